@@ -1,6 +1,8 @@
 """Which JSON types a tool's schema allows for an argument."""
 
+import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
@@ -20,24 +22,89 @@ _TYPE_NAMES = {name: name for name in TYPE_OF_VALUE.values()}
 _TYPE_NAMES |= {kind.__name__: name for kind, name in TYPE_OF_VALUE.items()}
 _TYPE_BY_KEYWORD = {"properties": "object", "items": "array", "prefixItems": "array"}
 ANY_TYPE = frozenset(TYPE_OF_VALUE.values())
+# Travels with the types, and adds null only where there is another.
+_NULLABLE = "nullable"
+_INDEX = re.compile("0|[1-9][0-9]{0,17}")
+
+
+class Parameters:
+    """One tool's schema. Each part of it is read once, however many keys are asked about."""
+
+    def __init__(self, root: Schema) -> None:
+        self._root = root
+        # By `id`: the types of a schema and of all that it refers to or combines.
+        self._known: dict[int, set[str]] = {}
+        self._allowed: dict[str | None, frozenset[str]] = {}
+
+    def declares(self, key: str) -> bool:
+        """Whether `properties` names `key`."""
+        return key in self._declared
+
+    def allowed_types(self, key: str) -> frozenset[str]:
+        """Empty if the schema does not say."""
+        entry = key if key in self._declared else None
+        if entry not in self._allowed:
+            schemas = [each for each in self._declared[entry] if isinstance(each, dict)]
+            found = {name for schema in schemas for name in self._types_of(schema)}
+            types = ANY_TYPE & found
+            self._allowed[entry] = types | {"null"} if types and _NULLABLE in found else types
+        return self._allowed[entry]
+
+    @cached_property
+    def _declared(self) -> dict[str | None, list[object]]:
+        """The schemas given to each key, and under `None` those for any other."""
+        declared: dict[str | None, list[object]] = {None: []}
+        pending, seen = [self._root], set()
+        while pending:
+            if id(node := pending.pop()) in seen:
+                continue
+            seen.add(id(node))
+            pending += self._parts(node)
+            declared[None].append(node.get("additionalProperties"))
+            if isinstance(table := node.get("properties"), dict):
+                for key, schema in table.items():
+                    declared.setdefault(key, []).append(schema)
+        return declared
+
+    def _types_of(self, schema: Schema) -> set[str]:
+        known, pending = self._known, [schema]
+        users: dict[int, list[int]] = {}
+        while pending:
+            if id(node := pending.pop()) in known:
+                continue
+            known[id(node)] = _own_types(node)
+            if node.get("nullable") is True:
+                known[id(node)].add(_NULLABLE)
+            for part in self._parts(node):
+                users.setdefault(id(part), []).append(id(node))
+                pending.append(part)
+        # References may form cycles, so the few types are passed up until none is new.
+        grown = list(users)
+        while grown:
+            types = known[source := grown.pop()]
+            for user in users.get(source, ()):
+                if not types <= known[user]:
+                    known[user] |= types
+                    grown.append(user)
+        return known[id(schema)]
+
+    def _parts(self, node: Schema) -> Iterator[Schema]:
+        """The schemas that `node` refers to or combines."""
+        reference = node.get("$ref")
+        parts = [resolve(reference, self._root)] if isinstance(reference, str) else []
+        for keyword in ("anyOf", "oneOf", "allOf"):
+            if isinstance(node.get(keyword), list):
+                parts += node[keyword]
+        return (part for part in parts if isinstance(part, dict))
 
 
 def allowed_types(parameters: Schema, key: str) -> frozenset[str]:
-    """Empty if the schema does not say."""
-    schemas = declarations(parameters, key) or [
-        node.get("additionalProperties") for node in _branches([parameters], parameters)
-    ]
-    nodes = list(_branches(schemas, parameters))
-    types = {name for node in nodes for name in _own_types(node)}
-    if types and any(node.get("nullable") is True for node in nodes):
-        types.add("null")
-    return frozenset(types)
+    """For a single question. Keep a `Parameters` to ask about many keys."""
+    return Parameters(parameters).allowed_types(key)
 
 
-def declarations(parameters: Schema, key: str) -> list[object]:
-    """The schemas that `properties` gives to `key`."""
-    tables = (node.get("properties") for node in _branches([parameters], parameters))
-    return [table[key] for table in tables if isinstance(table, dict) and key in table]
+def declarations(parameters: Schema, key: str) -> bool:
+    return Parameters(parameters).declares(key)
 
 
 def resolve(reference: str, root: Schema) -> object:
@@ -47,27 +114,11 @@ def resolve(reference: str, root: Schema) -> object:
     node: object = root
     for escaped in reference.split("/")[1:]:
         step = unquote(escaped).replace("~1", "/").replace("~0", "~")
-        if isinstance(node, list):
-            node = {str(index): item for index, item in enumerate(node)}
-        node = node.get(step) if isinstance(node, dict) else None
+        if isinstance(node, list) and _INDEX.fullmatch(step) and int(step) < len(node):
+            node = node[int(step)]
+        else:
+            node = node.get(step) if isinstance(node, dict) else None
     return node
-
-
-def _branches(schemas: list[Any], root: Schema) -> Iterator[Schema]:
-    """Each schema and all that it refers to or combines, once, so that cycles end."""
-    pending = list(schemas)
-    seen = set()
-    while pending:
-        node = pending.pop()
-        if not isinstance(node, dict) or id(node) in seen:
-            continue
-        seen.add(id(node))
-        yield node
-        if isinstance(node.get("$ref"), str):
-            pending.append(resolve(node["$ref"], root))
-        for keyword in ("anyOf", "oneOf", "allOf"):
-            if isinstance(node.get(keyword), list):
-                pending += node[keyword]
 
 
 def _own_types(node: Schema) -> set[str]:

@@ -1,6 +1,7 @@
 """The tools that a caller offers, in any of the shapes that servers pass around."""
 
 import json
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +11,16 @@ _SHAPE = (
     'Each needs a string "name", as in {"name": "tide", "parameters": {...}}, '
     'which may be wrapped in {"type": "function", "function": ...}.'
 )
+
+
+def _finite(spelling: str) -> float:
+    """Python would write the others back as words that no other reader of JSON accepts."""
+    if not math.isfinite(number := float(spelling)):
+        raise ValueError(spelling)
+    return number
+
+
+_DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
 
 
 def read_tools(tools: object) -> list[dict[str, Any]] | None:
@@ -31,10 +42,12 @@ def load(value: object, what: str) -> Any:
         return value
     text = value.removeprefix("\ufeff")
     try:
-        return json.loads(text) if text.strip() else None
+        return _DECODER.decode(text) if text.strip() else None
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise ValueError(f"Invalid JSON in {what}: {error.msg} ({where}).") from None
+    except ValueError:
+        raise ValueError(f"The JSON in {what} holds NaN, Infinity or too large a number.") from None
     except RecursionError:
         raise ValueError(f"The JSON in {what} nests deeper than {MAX_DEPTH} levels.") from None
 
@@ -74,4 +87,5 @@ def _maybe_function(entry: object) -> dict[str, Any] | None:
         raise ValueError(f"The parameters of {what} must be a JSON Schema object.")
     check_depth(parameters, what)
     extras = {key: entry[key] for key in ("description", "strict") if entry.get(key) is not None}
+    check_depth(extras, what)
     return {"name": name, **extras, "parameters": parameters}
