@@ -8,6 +8,7 @@ import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from playground.errors import InputError
 from playground.inputs.evidence import Paste
@@ -76,8 +77,9 @@ def cut(
         case "tokens", [size]:
             offsets = _between_tokens(paste.text, size, tokenizer)
         case _:  # `cuts` lists its offsets, and `whole` has none.
-            offsets = chunking.numbers
-    inner = sorted({offset for offset in offsets if 0 < offset < length})
+            offsets = sorted(chunking.numbers)
+    # The offsets come in order, so repeats are neighbours, and no set of millions is needed.
+    inner = (offset for offset, _ in groupby(offsets) if 0 < offset < length)
     return (*inner, length) if length else ()
 
 

@@ -6,6 +6,9 @@ from typing import Any
 
 from playground.trace import Delta
 
+# The page counts in doubles, which hold no larger integer exactly.
+_LARGEST_NUMBER = 2**53 - 1
+
 
 @dataclass(frozen=True)
 class ServerEvent:
@@ -28,6 +31,12 @@ class EventReader:
 
     def maybe_event(self, data: dict[str, Any]) -> ServerEvent | None:
         """`None` if `data` is not a server's event, as a tool call's own JSON is not."""
+        try:
+            return self._event(data)
+        except RecursionError:  # It was just shallow enough to read, but not to write out again.
+            return None
+
+    def _event(self, data: dict[str, Any]) -> ServerEvent | None:
         if "name" in data or "arguments" in data:
             return None
         if isinstance(choices := data.get("choices"), list):
@@ -59,7 +68,7 @@ class EventReader:
                 return ServerEvent(None, self._delta(choice[key]), key == "message", reason)
         if isinstance(choice.get("text"), str):
             ids = choice["token_ids"] if isinstance(choice.get("token_ids"), list) else ()
-            numbers = tuple(number for number in ids if type(number) is int)
+            numbers = tuple(number for number in ids if _is_count(number))
             return ServerEvent(choice["text"], finish_reason=reason, token_ids=numbers)
         return ServerEvent(finish_reason=reason) if "finish_reason" in choice else None
 
@@ -104,7 +113,7 @@ class EventReader:
 
     def _call(self, call: dict[str, Any], make_id: bool) -> dict[str, Any]:
         function = call["function"] if isinstance(call.get("function"), dict) else {}
-        index = call["index"] if type(call.get("index")) is int else self._calls
+        index = call["index"] if _is_count(call.get("index")) else self._calls
         self._calls = max(self._calls, index + 1)
         arguments = function.get("arguments")
         if isinstance(arguments, dict):
@@ -114,6 +123,10 @@ class EventReader:
         call_id = _text(call.get("id")) or (f"call_{index}" if make_id else "")
         identity = {"id": call_id, "type": "function"} if call_id else {}
         return {"index": index, **identity, "function": {k: v for k, v in fields.items() if v}}
+
+
+def _is_count(value: object) -> bool:
+    return type(value) is int and 0 <= value <= _LARGEST_NUMBER
 
 
 def _text(value: object) -> str:

@@ -18,7 +18,7 @@ _LABEL = re.compile(r"""\s*+["']?([A-Za-z_][\w.]{0,63})["']?(?: *: *[\w\[\]]{1,3
 _OUTSIDE_STRINGS = re.compile(r"(?m)^[ \t]*(?:#.*|\.\.\.,?|…,?)[ \t\r]*$")
 # A bullet, a number, a label or an arrow, and then a quoted chunk.
 _LISTED = re.compile(
-    r"""\s*+(?:[-*•] *)?(?:[\w #\[\]()]{0,24}?(?:[:.)=\]]|->|=>|→) *)?(["'`].*?),?\s*"""
+    r"""\s*+(?:[-*•] *+)?(?:[\w #\[\]()]{0,24}?(?:[:.)=\]]|->|=>|→) *+)?(["'`].*)"""
 )
 _ASSIGNMENT = re.compile(r"""(?m)^[ \t]{0,16}\w{1,64}(?:: [\w\[\]]{1,32})? = [\[(r"']""")
 QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
@@ -69,7 +69,7 @@ def maybe_listed(source: str) -> Paste | None:
     headed = bool(lines) and lines[0].endswith(":")
     chunks = []
     for line in lines[headed:]:
-        quoted = match[1] if (match := _LISTED.fullmatch(line)) else ""
+        quoted = match[1].removesuffix(",") if (match := _LISTED.match(line)) else ""
         ticked = re.fullmatch("`([^`]*)`", quoted)
         chunk = _ESCAPE.sub(_unescape, ticked[1]) if ticked else load_literal(quoted)
         if not isinstance(chunk, str):

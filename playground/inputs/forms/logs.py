@@ -10,7 +10,7 @@ _VLLM_OUTPUT = re.compile(
     rf"Generated response (\S+)( \(streaming \w+\))?: output: ({QUOTED})"
     r"(?:.*finish_reason: (\w+))?"
 )
-_OLLAMA_INPUT = re.compile(rf'msg="builtin parser input".* content=({QUOTED}|\S*)')
+_OLLAMA_INPUT = re.compile(rf'(?>.*?msg="builtin parser input").* content=({QUOTED}|\S*)')
 _DELTA_TEXT = re.compile(r"(?i)([^\w]{0,8})delta[_ ]text(?::|=) ?(.*)")
 _LLAMA_CPP = re.compile(
     r"(.{0,200}?)(?:unparsed [\w-]+ output|Failed to parse input at pos \d+): (.*)"
@@ -75,7 +75,7 @@ def _vllm_outputs(lines: list[str]) -> Paste | None:
 
 
 def _ollama_inputs(lines: list[str]) -> Paste | None:
-    values = [match[1] for line in lines if (match := _OLLAMA_INPUT.search(line))]
+    values = [match[1] for line in lines if (match := _OLLAMA_INPUT.match(line))]
     chunks = [
         str(load_literal(value) or "") if value.startswith('"') else value for value in values
     ]

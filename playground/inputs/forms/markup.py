@@ -20,8 +20,13 @@ def marker_pattern() -> str:
     return "|".join(map(re.escape, sorted(markers, key=len, reverse=True)))
 
 
+@cache
+def _markup() -> re.Pattern[str]:
+    return re.compile(f"{marker_pattern()}|{_UNMARKED_CALL}")
+
+
 def maybe_markup(text: str) -> re.Match[str] | None:
-    return re.search(f"{marker_pattern()}|{_UNMARKED_CALL}", text)
+    return _markup().search(text)
 
 
 def has_markup(text: str) -> bool:

@@ -12,15 +12,12 @@ from playground.inputs.forms.events import EventReader, ServerEvent
 from playground.inputs.forms.markup import has_markup
 from playground.inputs.forms.objects import objects_in
 
-_SIGN = re.compile(
-    r"""["'](?:choices|done|stop|role|delta|error)["']\s*:|(?:Completion|Response|Choice|Delta)\w*\("""
-)
+_SDK_REPR = r"(?:Completion|Response|Choice|Delta)\w{0,64}+\("
+_SIGN = re.compile(rf"""["'](?:choices|done|stop|role|delta|error)["']\s*:|{_SDK_REPR}""")
 _LOOKS_LIKE_AN_EVENT = re.compile(
     r"""data: ?(?!\[DONE\])\S|\{["'](?:id|choices|model|message)["']"""
 )
-_SURE_SIGN = re.compile(
-    r"""["'](?:choices|done)["']\s*:|data:|(?:Completion|Response|Choice|Delta)\w*\("""
-)
+_SURE_SIGN = re.compile(rf"""["'](?:choices|done)["']\s*:|data:|{_SDK_REPR}""")
 _REQUEST = re.compile(r"""["']messages["']\s*:""")
 
 
