@@ -22,16 +22,18 @@ def _identity_faults(trace: Trace, last_steps: dict[int, int]) -> Iterator[Fault
     """Also notes each call's last step."""
     ids: set[str] = set()
     sent: dict[tuple[int, str], int] = {}
+    expected = 0
     for number, step in enumerate(trace["steps"]):
         for call in step.get("delta", {}).get("tool_calls", ()):
             index, first = call["index"], call["index"] not in last_steps
-            if first and index != (expected := max(last_steps, default=-1) + 1):
+            if first and index != expected:
                 yield (
                     "skipped_index",
                     f"A new call has index {index}, where {expected} was due.",
                     number,
                 )
             last_steps[index] = number
+            expected = max(expected, index + 1)
             for key, value in (
                 ("id", call.get("id")),
                 ("name", call.get("function", {}).get("name")),

@@ -66,7 +66,7 @@ def reference_faults(trace: Trace) -> Iterator[Fault]:
     # What was sent of a call that never finished is no fault in itself.
     calls = trace["message"]["tool_calls"]
     if ours["unfinished"]:
-        names = [call["name"] for call in ours["unfinished"]]
+        names = {call["name"] for call in ours["unfinished"]}
         kept = [c for c in calls if c["name"] not in names or is_json_object(c["arguments"])]
         calls = calls[: len(ours["tool_calls"])] if cut_off else kept
     seen = set(leaks)

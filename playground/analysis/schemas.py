@@ -3,18 +3,23 @@
 import json
 import time
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import Any
 
-import regex
 from jsonschema import Draft202012Validator, ValidationError, validators
 from jsonschema.exceptions import best_match
 from referencing import Registry
+
+from playground.analysis.patterns import compile_pattern
 
 # For all the calls of one trace. Honest schemas take about a millisecond a call.
 SECONDS = 2.0
 _LONGEST_MESSAGE = 160
 # These run the schema's patterns through `re`, which cannot be interrupted.
 _UNBOUNDED = ("patternProperties", "additionalProperties", "unevaluatedProperties")
+# These search a list once for each member of the value, and cannot be interrupted either.
+_QUADRATIC = {"unevaluatedItems": list, "unevaluatedProperties": dict}
+_MOST_MEMBERS = 2_000
 
 Keyword = Callable[..., Iterator[ValidationError] | None]
 
@@ -24,6 +29,7 @@ class SchemaChecker:
         self._schemas = {tool["function"]["name"]: tool["function"]["parameters"] for tool in tools}
         self._deadline = time.monotonic() + SECONDS
         self._validators: dict[str, Any] = {}
+        self._compiled = cache(compile_pattern)
         # The tools whose schema is broken or too slow, each with the cause.
         self.unchecked: dict[str, str] = {}
 
@@ -39,16 +45,22 @@ class SchemaChecker:
 
     def _validator(self, name: str) -> Any:
         if name not in self._validators:
-            schema = {k: v for k, v in self._schemas[name].items() if k != "$schema"}
+            self._seconds_left()
+            text = json.dumps(self._schemas[name])
             keywords: dict[str, Keyword] = {
                 **Draft202012Validator.VALIDATORS,
+                **{key: partial(_if_few_members, key) for key in _QUADRATIC},
                 "pattern": self._pattern,
+                "uniqueItems": _unique_items,
             }
-            if '"patternProperties"' in json.dumps(schema):
+            if '"patternProperties"' in text:
                 keywords |= dict.fromkeys(_UNBOUNDED, lambda *_: None)
             timed = {key: self._timed(keyword) for key, keyword in keywords.items()}
-            # With a registry of its own, it never fetches a remote reference.
             extended = validators.extend(Draft202012Validator, timed)  # type: ignore[no-untyped-call]
+            # A subschema of `true` or `false` has no keyword at which to look at the clock.
+            extended.descend = self._timed(extended.descend)
+            schema = json.loads(text, object_hook=_without_draft)
+            # With a registry of its own, it never fetches a remote reference.
             self._validators[name] = extended(schema, registry=Registry())
         return self._validators[name]
 
@@ -58,17 +70,51 @@ class SchemaChecker:
         return left
 
     def _timed(self, keyword: Keyword) -> Keyword:
-        def check(*arguments: Any) -> Iterator[ValidationError] | None:
+        def check(*arguments: Any, **options: Any) -> Iterator[ValidationError]:
             self._seconds_left()
-            return keyword(*arguments)
+            return map(_with_short_message, keyword(*arguments, **options) or ())
 
         return check
 
     def _pattern(self, _: Any, pattern: str, value: object, __: Any) -> Iterator[ValidationError]:
-        if isinstance(value, str) and not regex.search(
-            pattern, value, timeout=self._seconds_left()
+        if isinstance(value, str) and not self._compiled(pattern).search(
+            value, timeout=self._seconds_left()
         ):
             yield ValidationError(f"{value!r} does not match {pattern!r}")
+
+
+def _without_draft(node: dict[str, Any]) -> dict[str, Any]:
+    """A subschema that names its draft would be handed to a stock validator, which has no clock."""
+    if isinstance(node.get("$schema"), str):
+        del node["$schema"]
+    return node
+
+
+def _if_few_members(
+    keyword: str, validator: Any, rule: object, value: Any, schema: Any
+) -> Iterator[ValidationError]:
+    if isinstance(value, _QUADRATIC[keyword]) and len(value) > _MOST_MEMBERS:
+        raise ValueError(f"{keyword} takes too long on more than {_MOST_MEMBERS:,} members")
+    yield from Draft202012Validator.VALIDATORS[keyword](validator, rule, value, schema)
+
+
+def _unique_items(_: Any, asked: object, value: object, __: Any) -> Iterator[ValidationError]:
+    """The stock keyword compares every pair of objects."""
+    if asked and isinstance(value, list):
+        items = json.loads(json.dumps(value), parse_float=_whole_if_it_is)
+        if len({json.dumps(item, sort_keys=True) for item in items}) < len(items):
+            yield ValidationError(f"{value!r} has non-unique elements")
+
+
+def _whole_if_it_is(spelling: str) -> float:
+    number = float(spelling)
+    return int(number) if number.is_integer() else number
+
+
+def _with_short_message(error: ValidationError) -> ValidationError:
+    """A message quotes the whole value, and `anyOf` keeps one for each of its branches."""
+    error.message = _shortened(error.message)
+    return error
 
 
 def _shortened(text: str) -> str:

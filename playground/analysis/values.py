@@ -11,6 +11,10 @@ from typing import Any, NoReturn
 _PIECE = re.compile(r"\\u[dD][89abAB]\w\w\\u\w{4}|\\u\w{4}|\\.|.", re.DOTALL)
 
 
+class _Integer(Decimal):
+    """A type apart from other numbers. Making an `int` takes time quadratic in the digits."""
+
+
 def _refuse(word: str) -> NoReturn:
     raise ValueError(f"{word} is not JSON")
 
@@ -18,18 +22,15 @@ def _refuse(word: str) -> NoReturn:
 def load_exactly(text: str) -> Any:
     """Raises `ValueError`. Keeps every digit, and refuses the `NaN` that Python allows."""
     try:
-        return json.loads(text, parse_float=Decimal, parse_int=_integer, parse_constant=_refuse)
+        return json.loads(text, parse_float=Decimal, parse_int=_Integer, parse_constant=_refuse)
     except (RecursionError, ArithmeticError):
         raise ValueError("it nests too deeply, or holds too large a number") from None
 
 
-def _integer(digits: str) -> int:
-    return int(Decimal(digits))  # `int` alone refuses more than 4,300 digits
-
-
 def is_json_object(text: str) -> bool:
-    with suppress(ValueError):
-        return isinstance(load_exactly(text), dict)
+    with suppress(ValueError, RecursionError):
+        value = json.loads(text, parse_float=str, parse_int=str, parse_constant=_refuse)
+        return isinstance(value, dict)
     return False
 
 
