@@ -2,12 +2,14 @@
 
 import argparse
 import json
+import math
 import sys
 from dataclasses import asdict, dataclass, replace
 
 from rich.console import Console
 from rich.progress import track
 
+from playground import limits
 from playground.analysis.differences import differences, streamed
 from playground.cases import Case, read_case
 from playground.cli.options import add_shared_options, read_settings
@@ -17,9 +19,7 @@ from playground.cli.tables import Column, print_table
 from playground.errors import InputError
 from playground.inputs.files import read_file
 from playground.run import Settings, trace_source
-
-# Besides a case's own chunks, when no chunking is asked for.
-CHUNKINGS = ("whole", "markers:4", "chars:1")
+from playground.settings import tools_of
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     defaults = read_settings(args)
+    # A mistake in the options is no fault of each case.
+    limits.check_size(defaults.tools or "", "The tools' JSON")
+    tools_of(defaults)
+    text = read_file(args.file)
+    limits.check_size(text, "The file of cases")
     # Not `splitlines`, which also splits at characters that JSON allows inside a string.
-    lines = [
-        pair for pair in enumerate(read_file(args.file).split("\n"), start=1) if pair[1].strip()
-    ]
+    lines = [pair for pair in enumerate(text.split("\n"), start=1) if pair[1].strip()]
     if not lines:
         raise InputError(f"{args.file!r} holds no cases.")
     shown = track(
@@ -78,11 +81,24 @@ def _maybe_failure(number: int, line: str, defaults: Settings) -> Failure | None
     return Failure(number, name, problem) if problem else None
 
 
+def _chunkings(case: Case) -> list[str]:
+    """The one asked for, or else several, down to the finest that the limit on steps allows."""
+    if case.settings.chunking:
+        return [case.settings.chunking]
+    finest = max(1, math.ceil(len(case.output) / (limits.MAX_STEPS - 1)))
+    # Each marker ends a chunk early, so this kind needs room to spare.
+    around_markers = f"markers:{4 * finest}"
+    return ["recorded"] * bool(case.chunks) + ["whole", around_markers, f"chars:{finest}"]
+
+
 def _maybe_problem(case: Case) -> str | None:
-    asked = case.settings.chunking
-    for chunking in [asked] if asked else ["recorded"] * bool(case.chunks) + [*CHUNKINGS]:
+    for chunking in _chunkings(case):
         recorded = chunking == "recorded" and bool(case.chunks)
-        source = json.dumps(case.chunks) if recorded else case.output
+        source = (
+            json.dumps(case.chunks, ensure_ascii=False, separators=(",", ":"))
+            if recorded
+            else case.output
+        )
         trace = trace_source(source, replace(case.settings, chunking=chunking, raw=not recorded))
         if trace["result"] is None or "failure" in trace:
             return f"With {chunking} chunks: {trace['failure']['message']}"

@@ -4,6 +4,7 @@ import argparse
 import json
 
 from parsers.grammar.tags import format_for
+from playground import limits
 from playground.cli.options import read_format
 from playground.cli.output import print_json
 from playground.errors import InputError
@@ -32,6 +33,7 @@ def run(args: argparse.Namespace) -> None:
     if [getattr(args, name) for name in ("format", *_FILES)].count("-") > 1:
         raise InputError("Only one option can read standard input.")
     format = _format(args)
+    limits.check_size(format, "The format's definition")
     texts = {name: _maybe_read(name, getattr(args, name)) for name in _FILES}
     text = grammar_text(format, architecture=args.architecture, ebnf=args.ebnf, **texts)
     if args.ebnf:
@@ -54,7 +56,10 @@ def _format(args: argparse.Namespace) -> str:
 
 
 def _maybe_read(name: str, path: str | None) -> str | None:
-    text = None if path is None else read_file(path)
-    if text is not None and not text.strip():
-        raise InputError(f"The file {path!r} given to --{name.replace('_', '-')} is empty.")
+    if path is None:
+        return None
+    text, what = read_file(path), f"The file {path!r} given to --{name.replace('_', '-')}"
+    limits.check_size(text, what)
+    if not text.strip():
+        raise InputError(f"{what} is empty.")
     return text
