@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..definition import Format, Sink
 from ..message import Message
 from ..spelling import spell
-from ..stream import parse
+from ..stream import StreamParser, parse
 from ..writing import spell_call
 
 _DROPPING = {"stray_text", "stray_closer", "dropped", "malformed_call", "cut_off_marker"}
@@ -86,10 +86,18 @@ def _needs_no_marker(format: Format) -> bool:
 def _after_foreign_reasoning(text: str, format: Format) -> str:
     """A format with no thinking block is judged on what follows one, as a server would pair it."""
     _, found, after = text.partition(_USUAL_CLOSER)
-    return after if found and not _is_quoted(_USUAL_CLOSER, parse(text, format)) else text
+    return after if found and not _is_quoted(_USUAL_CLOSER, text, format) else text
 
 
-def _is_quoted(marker: str, message: Message) -> bool:
+def _is_quoted(marker: str, text: str, format: Format) -> bool:
+    """Whether `marker` is in a call's arguments. What follows it is read only if it may be."""
+    parser, start = StreamParser(format, starts_in_reasoning=False), text.index(marker)
+    parser.feed(text[:start])
+    if not parser.snapshot().stack:
+        return False
+    parser.feed(text[start:])
+    parser.finish()
+    message = parser.message
     return any(marker in call.arguments for call in message.tool_calls + message.unfinished)
 
 
@@ -102,7 +110,7 @@ def maybe_prompt_sign(text: str, format: Format) -> str | None:
     before, found, _ = text.partition(closer)
     if not found or spell(thinking.opener) in before:
         return None
-    if _is_quoted(closer, parse(text, format, starts_in_reasoning=False)):
+    if _is_quoted(closer, text, format):
         return None
     return f"The prompt opened reasoning, since {closer} has no opener."
 

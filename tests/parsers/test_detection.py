@@ -1,6 +1,6 @@
 import pytest
 
-from parsers import detect, format_names
+from parsers import detect, format_names, write
 from tests.parsers.samples import SAMPLES
 
 CALL = '<tool_call>\n{"name": "f", "arguments": {"s": "%s"}}\n</tool_call>'
@@ -86,3 +86,17 @@ def test_look_alike_markers(name, old, new, shown):
     first = detect(SAMPLES[name].replace(old, new))[0]
     assert (first.format, first.calls) == (name, 2)
     assert shown in first.damage[0]
+
+
+@pytest.mark.parametrize("format", SAMPLES)
+def test_a_closer_of_reasoning_inside_a_value_is_no_sign_of_the_prompt(format):
+    call = {"name": "tide", "arguments": {"port": "a</think>b"}}
+    first = detect(write(format, tool_calls=[call], starts_in_reasoning=False))[0]
+    assert (first.calls, first.starts_in_reasoning) == (1, False)
+
+
+def test_a_bare_closer_counts_even_if_a_later_call_quotes_one():
+    first = detect('a</think><tool_call>{"name": "f", "arguments": {"s": "</think>"}}</tool_call>')[
+        0
+    ]
+    assert (first.format, first.starts_in_reasoning) == ("hermes", True)
