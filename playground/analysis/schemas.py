@@ -114,6 +114,7 @@ def _whole_if_it_is(spelling: str) -> float:
 def _with_short_message(error: ValidationError) -> ValidationError:
     """A message quotes the whole value, and `anyOf` keeps one for each of its branches."""
     error.message = _shortened(error.message)
+    error.args = (error.message,)
     return error
 
 
