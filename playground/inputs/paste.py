@@ -1,8 +1,10 @@
 """Recognise the form in which model output was pasted."""
 
+import json
 import re
 from dataclasses import replace
 
+from playground.errors import InputError
 from playground.inputs.evidence import Paste
 from playground.inputs.forms import literals, logs, markdown, responses, saved
 
@@ -24,8 +26,20 @@ def read_paste(source: str, *, raw: bool = False, tokenizer: str | None = None) 
         or literals.maybe_script(text)
         or _plain(text)
     )
+    if paste.trace:
+        _check_can_be_sent(paste.trace)
     notes = (*unwrapped, *paste.notes)
     return replace(paste, notes=(*notes[:-1], f"{notes[-1]} {_RAW_HINT}") if notes else ())
+
+
+def _check_can_be_sent(stored: object) -> None:
+    """Python reads more than JSON, and a stored trace goes on to the browser as it was read."""
+    try:
+        json.dumps(stored, allow_nan=False, check_circular=False)
+    except (ValueError, RecursionError):
+        raise InputError(
+            "This saved trace is damaged: it holds NaN or Infinity, or nests too deeply."
+        ) from None
 
 
 def _plain(text: str) -> Paste:

@@ -8,6 +8,7 @@ import pytest
 from playground.errors import InputError
 from playground.inputs.evidence import Paste
 from playground.inputs.paste import read_paste
+from playground.run import Settings, trace_source
 
 HUGE = "0x" + "f" * 5000
 
@@ -72,3 +73,11 @@ def test_no_depth_of_one_line_loses_the_others(line):
 def test_an_error_that_holds_a_huge_number_is_still_an_error():
     with pytest.raises(InputError, match="a server's error"):
         read_paste(f"{{'error': {HUGE}}}")
+
+
+@pytest.mark.parametrize("number", ["NaN", "-Infinity", "1e999"])
+def test_a_saved_trace_that_no_browser_could_read_is_refused(number):
+    trace = trace_source("a", Settings())
+    trace["result"]["other"] = "NUMBER"
+    with pytest.raises(InputError, match="damaged"):
+        read_paste(json.dumps(trace).replace('"NUMBER"', number))
