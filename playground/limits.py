@@ -3,6 +3,8 @@
 Nesting is bounded by `parsers`, which meets it first.
 """
 
+import re
+
 from playground.errors import InputError
 
 # About half a million tokens, which is more than any model writes in one turn.
@@ -12,18 +14,37 @@ MAX_TEXT_BYTES = 2_000_000
 # mark. A larger file cannot hold an acceptable text, so there is no need to read further.
 MAX_FILE_BYTES = 4 * MAX_TEXT_BYTES + 4
 
-# At up to 150 bytes a step, a trace stays under 40 MB, which a browser tab can hold.
+# At the usual 150 bytes a step or less, a trace stays under 40 MB, which a browser tab can hold.
 MAX_STEPS = 250_000
 
+# A step that starts a call or changes a deep stack is several times the usual size, so this allows
+# 1,000 bytes for each. Twice as much, a trace quoted as JSON, still fits Chromium's longest string.
+MAX_TRACE_BYTES = 1000 * MAX_STEPS
 
-def too_large(what: str) -> InputError:
-    return InputError(f"{what} is over the limit of {MAX_TEXT_BYTES // 1_000_000} MB.")
+
+def begins_as_trace(text: str) -> bool:
+    """Whether `text` starts as every saved trace does, and so may be larger than other input."""
+    return bool(re.match(r'\ufeff?\s*\{\s*"version": ?\d+,\s*"engine"', text))
 
 
-def check_size(text: str, what: str) -> None:
+def too_large(what: str, limit: int = MAX_TEXT_BYTES) -> InputError:
+    return InputError(f"{what} is over the limit of {limit / 1_000_000:g} MB.")
+
+
+def check_size(text: str, what: str, limit: int = MAX_TEXT_BYTES) -> None:
     """Refuse a text that is over the limit as UTF-8."""
-    if len(text) > MAX_TEXT_BYTES or len(text.encode(errors="surrogatepass")) > MAX_TEXT_BYTES:
-        raise too_large(what)
+    if len(text) > limit or (
+        not text.isascii() and len(text.encode(errors="surrogatepass")) > limit
+    ):
+        raise too_large(what, limit)
+
+
+def check_can_reopen(saved_trace: str) -> None:
+    """Refuse to save a trace that would be refused when it is opened."""
+    try:
+        check_size(saved_trace, "This trace", MAX_TRACE_BYTES)
+    except InputError as error:
+        raise InputError(f"{error} Choose larger chunks or a shorter input.") from None
 
 
 def check_steps(chunks: int) -> None:

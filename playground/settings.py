@@ -38,7 +38,10 @@ class Settings:
 
 def read_source(source: str, settings: Settings) -> tuple[Paste, Settings]:
     """What `source` holds, and the settings with what it recorded in place of the defaults."""
-    limits.check_size(source, "The input")
+    if limits.begins_as_trace(source) and not settings.raw:
+        limits.check_size(source, "The saved trace", limits.MAX_TRACE_BYTES)
+    else:
+        limits.check_size(source, "The input")
     limits.check_size(settings.tools or "", "The tools' JSON")
     if settings.finish_reason not in (*FINISH_REASONS, None):
         raise InputError(f"Unknown finish reason {settings.finish_reason!r}. Use stop or length.")
@@ -46,6 +49,8 @@ def read_source(source: str, settings: Settings) -> tuple[Paste, Settings]:
         raise InputError("A stream cannot be cut short before its start.")
     settings = replace(settings, tokenizer=(settings.tokenizer or "").strip() or None)
     paste = read_paste(source, raw=settings.raw, tokenizer=settings.tokenizer)
+    # Token ids can stand for a text that is longer than they are.
+    limits.check_size(paste.text, "The model's output")
     recorded = {
         **paste.settings,
         "finish_reason": "length" if paste.finish_reason == "length" else "stop",

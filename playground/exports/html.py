@@ -5,6 +5,7 @@ import json
 import posixpath
 import re
 
+from playground import limits
 from playground.assets import ASSETS, styles
 from playground.trace import Trace
 
@@ -28,8 +29,10 @@ _PAGE = """<!doctype html>
 
 
 def html(trace: Trace) -> str:
+    data = json.dumps(trace, separators=(",", ":"))
+    limits.check_can_reopen(data)
     # Escaping `<` keeps any text from ending its script element.
-    data = json.dumps(trace, separators=(",", ":")).replace("<", "\\u003c")
+    data = data.replace("<", "\\u003c")
     return _PAGE.format(
         styles=styles(), trace=data, modules=json.dumps({"imports": _modules()}), entry=_ENTRY
     )

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from playground import limits
 from playground.errors import InputError
 from playground.inputs.evidence import Paste, from_chunks
 from playground.trace import CLIENT, VERSION, Trace, chunks_of
@@ -13,15 +14,10 @@ _KEYS = {"version", "engine", "text", "steps"}
 
 
 def maybe_trace(source: str) -> Paste | None:
-    if not (re.match(r"\s*\{", source) and '"steps"' in source and '"engine"' in source):
-        return None
-    try:
-        data = json.loads(source)
-    except (ValueError, RecursionError):
-        if re.match(r'\s*\{\s*"version": ?\d+,\s*"engine"', source):
-            raise InputError("This is a saved trace, but it is cut off or damaged.") from None
-        return None
-    if not data.keys() >= _KEYS:
+    data = _maybe_object(source)
+    if data is None or not data.keys() >= _KEYS:
+        # It may have been let past the usual limit only for beginning as a trace does.
+        limits.check_size(source, "The input")
         return None
     trace = _checked(data)
     paste = from_chunks(chunks_of(trace), "a saved trace", finish_reason=trace["finish_reason"])
@@ -43,22 +39,35 @@ def maybe_trace(source: str) -> Paste | None:
     return replace(paste, settings=settings, trace=trace)
 
 
-def _checked(data: dict[str, Any]) -> Trace:
-    # Both are slow to import.
-    from jsonschema import Draft202012Validator
+def _maybe_object(source: str) -> dict[str, Any] | None:
+    if not (re.match(r"\s*\{", source) and '"steps"' in source and '"engine"' in source):
+        return None
+    try:
+        return dict(json.loads(source))
+    except (ValueError, RecursionError):
+        if limits.begins_as_trace(source):
+            raise InputError("This is a saved trace, but it is cut off or damaged.") from None
+        return None
 
+
+def _checked(data: dict[str, Any]) -> Trace:
+    # Only a saved trace needs these, so no other input waits for them.
     from playground.assets import ASSETS
+    from playground.inputs.forms.shape import ShapeError, checker
 
     if data["version"] != VERSION:
         raise InputError(
             f"This trace has version {data['version']!r:.20}, and this release reads {VERSION}."
         )
     schema = json.loads((ASSETS / "trace.schema.json").read_text("utf-8"))
-    if error := next(Draft202012Validator(schema).iter_errors(data), None):
-        raise InputError(
-            f"This saved trace is damaged at {error.json_path}: {error.message[:200]}."
-        )
+    try:
+        checker(schema)(data)
+    except ShapeError as error:
+        raise InputError(f"This saved trace is damaged at ${error.path}: {error}.") from None
     trace: Trace = data  # type: ignore[assignment]
+    limits.check_size(trace["text"], "The model's output in this trace")
+    if len(trace["steps"]) > limits.MAX_STEPS:
+        raise InputError(f"This saved trace is over the limit of {limits.MAX_STEPS:,} steps.")
     ends = [0, *(step["end"] for step in trace["steps"]), len(trace["text"])]
     if ends != sorted(ends) or any(f["step"] >= len(trace["steps"]) for f in trace["findings"]):
         raise InputError("This saved trace is damaged: its steps do not fit its text or findings.")
