@@ -25,6 +25,7 @@ def catalog(*, public: bool) -> dict[str, object]:
         "limits": {
             "max_text_bytes": limits.MAX_TEXT_BYTES,
             "max_file_bytes": limits.MAX_FILE_BYTES,
+            "max_trace_bytes": limits.MAX_TRACE_BYTES,
             "seconds": time_limit(),
         },
     }

@@ -3,12 +3,9 @@
 from typing import get_type_hints
 
 from playground.engines import registry
-from playground.errors import EngineError, InputError
-from playground.exports import KINDS, export
 from playground.grammar import grammar_text
 from playground.investigate import compare_sources
 from playground.run import detect_source, trace_source
-from playground.trace import Trace
 from playground.ui.requests import Answer, answer, read, read_work, settings_from
 
 _GRAMMAR_FIELDS = {
@@ -46,21 +43,3 @@ def answer_compare_request(request: str, *, public: bool) -> str:
         return {**compare_sources(fields["source"], left, right)}
 
     return answer(compare)
-
-
-def answer_export_request(request: str, *, public: bool) -> str:
-    """Every kind at once, since no trace is kept and the run may be slow to repeat."""
-
-    def files() -> Answer:
-        trace = trace_source(*read_work(request, public=public))
-        return {"files": {kind: _file(trace, kind) for kind in KINDS}}
-
-    return answer(files)
-
-
-def _file(trace: Trace, kind: str) -> Answer:
-    try:
-        name, text = export(trace, kind)
-    except (InputError, EngineError) as error:
-        return {"error": str(error)}
-    return {"name": name, "text": text}

@@ -1,7 +1,6 @@
 """Read the page's requests and write the answers.
 
-Both directions carry JSON as text. Gradio is slow on large objects, and its encoder refuses the
-lone surrogates that broken output can hold.
+Answers are ASCII, which lets them carry the lone surrogates that broken output can hold.
 """
 
 import json

@@ -1,11 +1,19 @@
 """Launch the page."""
 
+import os
+import signal
+import sys
+import threading
+
 import gradio as gr
+from starlette.middleware import Middleware
 
 from playground.assets import ASSETS
 from playground.engines.background import maybe_install_engines
 from playground.hosting import is_public
+from playground.ui.body_limit import BodyLimit
 from playground.ui.layout import build_page
+from playground.ui.routes import answer_routes
 from playground.ui.static import static_routes
 from playground.ui.streams import stream_routes
 
@@ -13,11 +21,17 @@ from playground.ui.streams import stream_routes
 def serve(host: str, port: int | None) -> None:
     """Serve until interrupted. Without a port, Gradio takes `GRADIO_SERVER_PORT` or a free one."""
     public = is_public(host)
+    if threading.current_thread() is threading.main_thread():
+        # As for Ctrl-C, so that the workers are ended on the way out.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # After each API call, Gradio would summarise its last 10,000 for a dashboard that is off.
+    os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(sys.maxsize))
     maybe_install_engines()
+    routes = [*answer_routes(public=public), *stream_routes(public=public), *static_routes()]
     build_page(public=public).launch(
         server_name=host,
         server_port=port,
-        app_kwargs={"routes": [*stream_routes(public=public), *static_routes()]},
+        app_kwargs={"routes": routes, "middleware": [Middleware(BodyLimit)]},
         favicon_path=ASSETS / "icon.svg",
         footer_links=[],
         # Gradio's default theme fetches fonts from another site.

@@ -1,4 +1,4 @@
-"""The page's requests that are answered a line at a time: hunts, verdicts and live streams.
+"""The page's requests that are answered a line at a time: hunts, verdicts, exports and streams.
 
 The work lives in its request and advances only while the browser listens. So it has no name by
 which another user could reach it, and closing the tab ends it.
@@ -14,11 +14,14 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import BaseRoute, Route
 from starlette.types import Receive, Scope, Send
 
+from playground import limits
 from playground.engines.config import time_limit
 from playground.errors import EngineError, InputError
+from playground.exports import KINDS, export
 from playground.investigate import hunt_source, verdicts
 from playground.live import session
 from playground.live.request import LiveRequest
+from playground.run import trace_source
 from playground.ui.lanes import Lanes, lane_for
 from playground.ui.requests import (
     WORK_FIELDS,
@@ -29,7 +32,7 @@ from playground.ui.requests import (
     read_work,
     settings_from,
 )
-from playground.ui.static import PREFIX
+from playground.ui.routes import json_route
 
 _HUNT_FIELDS = {**WORK_FIELDS, "budget": int | float, "inside_markers": bool}
 _LIVE_FIELDS = get_type_hints(LiveRequest)
@@ -55,6 +58,20 @@ def verdict_answers(request: str, *, public: bool) -> Answers:
         yield {"verdict": verdict}
 
 
+def export_answers(request: str, *, public: bool) -> Answers:
+    """Every kind in turn, since no trace is kept and the run may be slow to repeat."""
+    trace = trace_source(*read_work(request, public=public))
+    for kind in KINDS:
+        try:
+            name, text = export(trace, kind)
+            if kind == "trace":
+                limits.check_can_reopen(text)
+            file = {"name": name, "text": text}
+        except (InputError, EngineError) as error:
+            file = {"error": str(error)}
+        yield {"kind": kind, "file": file}
+
+
 def live_answers(request: str, *, public: bool) -> Answers:
     fields = read(request, {"live": dict, "settings": dict}, "live", "settings")
     live = LiveRequest(**checked(fields["live"], _LIVE_FIELDS, "source"))
@@ -66,19 +83,16 @@ def stream_routes(*, public: bool) -> list[BaseRoute]:
     lanes = Lanes()
 
     def route(name: str, answers: Callable[..., Answers]) -> Route:
-        async def respond(request: Request) -> Response:
-            # Another site's page can send this type only with the server's leave.
-            if request.headers.get("content-type") != "application/json":
-                return Response(status_code=415)
-            body = (await request.body()).decode(errors="replace")
+        async def respond(request: Request, body: str) -> Response:
             lines = _lines(answers(body, public=public))
             return _LineResponse(request, lanes, f"{name} {lane_for(body)}", lines)
 
-        return Route(f"/{PREFIX}/{name}", respond, methods=["POST"])
+        return json_route(name, respond)
 
     return [
         route("hunt", hunt_answers),
         route("verdicts", verdict_answers),
+        route("export", export_answers),
         route("live", live_answers),
     ]
 

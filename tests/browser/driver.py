@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-SERVER_CALLS = "**/component_server/**"
+SERVER_CALLS = "**/chunkscope/trace"
 
 
 class Playground:

@@ -1,13 +1,20 @@
 """Run `app.py` as a user would, on a free loopback port."""
 
+import json
 import os
 import socket
 import subprocess
 import sys
+import time
+from collections import namedtuple
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
 
 APP = Path(__file__).resolve().parents[2] / "app.py"
+
+Process = namedtuple("Process", "pid parent state megabytes")
+_DIRECT = build_opener(ProxyHandler({}))
 
 
 def free_port():
@@ -16,7 +23,13 @@ def free_port():
 
 
 @contextmanager
-def running_app(folder, command=(sys.executable, "-u", APP), **variables):
+def running_app(*arguments, **variables):
+    with running_process(*arguments, **variables) as (_, url):
+        yield url
+
+
+@contextmanager
+def running_process(folder, command=(sys.executable, "-u", APP), **variables):
     port = free_port()
     environment = {
         **os.environ,
@@ -40,6 +53,32 @@ def running_app(folder, command=(sys.executable, "-u", APP), **variables):
     ):
         try:
             assert any(f":{port}" in line for line in process.stdout), log.read_text()
-            yield f"http://127.0.0.1:{port}"
+            yield process, f"http://127.0.0.1:{port}"
         finally:
             process.terminate()
+
+
+def post(url, route, fields):
+    """Send what the page would, and give the open response. Closing it is closing the tab."""
+    headers = {"Content-Type": "application/json"}
+    request = Request(f"{url}/chunkscope/{route}", json.dumps(fields).encode(), headers)
+    return _DIRECT.open(request, timeout=300)
+
+
+def processes():
+    """Those that are alive, with their resident memory."""
+    listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,stat=,rss="], text=True)
+    rows = map(str.split, listing.splitlines())
+    return [
+        Process(int(pid), int(parent), state[0], int(kilobytes) / 1000)
+        for pid, parent, state, kilobytes in rows
+        if state[0] != "Z"
+    ]
+
+
+def wait_until(holds, seconds=120):
+    """Only a failing test waits so long."""
+    deadline = time.monotonic() + seconds
+    while not holds():
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.1)

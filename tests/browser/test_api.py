@@ -1,10 +1,14 @@
 """The named endpoints, through `gradio_client`."""
 
+import json
+from http.client import HTTPConnection
+
 import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
 
 CALL = '<tool_call>{"name": "f", "arguments": {"n": 1}}</tool_call>'
+DEEP_TOOLS = '[{"name": "f", "parameters": ' + '{"items": ' * 300 + "{}" + "}" * 301 + "]"
 
 
 @pytest.fixture(scope="module")
@@ -44,9 +48,31 @@ def test_a_lone_surrogate_does_not_break_the_answer(client):
         ({"text": "", "format": "x"}, "Unknown format"),
         ({"text": "", "options": {"plugin": "a.py"}}, "Unknown option 'plugin'"),
         ({"text": "", "options": {"raw": "yes"}}, "raw cannot be 'yes'"),
+        ({"text": "", "tools": " " * 2_000_001}, "limit of 2 MB"),
+        ({"text": "", "tools": DEEP_TOOLS}, "256"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_arguments_are_checked(client, arguments, message):
     with pytest.raises(AppError, match=message):
         client.predict(**arguments, api_name="/parse")
+
+
+def test_too_many_steps_are_refused(client):
+    with pytest.raises(AppError, match="limit of 250,000"):
+        client.predict("a" * 250_000, "hermes", options={"chunking": "chars:1"}, api_name="/trace")
+
+
+@pytest.mark.parametrize(
+    "path", ["/gradio_api/queue/join", "/chunkscope/trace", "/chunkscope/hunt"]
+)
+def test_a_huge_body_is_refused_before_it_has_been_sent(url, path):
+    connection = HTTPConnection(url.removeprefix("http://"), timeout=60)
+    headers = {"Content-Type": "application/json", "Content-Length": str(10**10)}
+    connection.request("POST", path, b"a" * 10_000, headers)
+    response = connection.getresponse()
+    assert (response.status, json.load(response)) == (
+        413,
+        {"error": "The input is over the limit of 2 MB."},
+    )
+    connection.close()

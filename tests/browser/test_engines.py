@@ -1,7 +1,5 @@
 """Choosing an engine, and stepping through the kind of trace that a real one gives."""
 
-import json
-
 from playwright.sync_api import expect
 
 from tests.browser.driver import SERVER_CALLS
@@ -56,7 +54,7 @@ def test_a_slow_engine_is_announced_and_does_not_hold_up_the_built_in_one(app):
 
 
 def test_logs_attributes_and_the_chunk_that_crashed(app):
-    app.page.route(SERVER_CALLS, lambda r: r.fulfill(json=json.dumps({"trace": CRASHED_TRACE})))
+    app.page.route(SERVER_CALLS, lambda r: r.fulfill(json={"trace": CRASHED_TRACE}))
     app.fill("input", "abcdef")
     assert "crashed on this chunk" in app.text("step-failure")
     assert app.text("step-chunk") == app["tape"].locator(".failed").text_content() == "cd"

@@ -10,6 +10,12 @@ export class Cursor {
     this.#watchers.push(watcher);
   }
 
+  /** For a view that is the same at every step. */
+  watchRun(watcher) {
+    let seen = null;
+    this.watch((_, run) => run !== seen && watcher(seen = run));
+  }
+
   open(run, index) {
     this.run = run;
     this.#settle(index);

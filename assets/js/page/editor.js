@@ -3,9 +3,16 @@
 import { h, panel } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { applyEdit, asShown } from "./line-endings.js";
+import { isSavedTrace, megabytes } from "./sizes.js";
 
-/** `key` names the text in the work, `onFile` gets each file brought, and `extra` joins the bar. */
-export function editor(work, { key, testId, title, placeholder, extra, onFile }) {
+/** A text box takes seconds to lay out a few megabytes, and nobody edits so long a trace by hand. */
+const MAX_SHOWN_TRACE = 200_000;
+
+/**
+ * `key` names the text in the work, and `extra` joins the bar. `onFile` gets each file brought, and
+ * `admits` says whether a pasted text may come in.
+ */
+export function editor(work, { key, testId, title, placeholder, extra, onFile, admits }) {
   let shown = "";
   const area = h("textarea", {
     "data-testid": testId,
@@ -15,17 +22,40 @@ export function editor(work, { key, testId, title, placeholder, extra, onFile })
     autocapitalize: "off",
     autocomplete: "off",
   });
-  area.addEventListener("input", () => {
-    shown = applyEdit(work.value[key], area.value);
-    work.type({ [key]: shown });
+  area.addEventListener("paste", (event) => {
+    const text = event.clipboardData.getData("text/plain");
+    if (!admits(text)) event.preventDefault();
+    else if (isKeptOut(text)) {
+      event.preventDefault();
+      work.choose({ [key]: text });
+    }
   });
-  work.watch((value) => {
-    if (value[key] !== shown) area.value = asShown(shown = value[key]);
+  area.addEventListener("input", ({ inputType }) => {
+    shown = isKeptOut(shown) ? area.value : applyEdit(work.value[key], area.value);
+    // No further keystroke is expected after a paste, so there is no pause to wait for.
+    if (inputType === "insertFromPaste") work.choose({ [key]: shown });
+    else work.type({ [key]: shown });
+  });
+  work.watch(({ [key]: text }) => {
+    const keptOut = isKeptOut(text);
+    if (keptOut || text !== shown) area.value = keptOut ? "" : asShown(text);
+    area.placeholder = keptOut ? standIn(text) : placeholder;
+    shown = text;
   });
   const buttons = h("div.buttons", {}, extra, filePicker(testId, title, onFile));
   const element = panel(`editor.${key}`, title, buttons, area);
   acceptDrops(element, onFile);
   return element;
+}
+
+function isKeptOut(text) {
+  return text.length > MAX_SHOWN_TRACE && isSavedTrace(text);
+}
+
+function standIn({ length }) {
+  return `A saved trace of ${
+    megabytes(length)
+  }, too long to show here. Type or paste to replace it.`;
 }
 
 function filePicker(testId, title, onFile) {

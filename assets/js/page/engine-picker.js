@@ -43,7 +43,7 @@ function parserPicker(work, cursor, engines, { key, label, extra }) {
   work.watch(show);
   engines.watch(show);
   work.watch((_, cause) => cause !== "typing" && (usual.textContent = "auto"));
-  cursor.watch((_, { trace }) => {
+  cursor.watchRun(({ trace }) => {
     const decided = !work.value[key] && trace.engine.name === work.value.engine;
     usual.textContent = decided ? `auto: ${trace.engine[key] ?? "none"}` : "auto";
   });

@@ -6,7 +6,7 @@ import { copyButton, download } from "../lib/export.js";
 import { icon } from "../lib/icons.js";
 import { counted } from "../lib/text.js";
 import { switcher } from "./controls.js";
-import { Requester } from "./requester.js";
+import { Stream } from "./stream.js";
 import { requestFor } from "./work.js";
 
 const PREVIEW_UNITS = 100_000;
@@ -24,10 +24,11 @@ const KINDS = {
   trace: ["Trace", "Every step of the run, as JSON."],
 };
 
-export function exportDialog(work, { engines, send }) {
+export function exportDialog(work, engines) {
   let kind = "pytest";
-  let answer = null;
-  const file = () => answer?.files?.[kind] ?? answer ?? {};
+  let files = {};
+  let ending = null; // `{error}` or `{}`, once no more files will come.
+  const file = () => files[kind] ?? ending ?? {};
   const about = h("p.muted");
   const name = h("span.file-name", { "data-testid": "export-name" });
   const problem = h("p.problem", { role: "alert", "data-testid": "export-error" });
@@ -42,16 +43,18 @@ export function exportDialog(work, { engines, send }) {
     kind = picked;
     show();
   });
-  const requester = new Requester(send, (received) => {
-    answer = received;
-    show();
-  });
+  const stream = new Stream("export");
   const element = dialog(
     "export",
     "Export this run",
     h("div.export-body", {}, h("div.export-kinds", {}, kinds, about), problem, preview),
     h("div.sheet-foot", {}, name, actions),
   );
+  element.addEventListener("close", () => {
+    if (element.open) return;
+    stream.stop();
+    files = {};
+  });
 
   function show() {
     const { text = "", error } = file();
@@ -60,15 +63,29 @@ export function exportDialog(work, { engines, send }) {
     fill(problem, error);
     fill(preview, text.slice(0, PREVIEW_UNITS));
     fill(name, file().name, cut && ` (the first ${counted(PREVIEW_UNITS, "character")} are shown)`);
-    preview.ariaBusy = !answer;
-    preview.dataset.placeholder = answer ? "" : engines.waitingFor(work.value.engine);
+    preview.ariaBusy = !ending;
+    preview.dataset.placeholder = files[kind] || ending
+      ? ""
+      : engines.waitingFor(work.value.engine);
     for (const button of actions) button.disabled = !text;
   }
 
-  function open() {
-    answer = null;
+  function receive(answer) {
+    if (answer.error) ending = answer;
+    else files[answer.kind] = answer.file;
+    if (answer.kind === kind) show();
+  }
+
+  function end() {
+    ending ??= {};
     show();
-    requester.request(requestFor(work.value), { lane: work.value.engine });
+  }
+
+  function open() {
+    files = {};
+    ending = null;
+    show();
+    stream.start(requestFor(work.value), receive, end);
     element.showModal();
   }
 

@@ -13,7 +13,7 @@ export function formatPicker(work, cursor, onOpen) {
     name.textContent = used && [AUTO, OWN].includes(format) ? `${prefix}: ${used}` : prefix;
   };
   work.watch(show);
-  cursor.watch(show);
+  cursor.watchRun(show);
   return h(
     "button.picker.format-picker",
     { type: "button", "aria-haspopup": "dialog", "data-testid": "format", onclick: onOpen },

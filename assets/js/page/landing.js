@@ -3,11 +3,13 @@
 /** Where an example has most to show: its first finding, or else the middle of its deepest stack. */
 export function mostTellingStep(run) {
   if (run.findings.length) return run.findings[0].step;
-  const scores = run.steps.map((_, index) => {
-    const { stack, withheld, delta } = run.at(index);
-    return withheld && delta ? stack.length + withheld.length : 0;
+  const now = {};
+  const scores = run.steps.map((step) => {
+    if ("stack" in step) now.stack = step.stack;
+    if ("withheld_suffix" in step) now.withheld = step.withheld_suffix;
+    return now.withheld && step.delta ? (now.stack?.length ?? 0) + now.withheld.length : 0;
   });
-  const best = Math.max(...scores);
+  const best = scores.reduce((a, b) => Math.max(a, b));
   const candidates = scores.flatMap((score, index) => (score === best ? [index] : []));
   return best ? candidates[candidates.length >> 1] : run.last;
 }

@@ -1,15 +1,15 @@
 /** Text pasted over an example or a recording must not be judged by the settings that it brought. */
 
 import { exampleIn } from "./example-picker.js";
+import { isSavedTrace } from "./sizes.js";
 import { BLANK_WORK } from "./work.js";
 
 const EXAMPLE_SETTINGS = ["tools", "starts_in_reasoning", "finish_reason", "chunking"];
-const SAVED_TRACE = /^\s*\{\s*"version": ?\d+,\s*"engine"/;
 
 /** `after`, less the settings that came with an example whose text it has just replaced. */
 export function leaveExample(before, after, examples) {
   const example = exampleIn(before, examples)?.work;
-  const isTrace = SAVED_TRACE.test(after.source); // It brings its own settings.
+  const isTrace = isSavedTrace(after.source); // It brings its own settings.
   if (!example || (!isTrace && keepsHalfOf(example, after.source))) return after;
   const related = !isTrace && namesToolOf(example, after.source);
   const keys = related ? ["format"] : ["format", ...EXAMPLE_SETTINGS];

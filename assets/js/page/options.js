@@ -7,7 +7,7 @@ import { cutsByTokens, holdsTokenIds, tokenizerField } from "./tokenizer.js";
 export function options(work, cursor, formats) {
   const usual = h("span", {}, "auto");
   const recorded = h("span", {}, "auto");
-  cursor.watch((_, { trace, live }) => {
+  cursor.watchRun(({ trace, live }) => {
     const opens = trace.starts_in_reasoning ?? trace.custom_format?.starts_in_reasoning ??
       formats.find(({ name }) => name === trace.format)?.starts_in_reasoning;
     const decided = work.value.starts_in_reasoning === null;

@@ -26,6 +26,7 @@ import { leaveExample, leaveRecording } from "./leave-example.js";
 import { Messages } from "./messages.js";
 import { options } from "./options.js";
 import { provenance } from "./provenance.js";
+import { server } from "./server.js";
 import { Session } from "./session.js";
 import { Tabs } from "./tabs.js";
 import { dropOutdated, OWN, Work } from "./work.js";
@@ -53,8 +54,8 @@ const DEFINITION = {
 /** What would change the work, or act on an input that is not there yet. */
 const HELD_WHILE_LIVE = ".pickers, .editor textarea, .editor .buttons, .options, .tabs, .tab-tools";
 
-/** Build the page in `root`. Each function of `server` takes and gives JSON text. */
-export function mount(root, { catalog, server }) {
+/** Build the page in `root`. */
+export function mount(root, catalog) {
   const work = new Work((before, after) =>
     dropOutdated(before, leaveRecording(before, leaveExample(before, after, catalog.examples)))
   );
@@ -91,7 +92,7 @@ export function mount(root, { catalog, server }) {
     options(work, cursor, catalog.formats),
     messages.privacy,
   );
-  const views = workbench({ work, stepper, session, live, engines, catalog, server });
+  const views = workbench({ work, stepper, session, live, engines, catalog });
   const desk = h("div.desk", {}, column, views);
   fill(root, header(pickers), desk, formats.element, grammar.element, streams.element);
   live.watch((running) => {
@@ -103,7 +104,7 @@ export function mount(root, { catalog, server }) {
 }
 
 /** The tabs, and the tools that act on the run. */
-function workbench({ work, stepper, session, live, engines, catalog, server }) {
+function workbench({ work, stepper, session, live, engines, catalog }) {
   const { cursor } = stepper;
   const onOpen = (patch, step) => {
     tabs.select("Debug");
@@ -113,8 +114,8 @@ function workbench({ work, stepper, session, live, engines, catalog, server }) {
   const { formats, limits } = catalog;
   const compare = new CompareTab({ work, cursor, engines, formats, send: server.compare, onOpen });
   const hunt = huntDialog(work, { engines, maxSeconds: limits.seconds, onOpen });
-  const exports = exportDialog(work, { engines, send: server.export });
-  const share = shareDialog(work, cursor);
+  const exports = exportDialog(work, engines);
+  const share = shareDialog(work, cursor, limits.max_text_bytes);
   const borrow = (other, step) => {
     tabs.select("Debug");
     session.borrow(other, step);
@@ -157,7 +158,11 @@ function workbench({ work, stepper, session, live, engines, catalog, server }) {
 
 function editors(work, session, messages, { onGrammar, onStream }) {
   const edit = (text) =>
-    editor(work, { ...text, onFile: (file) => session.openFile(text.key, file) });
+    editor(work, {
+      ...text,
+      onFile: (file) => session.openFile(text.key, file),
+      admits: (pasted) => session.admits(text.key, pasted),
+    });
   const opener = (onclick, ...label) =>
     h("button.btn", { type: "button", "aria-haspopup": "dialog", onclick }, label);
   const source = edit({ ...SOURCE, extra: opener(onStream, icon("live"), "Stream") });

@@ -6,7 +6,7 @@ import { CLIENT } from "../model/run.js";
 export function provenance(cursor) {
   const engine = h("div", { "data-testid": "engine" });
   const chunking = h("div", { "data-testid": "chunking-used" });
-  cursor.watch((_, { trace }) => {
+  cursor.watchRun(({ trace }) => {
     const { name, version } = trace.engine;
     if (name === CLIENT) fill(engine, "parsed by ", h("b", {}, "the server"));
     else fill(engine, "engine ", h("b", {}, `${name} ${version}`));

@@ -1,6 +1,11 @@
 /** Reading an uploaded file in the browser, so that the server never stores it. */
 
+import { exceeds, limitFor, overLimit } from "./sizes.js";
+
 export class FileProblem extends Error {}
+
+/** Enough to tell a saved trace from other input, in any encoding. */
+const HEAD_BYTES = 1024;
 
 // UTF-32 comes first because its little-endian mark begins with UTF-16's.
 const MARKS = [
@@ -12,15 +17,25 @@ const MARKS = [
 ];
 
 /** The file's text without its byte order mark, and with every carriage return. */
-export async function readTextFile(file, { max_text_bytes, max_file_bytes }) {
-  const tooLarge = new FileProblem(`${file.name} is over the limit of ${max_text_bytes / 1e6} MB.`);
-  if (file.size > max_file_bytes) throw tooLarge;
-  const buffer = await file.arrayBuffer().catch(() => {
+export async function readTextFile(file, key, limits) {
+  const limit = limitFor(key, asciiOf(await bytesOf(file, HEAD_BYTES)), limits);
+  const tooLarge = new FileProblem(overLimit(file.name, limit));
+  if (file.size > Math.max(limit, limits.max_file_bytes)) throw tooLarge;
+  const text = decodeText(await bytesOf(file, file.size), file.name);
+  if (exceeds(text, limit)) throw tooLarge;
+  return text;
+}
+
+async function bytesOf(file, count) {
+  const buffer = await file.slice(0, count).arrayBuffer().catch(() => {
     throw new FileProblem(`${file.name} cannot be read.`);
   });
-  const text = decodeText(new Uint8Array(buffer), file.name);
-  if (new Blob([text]).size > max_text_bytes) throw tooLarge;
-  return text;
+  return new Uint8Array(buffer);
+}
+
+/** What is left without a byte order mark, and without the padding of UTF-16 and UTF-32. */
+function asciiOf(bytes) {
+  return new TextDecoder().decode(bytes.filter((byte) => byte > 0 && byte < 0x80));
 }
 
 function decodeText(bytes, fileName) {

@@ -1,8 +1,8 @@
 /** Asking the server: one request at a time in each lane, and only the newest answer counts. */
 
+import { NO_ANSWER } from "./server.js";
+
 const TYPING_PAUSE_MS = 200;
-export const NO_ANSWER =
-  "The server gave no answer. Check that it is still running, then try again.";
 
 export class Requester {
   #send;
@@ -11,7 +11,7 @@ export class Requester {
   #timer = null;
   #busyLanes = new Set();
 
-  /** `send` takes and gives JSON text. `onAnswer` gets the answer, or `{error}`. */
+  /** `send` is a function of `server`. `onAnswer` gets the answer, or `{error}`. */
   constructor(send, onAnswer) {
     this.#send = send;
     this.#onAnswer = onAnswer;
@@ -37,7 +37,7 @@ export class Requester {
 
   async #ask(fields) {
     try {
-      return JSON.parse(await this.#send(JSON.stringify(fields)));
+      return await this.#send(fields);
     } catch {
       return { error: NO_ANSWER, retry: true };
     }

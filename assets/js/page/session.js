@@ -6,6 +6,7 @@ import { exampleIn } from "./example-picker.js";
 import { mostTellingStep, samePlace } from "./landing.js";
 import { FileProblem, readTextFile } from "./read-file.js";
 import { Requester } from "./requester.js";
+import { exceeds, limitFor, overLimit } from "./sizes.js";
 import { recall, remember } from "./storage.js";
 import { BUILTIN, requestFor, withEngine } from "./work.js";
 
@@ -97,11 +98,19 @@ export class Session {
   /** Put a file's text under `key` of the work. A file that is refused changes nothing. */
   async openFile(key, file) {
     try {
-      this.#work.choose({ [key]: await readTextFile(file, this.#catalog.limits) });
+      this.#work.choose({ [key]: await readTextFile(file, key, this.#catalog.limits) });
     } catch (error) {
       if (!(error instanceof FileProblem)) throw error;
       this.#messages.showError(error.message);
     }
+  }
+
+  /** Whether `key` of the work has room for pasted text. If not, the user is told. */
+  admits(key, text) {
+    const limit = limitFor(key, text, this.#catalog.limits);
+    if (!exceeds(text, limit)) return true;
+    this.#messages.showError(overLimit("What you pasted", limit));
+    return false;
   }
 
   get #isBorrowed() {

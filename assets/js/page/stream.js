@@ -1,13 +1,13 @@
 /** A request that the server answers a line at a time, and works on only while we listen. */
 
-import { NO_ANSWER } from "./requester.js";
+import { NO_ANSWER, post } from "./server.js";
 
 export class Stream {
-  #url;
+  #name;
   #controller = null;
 
   constructor(name) {
-    this.#url = new URL(`../../${name}`, import.meta.url);
+    this.#name = name;
   }
 
   /** Replaces the request under way. `onAnswer` gets each answer or `{error}`; `onEnd` follows. */
@@ -15,7 +15,7 @@ export class Stream {
     this.stop();
     const { signal } = this.#controller = new AbortController();
     try {
-      for await (const line of lines(await this.#post(fields, signal))) {
+      for await (const line of lines(await post(this.#name, fields, signal))) {
         if (!signal.aborted) onAnswer(JSON.parse(line));
       }
     } catch {
@@ -27,22 +27,17 @@ export class Stream {
   stop() {
     this.#controller?.abort();
   }
-
-  async #post(fields, signal) {
-    const headers = { "Content-Type": "application/json" };
-    const body = JSON.stringify(fields);
-    const response = await fetch(this.#url, { method: "POST", headers, body, signal });
-    if (!response.ok) throw new Error(response.statusText);
-    return response;
-  }
 }
 
+/** Only what has just arrived is searched, since one line may hold a whole trace. */
 async function* lines(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    const complete = (rest + read.value).split("\n");
+    const complete = read.value.split("\n");
+    complete[0] = rest + complete[0];
     rest = complete.pop();
     yield* complete;
   }
+  if (rest) yield rest;
 }

@@ -1,6 +1,12 @@
 /** Work as a URL fragment: `#v1.` and then its JSON, deflated, in base64url. No server sees it. */
 
+import { exceeds, isSavedTrace, megabytes } from "../page/sizes.js";
+
 const VERSION = 1;
+/** Chromium opens no address over 2 MiB. This leaves room for what stands before the fragment. */
+const MAX_FRAGMENT = 2_000_000;
+/** JSON's escapes, the tools and a definition come on top of the text itself. */
+const JSON_BYTES_A_TEXT_BYTE = 4;
 const FRAGMENT = /^#v(\d+)\.(.*)$/s;
 const DAMAGED = "This link is damaged or cut short, so it cannot be opened. Ask for it again.";
 
@@ -23,7 +29,7 @@ const FIELDS = {
   step: "number",
 };
 
-class LinkProblem extends Error {}
+export class LinkProblem extends Error {}
 
 /** The address's link as `{work, step}` or `{problem}`, or `{}` if it has none. */
 export async function takeLink(maxTextBytes) {
@@ -41,12 +47,25 @@ export async function takeLink(maxTextBytes) {
   }
 }
 
-export async function writeLink(values) {
+/** Throws `LinkProblem` in place of making a link that would not open. */
+export async function writeLink(values, maxTextBytes) {
+  const overLimit = (what) =>
+    new LinkProblem(`${what} is over the limit of ${megabytes(maxTextBytes)} for a link.`);
+  if (exceeds(values.source, maxTextBytes)) {
+    throw overLimit(isSavedTrace(values.source) ? "This saved trace" : "The input");
+  }
   const said = Object.keys(FIELDS).filter((key) => (values[key] ?? "") !== "");
   const json = JSON.stringify(Object.fromEntries(said.map((key) => [key, values[key]])));
+  if (exceeds(json, JSON_BYTES_A_TEXT_BYTE * maxTextBytes)) {
+    throw overLimit("With its escapes, tools and cuts, the input");
+  }
   const deflated = new Blob([json]).stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  if (base64.length > MAX_FRAGMENT) {
+    const size = megabytes(base64.length);
+    throw new LinkProblem(`The link would take ${size}, which is more than a browser opens.`);
+  }
   return `#v${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
@@ -57,12 +76,11 @@ async function readLink(fragment, maxTextBytes) {
     throw new LinkProblem(`This link has version ${version}, and this release reads ${VERSION}.`);
   }
   const tooLarge = new LinkProblem(
-    `This link holds more than the limit of ${maxTextBytes / 1e6} MB, so it was not opened.`,
+    `This link holds more than the limit of ${megabytes(maxTextBytes)}, so it was not opened.`,
   );
   let values;
   try {
-    // JSON's escapes, the tools and a definition come on top of the text itself.
-    values = JSON.parse(await inflate(data, 4 * maxTextBytes, tooLarge));
+    values = JSON.parse(await inflate(data, JSON_BYTES_A_TEXT_BYTE * maxTextBytes, tooLarge));
   } catch (error) {
     throw error === tooLarge ? error : new LinkProblem(DAMAGED);
   }
@@ -70,7 +88,7 @@ async function readLink(fragment, maxTextBytes) {
   if (values?.constructor !== Object || !Object.entries(FIELDS).every(fits)) {
     throw new LinkProblem(DAMAGED);
   }
-  if (new Blob([values.source ?? ""]).size > maxTextBytes) throw tooLarge;
+  if (exceeds(values.source ?? "", maxTextBytes)) throw tooLarge;
   return values;
 }
 

@@ -6,29 +6,42 @@ import { copyButton } from "../lib/export.js";
 import { counted } from "../lib/text.js";
 import { cutsByTokens } from "../page/tokenizer.js";
 import { OWN } from "../page/work.js";
-import { writeLink } from "./link.js";
+import { LinkProblem, writeLink } from "./link.js";
 
 /** Chat tools and issue trackers begin to cut links off at about this length. */
 const LONG = 8000;
 
-export function shareDialog(work, cursor) {
+export function shareDialog(work, cursor, maxTextBytes) {
   const link = h("pre.sheet-text", { "data-testid": "share-link", tabindex: 0 });
   const size = h("span.file-name");
+  const problem = h("p.problem", { role: "alert", "data-testid": "share-error" });
+  const copy = copyButton(link, "Copy the link");
   const about = "The link itself holds the text, the tools, the options and this step. " +
     "Nothing is stored on the server, and anyone who has the link can read it all.";
   const element = dialog(
     "share",
     "Share a link",
-    h("div.export-body", {}, h("p.muted", {}, about), link),
-    h("div.sheet-foot", {}, size, copyButton(link, "Copy the link")),
+    h("div.export-body", {}, h("p.muted", {}, about), problem, link),
+    h("div.sheet-foot", {}, size, copy),
   );
 
   async function open() {
-    const url = location.origin + location.pathname + await writeLink(shared(work.value, cursor));
-    const advice = url.length > LONG && ". Some sites cut so long a link; Export can make a file.";
-    fill(link, url);
-    fill(size, counted(url.length, "character"), advice);
+    try {
+      const fragment = await writeLink(shared(work.value, cursor), maxTextBytes);
+      show(location.origin + location.pathname + fragment, null);
+    } catch (error) {
+      if (!(error instanceof LinkProblem)) throw error;
+      show("", `${error.message} Export can make a file to send instead.`);
+    }
     element.showModal();
+  }
+
+  function show(url, refusal) {
+    const advice = url.length > LONG && ". Some sites cut so long a link; Export can make a file.";
+    fill(problem, refusal);
+    fill(link, url);
+    fill(size, url && counted(url.length, "character"), advice);
+    link.hidden = copy.disabled = !url;
   }
 
   return { element, open };
