@@ -9,15 +9,32 @@ export function h(selector, attributes = {}, ...children) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else setAttribute(element, name, value);
   }
-  fill(element, ...children);
+  append(element, children);
   return element;
 }
 
 /** Replace an element's children, flattening arrays and skipping `null`, `false` and `""`. */
 export function fill(element, ...children) {
-  const present = (child) =>
-    child !== undefined && child !== null && child !== false && child !== "";
-  element.replaceChildren(...children.flat(Infinity).filter(present));
+  const [old, [text]] = [element.firstChild, children];
+  if (old instanceof Text && !old.nextSibling && children.length === 1 && isText(text)) {
+    // Most steps change only words, and that costs a fraction of a new node.
+    if (old.data !== text) old.data = text;
+    return;
+  }
+  if (old) element.replaceChildren();
+  append(element, children);
+}
+
+function isText(child) {
+  return typeof child === "string" && child !== "";
+}
+
+/** One by one, since a call takes only so many arguments. */
+function append(element, children) {
+  for (const child of children) {
+    if (Array.isArray(child)) append(element, child);
+    else if (child || child === 0) element.append(child);
+  }
 }
 
 /** Set an attribute, or remove it when the value is `null`, `undefined` or `false`. */

@@ -23,6 +23,7 @@ export function liveBar(live, stepper) {
     label.textContent = live.isReplay ? "Replay" : "Live";
   });
   cursor.watch(({ index }, run) => {
+    if (!run.live) return;
     follow.ariaDisabled = cursor.atEnd;
     place.textContent = cursor.atEnd
       ? "Following the newest step. Step back at any time."

@@ -5,16 +5,14 @@ import { Run } from "../model/run.js";
 const CUT_OFF = 'data: {"choices": [{"finish_reason": "length"}]}\n';
 
 export class Recording {
-  #trace = null;
+  #run = null;
   #events = "";
 
   /** Returns the run so far if the answer has new steps. */
   add({ recorded = "", trace, restart }) {
     this.#events += recorded;
     if (!trace) return null;
-    const { text, steps } = restart ? { text: "", steps: [] } : this.#trace;
-    this.#trace = { ...trace, text: text + trace.text, steps: steps.concat(trace.steps) };
-    return new Run(this.#trace, { live: true });
+    return this.#run = restart ? new Run(trace, { live: true }) : this.#run.grownBy(trace);
   }
 
   /** The events so far. Unless they include a finish reason, the stream was cut off. */

@@ -1,6 +1,7 @@
 /** Dividing a stretch of the input into the cells that the tape draws. */
 
 const GRAPHEMES = new Intl.Segmenter("en", { granularity: "grapheme" });
+const ASCII = /^\p{ASCII}*$/u;
 
 /**
  * One cell for each grapheme from `start` to `end`, each inside one step's chunk. When a cut falls
@@ -10,7 +11,7 @@ const GRAPHEMES = new Intl.Segmenter("en", { granularity: "grapheme" });
 export function* cells(run, start, end) {
   let offset = start;
   for (const grapheme of graphemes(run.text.slice(start, end))) {
-    const graphemeEnd = offset + Array.from(grapheme).length;
+    const graphemeEnd = offset + (grapheme.length === 1 ? 1 : Array.from(grapheme).length);
     for (let continues = false; offset < graphemeEnd; continues = true) {
       const step = run.stepReading(offset);
       const cellEnd = step === run.last ? graphemeEnd : Math.min(graphemeEnd, run.steps[step].end);
@@ -21,6 +22,7 @@ export function* cells(run, start, end) {
 }
 
 function* graphemes(text) {
+  if (ASCII.test(text)) return yield* text; // The same, and several times quicker.
   for (const { segment } of GRAPHEMES.segment(text)) {
     if (segment === "\r\n") yield* segment;
     else yield segment;

@@ -2,15 +2,19 @@
 
 import { countUpTo } from "../lib/search.js";
 
+const LONG_ARGUMENTS = 10_000;
+
 /** One append-only field of the message: reasoning, content, or a call's arguments. */
 class Field {
   text = "";
   steps = []; // The step that brought each piece.
   ends = []; // Where each piece ends in `text`, in UTF-16 units.
+  #isJson = null;
 
   append(step, piece) {
     if (!piece) return;
     this.text += piece;
+    this.#isJson = null;
     this.steps.push(step);
     this.ends.push(this.text.length);
   }
@@ -22,6 +26,19 @@ class Field {
 
   textAt(step) {
     return this.text.slice(0, this.ends[this.countAt(step) - 1] ?? 0);
+  }
+
+  get isJson() {
+    return this.#isJson ??= decodes(this.text);
+  }
+}
+
+function decodes(text) {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
   }
 }
 
@@ -40,6 +57,13 @@ export class Client {
       call.id ??= update.id;
       call.name.append(step, update.function?.name);
       call.arguments.append(step, update.function?.arguments);
+    }
+  }
+
+  /** Decode long arguments now, or the step that completes them would stall on it. */
+  judgeLongCalls() {
+    for (const call of this.#callsInOrder) {
+      if (call.arguments.text.length > LONG_ARGUMENTS) call.arguments.isJson;
     }
   }
 

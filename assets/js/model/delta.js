@@ -1,14 +1,15 @@
 /**
- * The parts of a step's delta, each with the input `ranges` that it came from. A part's `key` is
- * `"reasoning"`, `"content"` or a tool call's index.
+ * The first `limit` parts of a delta, and how many `more` it has. A part's `key` is `"reasoning"`,
+ * `"content"` or a tool call's index.
  */
-export function deltaParts(step, chunkStart) {
-  const delta = step.delta ?? {};
+export function deltaParts(delta = {}, limit) {
   const parts = ["reasoning", "content"].filter((key) => delta[key]).map((key) => ({
     key,
     text: delta[key],
   }));
-  for (const call of delta.tool_calls ?? []) {
+  const calls = delta.tool_calls ?? [];
+  const more = Math.max(0, parts.length + calls.length - limit);
+  for (const call of calls.slice(0, calls.length - more)) {
     parts.push({
       key: call.index,
       id: call.id,
@@ -16,12 +17,7 @@ export function deltaParts(step, chunkStart) {
       text: call.function?.arguments ?? "",
     });
   }
-  const sources = Map.groupBy(step.sources ?? [], ([key]) => key);
-  for (const part of parts) {
-    part.ranges = sources.get(part.key)?.map(([, start, end]) => [start, end]) ??
-      [[chunkStart, step.end]];
-  }
-  return parts;
+  return { parts, more };
 }
 
 /** How many characters of text, names and arguments a delta carries. */
@@ -37,10 +33,22 @@ function countCodePoints(text) {
   return text ? text.length - (text.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0) : 0;
 }
 
-/** The server-sent events for one step. The last step, which has a `finishReason`, ends the stream. */
-export function serverEvents(delta, finishReason) {
+/**
+ * The server-sent events for one step, exact in their first `units`. The last step, which has a
+ * `finishReason`, ends the stream.
+ */
+export function serverEvents(delta, finishReason, units) {
   if (!delta && !finishReason) return [];
   const choice = { index: 0, delta: delta ?? {}, finish_reason: finishReason ?? null };
-  const event = `data: ${JSON.stringify({ choices: [choice] })}`;
+  let left = units; // Each value takes at least a unit, so a chunk of any size costs no more.
+  const shorten = (_, value) => {
+    if (left <= 0) return undefined;
+    const kept = typeof value === "string" || Array.isArray(value)
+      ? value.slice(0, left + 1)
+      : value;
+    left -= typeof kept === "string" ? kept.length + 1 : 1;
+    return kept;
+  };
+  const event = `data: ${JSON.stringify({ choices: [choice] }, shorten)}`;
   return finishReason ? [event, "data: [DONE]"] : [event];
 }

@@ -1,41 +1,38 @@
 /** A trace (docs/trace-format.md), indexed so that any step can be read without the ones before it. */
 
 import { countUpTo, countWhile } from "../lib/search.js";
-import { Client } from "./client.js";
 import { CodePoints } from "./code-points.js";
-import { deltaParts } from "./delta.js";
-
-const STICKY_KEYS = ["state", "stack", "withheld_suffix", "held_from", "held_reason", "held_text"];
+import { StepIndex } from "./step-index.js";
 
 /** As an engine's name, stands for deltas that a server had already parsed. */
 export const CLIENT = "client";
 
 export class Run {
-  client = new Client();
-  #changes = Object.fromEntries(STICKY_KEYS.map((key) => [key, []]));
-  #deltaSteps = [];
-  #moveSteps = [];
-  #logSteps = [];
-  #callSteps = [];
-  #busySteps = []; // Those that do more than pass their text through.
+  #index;
 
   /** A `live` run is the start of a stream that is still arriving. */
-  constructor(trace, { live = false } = {}) {
+  constructor(trace, { live = false, index = new StepIndex() } = {}) {
     this.live = live;
     this.trace = trace;
     this.text = new CodePoints(trace.text);
     this.steps = trace.steps;
     this.findings = trace.findings ?? [];
-    this.steps.forEach((step, index) => this.#index(step, index));
+    this.#index = index;
+    index.catchUp(this.steps);
+    this.client = index.client;
+    if (!live) this.client.judgeLongCalls();
     /** For each kind of event that one can run to, the steps where it happens, ascending. */
-    this.stops = {
-      state: this.#changes.state,
-      delta: this.#deltaSteps,
-      finding: this.findings.map((finding) => finding.step),
-      log: this.#logSteps,
-      call: this.#callSteps,
-      busy: this.#busySteps,
-    };
+    this.stops = { ...index.stops, finding: this.findings.map((finding) => finding.step) };
+  }
+
+  /**
+   * This live run with more text and steps. The two share an index, so this one is not to be shown
+   * again. An `update` without spans leaves those and the findings as they were.
+   */
+  grownBy(update) {
+    const joined = { text: this.trace.text + update.text, steps: this.steps.concat(update.steps) };
+    const trace = { ...(update.spans ? update : this.trace), ...joined };
+    return new Run(trace, { live: true, index: this.#index });
   }
 
   get last() {
@@ -52,7 +49,7 @@ export class Run {
 
   /** Whether the engine shows this sticky key at all. */
   reports(key) {
-    return this.#changes[key].length > 0;
+    return this.#index.changes[key].length > 0;
   }
 
   /** Everything about one step. What the engine does not report is `undefined`. */
@@ -81,18 +78,21 @@ export class Run {
     return this.steps[index - 1]?.end ?? 0;
   }
 
-  partsAt(index) {
-    return deltaParts(this.steps[index], this.startOf(index));
+  /** The input that one part of a step's delta came from. */
+  rangesOf(index, key) {
+    const { sources = [], end } = this.steps[index];
+    const own = sources.filter(([part]) => part === key).map(([, from, to]) => [from, to]);
+    return own.length ? own : [[this.startOf(index), end]];
   }
 
   sticky(key, index) {
-    const changes = this.#changes[key];
+    const changes = this.#index.changes[key];
     return this.steps[changes[countUpTo(changes, index) - 1]]?.[key];
   }
 
   /** The latest step up to `index` that took a transition, if any did. */
   lastMoveStep(index) {
-    return this.#moveSteps[countUpTo(this.#moveSteps, index) - 1];
+    return this.#index.moveSteps[countUpTo(this.#index.moveSteps, index) - 1];
   }
 
   /** The step that reads the character at `offset`; past what was read, the last. */
@@ -103,7 +103,14 @@ export class Run {
   /** What became of the character at `offset`, or `undefined` if the engine does not say. */
   fateAt(offset) {
     const spans = this.trace.spans ?? [];
-    return spans[countWhile(spans.length, (i) => spans[i][0] <= offset)]?.[1];
+    const fate = spans[countWhile(spans.length, (i) => spans[i][0] <= offset)]?.[1];
+    return fate ?? (this.live && this.trace.spans ? this.#fateByDelta(offset) : undefined);
+  }
+
+  /** The spans of a long live run lag behind its head. Until they come, what was sent must do. */
+  #fateByDelta(offset) {
+    const { delta } = this.steps[this.stepReading(offset)];
+    return delta?.tool_calls ? "argument" : ["content", "reasoning"].find((key) => delta?.[key]);
   }
 
   /** The nearest stop of this `kind` after (`direction` 1) or before (-1) a step, if there is one. */
@@ -116,20 +123,5 @@ export class Run {
   cuts() {
     const ends = new Set(this.steps.map((step) => step.end));
     return [...ends].filter((end) => end > 0 && end < this.text.length);
-  }
-
-  #index(step, index) {
-    for (const key of STICKY_KEYS) {
-      if (key in step) this.#changes[key].push(index);
-    }
-    if (step.moves?.length) this.#moveSteps.push(index);
-    if (step.logs?.length) this.#logSteps.push(index);
-    const startsCall = step.delta?.tool_calls?.some((call) => call.function?.name);
-    if (startsCall) this.#callSteps.push(index);
-    const changes = step.moves || step.logs || STICKY_KEYS.some((key) => key in step);
-    if (!step.delta || startsCall || changes) this.#busySteps.push(index);
-    if (!step.delta) return;
-    this.#deltaSteps.push(index);
-    this.client.receive(index, step.delta);
   }
 }

@@ -1,15 +1,10 @@
-/** The message that a client has assembled so far. Each recent piece leads back to its step. */
+/** The message that a client has assembled so far. */
 
-import { fill, h, oncePerFrame, panel, reveal, scroller } from "../lib/dom.js";
-import { countUpTo } from "../lib/search.js";
-import { counted, elision, tail } from "../lib/text.js";
-import { linked } from "./links.js";
+import { fill, h, oncePerFrame, panel, reveal, scroller, setAttribute } from "../lib/dom.js";
+import { counted } from "../lib/text.js";
+import { FieldView } from "./field-view.js";
 
-/** These bound the DOM. Text from before the linked steps is shown, but as one plain node. */
 const MAX_CALLS = 20;
-const LINKED_STEPS = 150;
-
-const VERDICTS = new WeakMap();
 
 export function clientPanel(cursor) {
   const finish = h("span.aside", { "data-testid": "finish-reason" });
@@ -22,94 +17,69 @@ export function clientPanel(cursor) {
     const newest = [...message.querySelectorAll(".fresh")].at(-1);
     if (newest) reveal(body, newest);
   });
-  message.addEventListener("click", ({ target }) => {
-    if (target.dataset.step && getSelection().isCollapsed) {
-      cursor.moveTo(Number(target.dataset.step));
-    }
-  });
+  const rowsAt = rowDrawer((step) => cursor.moveTo(step));
   cursor.watch((step, run) => {
     const reason = step.isFlush && run.trace.message?.finish_reason;
     fill(finish, reason && ["finish_reason ", h("code", {}, reason)]);
-    fill(message, messageRows(step, run));
+    const rows = rowsAt(step, run);
+    const { children } = message;
+    if (rows.length !== children.length || rows.some((row, i) => row !== children[i])) {
+      fill(message, rows);
+    }
     showNewest();
   });
   return panel("client", "What the client has so far", finish, body);
 }
 
-function messageRows(step, run) {
-  const { earlier, calls } = run.client.callsAt(step.index, MAX_CALLS);
-  const pieces = pieceDrawer(step.index, run);
-  const textRow = (key) =>
-    run.client[key].countAt(step.index) > 0 &&
-    row(key, h("div.field", { "data-tone": key }, pieces(run.client[key], key)));
-  return [
-    textRow("reasoning"),
-    textRow("content"),
-    earlier > 0 && h("p.muted", {}, `${counted(earlier, "earlier call")}: step back to see them`),
-    calls.map((call) => callRow(call, step, pieces, call === calls.at(-1) && step.withheld)),
-  ];
-}
-
-function row(label, ...children) {
-  return h("div.message-row", {}, h("span.tag", {}, `${label} `), children);
-}
-
-function callRow(call, step, pieces, owed) {
-  const name = h("span.call-name", { title: call.id }, pieces(call.name, call.index));
-  const text = h(
-    "span.call-arguments",
-    { "data-owed": owed || null },
-    pieces(call.arguments, call.index),
-  );
-  return row(
-    `call ${call.index}`,
-    h("div.field", {}, name, " ", text),
-    verdict(call.arguments, step),
-  );
-}
-
-/** A function that draws a field as it stood at step `index`. */
-function pieceDrawer(index, run) {
-  const parts = new Map();
-  const rangesOf = (step, key) => {
-    if (!parts.has(step)) parts.set(step, run.partsAt(step));
-    return parts.get(step).find((part) => part.key === key).ranges;
+/** A function that gives the rows for a step, rewriting those that it gave before. */
+function rowDrawer(onStep) {
+  const textRows = ["reasoning", "content"].map((key) => textRow(key, onStep));
+  const callRows = Array.from({ length: MAX_CALLS }, () => callRow(onStep));
+  const note = h("p.muted");
+  return (step, run) => {
+    const { earlier, calls } = run.client.callsAt(step.index, MAX_CALLS);
+    fill(note, `${counted(earlier, "earlier call")}: step back to see them`);
+    return [
+      ...textRows.map((draw) => draw(step, run)),
+      earlier > 0 && note,
+      ...calls.map((call, i) => callRows[i](step, run, call, i === calls.length - 1)),
+    ].filter(Boolean);
   };
-  return (field, key) => {
-    const text = field.textAt(index);
-    const shownFrom = text.length - tail(text).length;
-    const first = Math.max(field.countAt(index - LINKED_STEPS), countUpTo(field.ends, shownFrom));
-    const startOf = (piece) => Math.max(shownFrom, field.ends[piece - 1] ?? 0);
-    const pieces = field.steps.slice(first, field.countAt(index)).map((step, i) => {
-      const piece = text.slice(startOf(first + i), field.ends[first + i]);
-      const element = h(step === index ? "span.fresh" : "span", { "data-step": step }, piece);
-      return linked(element, rangesOf(step, key));
-    });
-    return [elision(text.slice(0, shownFrom)), text.slice(shownFrom, startOf(first)), pieces];
+}
+
+function textRow(key, onStep) {
+  const text = new FieldView("div.field", onStep);
+  text.element.dataset.tone = key;
+  const element = h("div.message-row", {}, h("span.tag", {}, `${key} `), text.element);
+  return ({ index }, run) => {
+    if (!run.client[key].countAt(index)) return null;
+    text.draw(run, index, run.client[key], key);
+    return element;
+  };
+}
+
+function callRow(onStep) {
+  const [label, verdict] = [h("span.tag"), h("span")];
+  const name = new FieldView("span.call-name", onStep);
+  const text = new FieldView("span.call-arguments", onStep);
+  const fields = h("div.field", {}, name.element, " ", text.element);
+  const element = h("div.message-row", {}, label, fields, verdict);
+  return (step, run, call, isLast) => {
+    fill(label, `call ${call.index} `);
+    name.draw(run, step.index, call.name, call.index);
+    setAttribute(name.element, "title", call.id);
+    text.draw(run, step.index, call.arguments, call.index);
+    setAttribute(text.element, "data-owed", isLast && step.withheld || null);
+    const [className, words] = verdictOn(call.arguments, step);
+    verdict.className = className;
+    fill(verdict, words);
+    return element;
   };
 }
 
 /** Whether the client could decode the arguments that it holds at this step. */
-function verdict(field, step) {
+function verdictOn(field, step) {
   const allArrived = field.countAt(step.index) === field.steps.length;
-  if (allArrived && isJson(field)) return h("span.verdict.good", {}, " valid JSON");
-  return step.isFlush
-    ? h("span.verdict.bad", {}, " not JSON")
-    : h("span.verdict", {}, " incomplete");
-}
-
-function isJson(field) {
-  if (VERDICTS.get(field)?.length !== field.text.length) {
-    VERDICTS.set(field, { length: field.text.length, valid: decodes(field.text) });
-  }
-  return VERDICTS.get(field).valid;
-}
-
-function decodes(text) {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
+  if (allArrived && field.isJson) return ["verdict good", " valid JSON"];
+  return step.isFlush ? ["verdict bad", " not JSON"] : ["verdict", " incomplete"];
 }

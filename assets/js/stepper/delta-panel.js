@@ -2,7 +2,7 @@
 
 import { fill, h, panel, scroller } from "../lib/dom.js";
 import { counted, SHOWN_UNITS, visible } from "../lib/text.js";
-import { serverEvents } from "../model/delta.js";
+import { deltaParts, serverEvents } from "../model/delta.js";
 import { linked } from "./links.js";
 import { caption } from "./readout.js";
 
@@ -17,9 +17,9 @@ export function deltaPanel(cursor) {
   });
   const events = h("div.events", { "data-testid": "step-sse", "data-placeholder": "no event" });
   cursor.watch((step, run) => {
-    fill(parts, partRows(run.partsAt(step.index)));
-    const lines = serverEvents(step.delta, step.isFlush ? run.trace.message?.finish_reason : null);
-    fill(events, lines.map(eventLine));
+    fill(parts, partRows(step, run));
+    const finishReason = step.isFlush ? run.trace.message?.finish_reason : null;
+    fill(events, serverEvents(step.delta, finishReason, SHOWN_UNITS).map(eventLine));
   });
   return panel(
     "delta",
@@ -29,23 +29,20 @@ export function deltaPanel(cursor) {
   );
 }
 
-function partRows(parts) {
-  const more = parts.length - MAX_PARTS;
+function partRows({ delta, index }, run) {
+  const { parts, more } = deltaParts(delta, MAX_PARTS);
   return [
-    parts.slice(0, MAX_PARTS).map(partRow),
+    parts.map((part) => linked(partRow(part), () => run.rangesOf(index, part.key))),
     more > 0 && h("p.muted", {}, `and ${counted(more, "more call")}`),
   ];
 }
 
-function partRow({ key, id, name, text, ranges }) {
+function partRow({ key, id, name, text }) {
   const isCall = typeof key === "number";
   const fields = isCall
     ? [field("name", name, "name"), field("id", id, "marker"), field("arguments", text, "argument")]
     : field(key, text, key);
-  return linked(
-    h("div.part", { tabindex: 0 }, isCall && h("span.tag", {}, `call ${key}`), fields),
-    ranges,
-  );
+  return h("div.part", { tabindex: 0 }, isCall && h("span.tag", {}, `call ${key}`), fields);
 }
 
 function field(label, text, tone) {

@@ -57,7 +57,7 @@ function item(cursor, { kind, message, step, start, end }) {
   );
   const attributes = { type: "button", "data-step": step, onclick: () => cursor.moveTo(step) };
   const button = h("button.finding", attributes, icon("warning"), h("span", {}, message, where));
-  return linked(button, [start < end ? [start, end] : [start - 1, start]]);
+  return linked(button, () => [start < end ? [start, end] : [start - 1, start]]);
 }
 
 function allClear({ live }) {

@@ -8,6 +8,10 @@ import { stopButtons } from "./transport.js";
 
 const FAILURES = { timeout: "hung", crash: "crashed", exception: "raised an exception" };
 
+export function hasInternals({ trace }) {
+  return !["builtin", CLIENT].includes(trace.engine?.name ?? "builtin");
+}
+
 export function internalsPanel(cursor) {
   const failure = h("div.problem", { "data-testid": "step-failure" });
   const logs = h("ol.logs", { "data-testid": "step-logs" });
@@ -24,7 +28,8 @@ export function internalsPanel(cursor) {
   const element = panel("internals", "Inside the engine", [noLogs, nextLog], body);
   element.hidden = true;
   cursor.watch((step, run) => {
-    element.hidden = ["builtin", CLIENT].includes(run.trace.engine?.name ?? "builtin");
+    element.hidden = !hasInternals(run);
+    if (element.hidden) return;
     noLogs.hidden = run.stops.log.length > 0;
     nextLog.hidden = !noLogs.hidden;
     fill(failure, run.trace.failure && failureNote(cursor, run.trace.failure, step, run));

@@ -2,7 +2,7 @@
 
 const RANGES = new WeakMap();
 
-/** Record the input `ranges` that `element` shows or came from. */
+/** `ranges()` gives the input that `element` shows or came from. It is asked only on pointing. */
 export function linked(element, ranges) {
   RANGES.set(element, ranges);
   element.classList.add("linked");
@@ -28,9 +28,9 @@ export function watchLinks(root) {
 }
 
 function light(root, origin) {
-  const wanted = RANGES.get(origin) ?? [];
+  const wanted = RANGES.get(origin)?.() ?? [];
   for (const element of root.querySelectorAll(".linked:not(.chunk)")) {
-    element.classList.toggle("lit", overlap(wanted, RANGES.get(element)));
+    element.classList.toggle("lit", wanted.length > 0 && overlap(wanted, RANGES.get(element)()));
   }
 }
 

@@ -4,11 +4,14 @@ import { h } from "../lib/dom.js";
 import { clamp } from "../lib/search.js";
 import { codePointNames, signFor } from "../lib/text.js";
 import { cells } from "../model/cells.js";
-import { linked } from "./links.js";
+import { resize, Span } from "./reused.js";
 
 /** Together these bound the DOM, whatever the length of the input and of its chunks. */
 const MAX_CHARACTERS = 600;
 const MAX_STEPS = 300;
+
+const PLAIN = { kind: "" };
+const LOOKS = new Map();
 
 /** The characters and steps to draw around `offset`, which `index` is the step for. */
 export function windowAround(run, offset, index) {
@@ -26,45 +29,73 @@ export function windowAround(run, offset, index) {
   };
 }
 
-/** The elements of a window: `chunks` by step, and `cells` with the offset where each starts. */
-export function drawWindow(run, { first, last, start, end }) {
-  const chunks = new Map();
-  for (let index = first; index <= last; index++) chunks.set(index, drawChunk(run, index));
-  const drawn = Array.from(cells(run, start, end), (cell) => {
-    const element = chunks.get(cell.step).appendChild(drawCell(run, cell));
-    return { element, start: cell.start, end: cell.end };
-  });
-  return { chunks, cells: drawn };
-}
+/** The elements of one window, which are rewritten for the next. */
+export class DrawnWindow {
+  element = h("div.chunks");
+  /** Each has its `element`, and the `start` and `end` of its text. */
+  cells = [];
+  #chunks = [];
+  #first = 0;
 
-function drawChunk(run, index) {
-  const element = document.createElement("span");
-  element.className = index === run.flush ? "chunk flush" : "chunk";
-  element.classList.toggle("failed", index === run.trace.failure?.step);
-  element.dataset.step = index;
-  return linked(element, [[run.startOf(index), run.steps[index].end]]);
-}
-
-function drawCell(run, { start, end, grapheme, continues }) {
-  const element = continues
-    ? drawContinuation(run.text.slice(start, end), grapheme)
-    : drawGrapheme(grapheme);
-  element.classList.add("cell", `fate-${run.fateAt(start) ?? "unknown"}`);
-  return linked(element, [[start, end]]);
-}
-
-function drawGrapheme(grapheme) {
-  const element = document.createElement("span");
-  element.textContent = grapheme;
-  const sign = signFor(grapheme);
-  if (sign) {
-    element.className = "blank";
-    element.dataset.sign = sign;
-    element.title = codePointNames(grapheme);
+  draw(run, { first, last, start, end }) {
+    const byStep = Map.groupBy(cells(run, start, end), (cell) => cell.step);
+    this.#first = first;
+    resize(this.#chunks, last - first + 1, this.element, Chunk);
+    this.#chunks.forEach((chunk, i) => chunk.draw(run, first + i, byStep.get(first + i) ?? []));
+    this.cells = this.#chunks.flatMap((chunk) => chunk.cells);
   }
-  return element;
+
+  /** The element for a step, if the window has it. */
+  chunk(index) {
+    return this.#chunks[index - this.#first]?.element;
+  }
 }
 
-function drawContinuation(piece, grapheme) {
-  return h("span.continuation", { title: `${codePointNames(piece)}, part of ${grapheme}` });
+class Stretch extends Span {
+  start = 0;
+  end = 0;
+
+  ranges() {
+    return [[this.start, this.end]];
+  }
+}
+
+class Chunk extends Stretch {
+  cells = [];
+
+  draw(run, index, pieces) {
+    this.start = run.startOf(index);
+    this.end = run.steps[index].end;
+    const flush = index === run.flush ? " flush" : "";
+    this.set("class", `linked chunk${flush}${index === run.trace.failure?.step ? " failed" : ""}`);
+    this.set("data-step", index);
+    resize(this.cells, pieces.length, this.element, Cell);
+    this.cells.forEach((cell, i) => cell.draw(run, pieces[i]));
+  }
+}
+
+class Cell extends Stretch {
+  draw(run, { start, end, grapheme, continues }) {
+    this.start = start;
+    this.end = end;
+    const { kind, sign, title } = continues
+      ? continuation(run.text.slice(start, end), grapheme)
+      : looksOf(grapheme);
+    this.set("class", `linked cell fate-${run.fateAt(start) ?? "unknown"} ${kind}`);
+    this.set("data-sign", sign);
+    this.set("title", title);
+    this.text = continues ? "" : grapheme;
+  }
+}
+
+function looksOf(grapheme) {
+  if (!LOOKS.has(grapheme)) {
+    const sign = signFor(grapheme);
+    LOOKS.set(grapheme, sign ? { kind: "blank", sign, title: codePointNames(grapheme) } : PLAIN);
+  }
+  return LOOKS.get(grapheme);
+}
+
+function continuation(piece, grapheme) {
+  return { kind: "continuation", title: `${codePointNames(piece)}, part of ${grapheme}` };
 }

@@ -3,7 +3,7 @@
 import { fill, h, oncePerFrame, panel, reveal, setAttribute } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { counted } from "../lib/text.js";
-import { drawWindow, windowAround } from "./tape-window.js";
+import { DrawnWindow, windowAround } from "./tape-window.js";
 
 const FATES = ["content", "reasoning", "name", "argument", "marker", "framing", "dropped"];
 
@@ -12,10 +12,18 @@ export class Tape {
   #onCut;
   #run = null;
   #window = null;
-  #drawn = null;
+  #drawn = new DrawnWindow();
+  #before = h("div.tape-edge");
+  #after = h("div.tape-edge");
   #current = null;
   #cutButton = null;
-  #strip = h("div.strip", { "data-testid": "tape", onclick: (event) => this.#click(event) });
+  #strip = h(
+    "div.strip",
+    { "data-testid": "tape", onclick: (event) => this.#run.live || this.#click(event) },
+    this.#before,
+    this.#drawn.element,
+    this.#after,
+  );
   #scroll = oncePerFrame(() => this.#current?.isConnected && reveal(this.#strip, this.#current));
 
   /** `onCut(offset)` toggles a cut. Without it the tape offers no cutting. */
@@ -25,7 +33,7 @@ export class Tape {
     if (onCut) this.#cutButton = cutButton(() => (this.cutting = !this.cutting));
     this.element = panel("tape", "Tape", [tools, legend(), this.#cutButton], this.#strip, footer);
     cursor.watch((step, run) => this.#show(step, run));
-    // A live tape is redrawn between the press and the release, which would lose the click.
+    // A live tape moves on between the press and the release, so the press counts.
     this.#strip.addEventListener("pointerdown", (event) => this.#run?.live && this.#click(event));
   }
 
@@ -45,23 +53,22 @@ export class Tape {
   }
 
   #covers({ index, end }) {
-    return this.#drawn.chunks.has(index) && this.#window.start <= end && end <= this.#window.end;
+    return this.#drawn.chunk(index) && this.#window.start <= end && end <= this.#window.end;
   }
 
   #draw(run, offset, index) {
+    const hadFocus = this.#strip.contains(document.activeElement);
     this.#run = run;
     this.#window = windowAround(run, offset, index);
-    this.#drawn = drawWindow(run, this.#window);
+    this.#drawn.draw(run, this.#window);
     const { start, end } = this.#window;
     const read = run.steps[run.last].end;
     const rest = read - end;
     const neverRead = rest <= 0 && run.text.length - read;
     this.element.classList.toggle("no-fates", !run.trace.spans);
-    const hadFocus = this.#strip.contains(document.activeElement);
+    fill(this.#before, start > 0 && this.#pager(`… ${counted(start, "character")} before`, start));
     fill(
-      this.#strip,
-      start > 0 && this.#pager(`… ${counted(start, "character")} before`, start),
-      [...this.#drawn.chunks.values()],
+      this.#after,
       rest > 0 && this.#pager(`${counted(rest, "character")} after …`, end),
       neverRead > 0 && h("span.never-read", {}, `${counted(neverRead, "character")} never read`),
     );
@@ -82,9 +89,9 @@ export class Tape {
   #mark({ index, end, heldFrom }) {
     for (const cell of this.#drawn.cells) {
       const phase = cell.start >= end ? "unread" : cell.end > (heldFrom ?? end) ? "held" : "read";
-      if (cell.phase !== phase) cell.element.dataset.phase = cell.phase = phase;
+      cell.set("data-phase", phase);
     }
-    this.#makeCurrent(this.#drawn.chunks.get(index));
+    this.#makeCurrent(this.#drawn.chunk(index));
   }
 
   /** Only the current chunk is a tab stop, and focus travels with it. */

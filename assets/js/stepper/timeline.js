@@ -17,7 +17,8 @@ export function timeline(cursor, plotly) {
   const inset = `${MARGIN.t}px ${MARGIN.r}px ${MARGIN.b}px ${MARGIN.l}px`;
   const track = h("div.track", { style: `inset: ${inset}` }, needle);
   const frame = h("div.plot-frame", { "data-testid": "timeline" }, plot, track);
-  const redraw = oncePerFrame(() => draw(plotly, plot, cursor.run));
+  // After the frame, so that a new run is on show before plotly sets to work.
+  const redraw = oncePerFrame(() => setTimeout(() => draw(plotly, plot, cursor.run)));
   let timer = null;
   const redrawSoon = () => {
     timer ??= setTimeout(() => {

@@ -90,8 +90,8 @@ function slider(cursor) {
     "aria-label": "Step",
     oninput,
   });
+  cursor.watchRun((run) => (input.max = run.steps.length));
   cursor.watch((step, run) => {
-    input.max = run.steps.length;
     input.value = step.index + 1;
     input.style.setProperty("--progress", `${(100 * step.index) / Math.max(1, run.last)}%`);
   });
@@ -101,8 +101,8 @@ function slider(cursor) {
 function counter(cursor) {
   const index = h("b", { "data-testid": "step-index" });
   const count = h("span", { "data-testid": "step-count" });
-  cursor.watch((step, run) => {
-    index.textContent = step.index + 1;
+  cursor.watch((step) => fill(index, `${step.index + 1}`));
+  cursor.watchRun((run) => {
     count.textContent = run.steps.length;
     index.style.minWidth = `${count.textContent.length}ch`;
   });
