@@ -9,12 +9,15 @@ from playground.trace import CLIENT, VERSION, Delta, Source, Step, Trace, assemb
 
 
 def record_deltas(
-    deltas: Sequence[Delta], finish_reason: str | None, recording: Recording
+    deltas: Sequence[Delta], finish_reason: str | None, recording: Recording, *, start: int = 0
 ) -> Trace:
-    """The raw output is gone, so the trace's text is what the deltas carry, in order."""
+    """The raw output is gone, so the trace's text is what the deltas carry, in order.
+
+    Offsets count from `start`, for deltas that continue a live stream.
+    """
     steps: list[Step] = []
     texts: list[str] = []
-    end = 0
+    end = start
     for delta in deltas:
         sources: list[Source] = []
         for part, text in _pieces_of(delta):

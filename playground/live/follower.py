@@ -13,16 +13,21 @@ from playground.inputs.evidence import Paste, from_chunks
 from playground.inputs.forms.events import ServerEvent
 from playground.live.request import StreamError
 from playground.settings import Settings, recording_of
-from playground.trace import Delta, Trace
+from playground.trace import Delta, Trace, assemble
 
 # Detection reads all the text so far, so it may take only this share of the time.
 _DETECTION_SHARE = 0.2
+# Spans and findings are worked out from all the steps so far. Past this many, that is done only
+# when the stream has grown by this share, which keeps the work linear.
+_ALWAYS_SURVEYED_STEPS = 500
+_GROWTH_BETWEEN_SURVEYS = 1 / 16
 
 
 class Update(TypedDict):
     # The steps so far no longer hold, because another format now fits, or this is the first.
     restart: bool
-    # A trace with no final flush. Unless `restart`, its `text` and `steps` are only the new ones.
+    # A trace with no final flush and an empty `message`. Unless `restart`, its `text` and `steps`
+    # are only the new ones. If it has no `spans`, those and the findings sent before still stand.
     trace: Trace
 
 
@@ -38,7 +43,8 @@ class Follower:
         self._finished = False
         self._recorder: Recorder | None = None
         self._detect_at = 0.0
-        self._steps_sent = self._text_sent = 0
+        self._steps_sent = self._text_sent = self._steps_surveyed = 0
+        self._outline: Trace | None = None
 
     def add(self, event: ServerEvent) -> str:
         """Returns what it adds to the recording."""
@@ -50,6 +56,8 @@ class Follower:
             )
         if choice:
             self._record(choice)
+            if event.delta and not self._deltas:
+                self._steps_sent = self._text_sent = 0  # Deltas take the place of any raw text.
             if event.delta:
                 self._deltas.append(event.delta)
             else:
@@ -68,15 +76,11 @@ class Follower:
     def maybe_update(self) -> Update | None:
         if len(self._deltas or self._chunks) == self._steps_sent:
             return None
-        trace = self._as_a_client() if self._deltas else self._parsed()
+        new = self._as_a_client() if self._deltas else self._parsed()
         restart = self._steps_sent == 0
-        new: Trace = {
-            **trace,
-            "text": trace["text"][self._text_sent :],
-            "steps": trace["steps"][self._steps_sent :],
-        }
-        self._steps_sent, self._text_sent = len(trace["steps"]), len(trace["text"])
-        return {"restart": restart, "trace": new}
+        self._steps_sent += len(new["steps"])
+        self._text_sent += len(new["text"])
+        return {"restart": restart, "trace": {**new, "message": assemble([], None)}}
 
     def _record(self, choice: dict[str, Any]) -> None:
         line = _line(choice)
@@ -86,14 +90,30 @@ class Follower:
         self._lines.append(line)
 
     def _as_a_client(self) -> Trace:
-        trace = client.record_deltas(self._deltas, None, recording_of(Paste(""), self._settings))
+        deltas, recording = (
+            self._deltas[self._steps_sent :],
+            recording_of(Paste(""), self._settings),
+        )
+        trace = client.record_deltas(deltas, None, recording, start=self._text_sent)
         return {**trace, "steps": trace["steps"][:-1], "notes": []}
 
     def _parsed(self) -> Trace:
         recorder = self._recorder = self._current_recorder()
-        for chunk in self._chunks[len(recorder.steps) :]:
+        chunks = self._chunks[self._steps_sent :]
+        for chunk in chunks:
             recorder.feed(chunk)
-        return recorder.trace()
+        trace = self._survey_or_outline(recorder)
+        return {**trace, "text": "".join(chunks), "steps": recorder.steps[self._steps_sent :]}
+
+    def _survey_or_outline(self, recorder: Recorder) -> Trace:
+        count = len(self._chunks)
+        due = count >= self._steps_surveyed * (1 + _GROWTH_BETWEEN_SURVEYS)
+        if self._outline and count > _ALWAYS_SURVEYED_STEPS and not due:
+            return self._outline
+        trace = recorder.trace()
+        self._steps_surveyed, self._outline = count, {**trace, "findings": []}
+        del self._outline["spans"]
+        return trace
 
     def _current_recorder(self) -> Recorder:
         current, started = self._recorder, time.monotonic()
@@ -106,7 +126,7 @@ class Follower:
         self._detect_at = started + (time.monotonic() - started) / _DETECTION_SHARE
         if current and current.reads_as(fresh):
             return current
-        self._steps_sent = self._text_sent = 0
+        self._steps_sent = self._text_sent = self._steps_surveyed = 0
         return fresh
 
 
