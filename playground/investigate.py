@@ -9,8 +9,10 @@ from typing import TypedDict
 
 from parsers.custom import resolve_format
 from playground.analysis.compare import Conflict, first_conflict
-from playground.analysis.hunt import Cuts, Hunt, Places, Report
+from playground.analysis.hunt import Cuts, Hunt, Outcome, Places, Report
 from playground.engines import registry
+from playground.engines.attempts import attempt
+from playground.engines.config import MAX_TIMEOUT, time_limit
 from playground.errors import EngineError, InputError
 from playground.inputs.chunking import cut, read_chunking
 from playground.inputs.evidence import Paste
@@ -88,11 +90,11 @@ def hunt_source(
     recording = make_recording(source, replace(settings, chunking="whole"))
     places = _places(settings, recording, inside_markers)
 
-    def run(cuts: Cuts, seconds: float) -> Trace:
+    def run(cuts: Cuts, seconds: float) -> Outcome:
         chunked = replace(recording, cuts=(*cuts, *recording.cuts))
-        return registry.record(settings.engine, chunked, inspect=False, timeout=seconds)
+        return attempt(settings.engine, chunked, min(seconds, MAX_TIMEOUT))
 
-    registry.record(settings.engine, replace(recording, text="", cuts=()), inspect=False)
+    attempt(settings.engine, replace(recording, text="", cuts=()), time_limit())
     return iter(Hunt(places, run, budget))
 
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
+from playground import limits
 from playground.analysis.findings import maybe_stream_difference
-from playground.trace import Trace
+from playground.trace import Failure, Trace
 
 # Large chunks cause more real bugs than small ones.
 TOKENS_A_CHUNK = (64, 16, 8, 4, 3, 2, 1)
@@ -18,9 +19,28 @@ SEED = 0
 # A run that is stopped sooner than this ran out of budget, and cannot be said to hang.
 _SECONDS_TO_HANG = 2.0
 
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a hunt needs to know of one run."""
+
+    # How the streamed result differs from the non-streaming one, if it does.
+    difference: str | None = None
+    failure: Failure | None = None
+    notes: list[str] = field(default_factory=list)
+    # It was stopped at the end of the budget, which says nothing against the parser.
+    out_of_time: bool = False
+
+    @classmethod
+    def of(cls, trace: Trace) -> "Outcome":
+        failure = trace.get("failure")
+        found = None if failure else maybe_stream_difference(trace)
+        return cls(found[0] if found else None, failure, trace["notes"])
+
+
 Cuts = tuple[int, ...]
 # Runs the engine with these inner cuts, for at most these seconds.
-Run = Callable[[Cuts, float], Trace]
+Run = Callable[[Cuts, float], Outcome]
 
 
 @dataclass(frozen=True)
@@ -72,7 +92,8 @@ class Hunt:
         for phase, cuts in self._plan():
             if report.failed or report.out_of_time:
                 break
-            if hash(cuts) not in self._seen:
+            # The cuts make one more chunk, and a trace adds its final flush.
+            if len(cuts) + 2 <= limits.MAX_STEPS and hash(cuts) not in self._seen:
                 self._seen.add(hash(cuts))
                 self._try(phase, cuts)
                 yield report
@@ -120,11 +141,11 @@ class Hunt:
     def _try(self, phase: str, cuts: Cuts) -> None:
         report = self._report
         left = report.budget - report.seconds
-        trace = self._run(cuts, left)
+        outcome = self._run(cuts, left)
         report.seconds = time.monotonic() - self._started
         report.out_of_time = report.seconds >= report.budget
-        failure = trace.get("failure")
-        if (
+        failure = outcome.failure
+        if outcome.out_of_time or (
             failure
             and failure["kind"] == "timeout"
             and left < max(_SECONDS_TO_HANG, report.budget / 2)
@@ -132,14 +153,14 @@ class Hunt:
             report.out_of_time = True
             return
         if not report.tried:
-            report.notes = trace["notes"]
+            report.notes = outcome.notes
         report.phase = phase
         report.tried[phase] += 1
         if failure:
             self._keep(cuts, failure["message"])
             report.failed = failure["kind"] != "exception"
-        elif found := maybe_stream_difference(trace):
-            self._keep(cuts, found[0])
+        elif outcome.difference:
+            self._keep(cuts, outcome.difference)
 
     def _keep(self, cuts: Cuts, message: str) -> None:
         report, text = self._report, self._places.text

@@ -8,6 +8,7 @@ import subprocess
 import threading
 import time
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -24,6 +25,9 @@ _BOOT = Path(__file__).with_name("worker") / "boot.py"
 _ENVIRONMENT = {"HF_HUB_OFFLINE": "1", "TRANSFORMERS_VERBOSITY": "error", "OMP_NUM_THREADS": "1"}
 # Some parsers rely on `assert`, and without bytecode every start is a first start.
 _UNSET = ("PYTHONOPTIMIZE", "PYTHONDONTWRITEBYTECODE")
+# Linux takes the end of the thread that started a worker for the end of its parent. A server's
+# threads come and go, but this one lasts as long as the process.
+_SPAWNER = ThreadPoolExecutor(max_workers=1)
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,8 @@ class Launch:
     plugin: Path | None = None
     # Changes when the plugin is edited.
     revision: str = ""
+    # For the interpreter, where it is to run something other than an engine's driver.
+    arguments: tuple[str, ...] = ()
 
 
 class WorkerDiedError(Exception):
@@ -46,7 +52,7 @@ class Worker:
         self.launch = launch
         self._replies: SimpleQueue[bytes | None] = SimpleQueue()
         self._last_words: deque[bytes] = deque(maxlen=1)
-        self._process = _spawn(launch)
+        self._process = _SPAWNER.submit(_spawn, launch).result()
         self._stderr_reader = threading.Thread(target=self._read_stderr, daemon=True)
         self._stderr_reader.start()
         threading.Thread(target=self._read_replies, daemon=True).start()
@@ -61,7 +67,7 @@ class Worker:
 
     def wait_until_ready(self) -> Catalog:
         engine = self.launch.engine
-        subject = f"{TITLES[engine]} did not start in {self.launch.python}"
+        subject = f"{TITLES.get(engine, 'A worker')} did not start in {self.launch.python}"
         if self.launch.plugin:
             subject = f"{TITLES[engine]} did not start with the plugin {self.launch.plugin}"
         try:
@@ -138,9 +144,10 @@ class Worker:
 def _spawn(launch: Launch) -> "subprocess.Popen[bytes]":
     inherited = {name: value for name, value in os.environ.items() if name not in _UNSET}
     plugin = [launch.plugin] if launch.plugin else []
+    arguments = launch.arguments or [str(each) for each in (_BOOT, launch.engine, *plugin)]
     try:
         return subprocess.Popen(
-            [launch.python, _BOOT, launch.engine, *plugin],
+            [launch.python, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -13,8 +13,6 @@ import importlib.metadata
 import json
 import os
 import sys
-import threading
-import time
 import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -23,17 +21,17 @@ from types import ModuleType
 from typing import Any
 
 from .driver import Delta, Driver, Job
+from .lifeline import end_with_parent
 
 Reply = dict[str, Any]
 Action = Callable[[], Delta | None]
 
-_ORPHAN_CHECK_SECONDS = 0.5
 _GRACE_SECONDS = 5
 
 
 def main(engine: str, plugin: str | None = None) -> None:
     send = _take_stdout()
-    threading.Thread(target=_exit_with, args=(os.getppid(),), daemon=True).start()
+    end_with_parent()
     try:
         if engine != "transformers":
             _sibling("no_torch").install()
@@ -119,10 +117,3 @@ def _take_stdout() -> Callable[[Reply], None]:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding="ascii")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     return lambda reply: print(json.dumps(reply), file=replies, flush=True)
-
-
-def _exit_with(parent: int) -> None:
-    """An idle worker sees its input close. A busy one needs this to notice that it is alone."""
-    while os.getppid() == parent:
-        time.sleep(_ORPHAN_CHECK_SECONDS)
-    os._exit(1)

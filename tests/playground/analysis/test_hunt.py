@@ -1,6 +1,8 @@
-from playground.analysis.hunt import Hunt, Places
+from playground import limits
+from playground.analysis.hunt import Hunt, Outcome, Places
+from playground.engines.attempts import attempt
 from playground.investigate import hunt_source
-from playground.run import Settings
+from playground.run import Settings, make_recording
 
 TEXT = "abcdefghijklmnopqrstuvwx"
 PLACES = Places(TEXT, range(4, 24, 4), range(1, 20), synthetic=[21])
@@ -23,7 +25,7 @@ def hunt(is_faulty, failure=None, budget=60):
             "message": message,
             "result": {**message, "content": "good"},
         }
-        return trace | ({"failure": failure} if faulty and failure else {})
+        return Outcome.of(trace | ({"failure": failure} if faulty and failure else {}))
 
     *_, report = Hunt(PLACES, run, budget)
     assert report.done
@@ -58,6 +60,17 @@ def test_a_hang_ends_the_hunt():
 def test_the_budget_ends_the_hunt():
     report, runs = hunt(lambda _: False, budget=1e-9)
     assert (report.found, report.out_of_time, len(runs)) == (False, True, 1)
+
+
+def test_no_chunking_over_the_limit_on_steps_is_tried(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_STEPS", 7)
+    assert max(map(len, hunt(lambda _: False)[1])) == 5
+
+
+def test_our_own_parser_is_stopped_in_the_middle_of_a_run():
+    recording = make_recording("a" * 100_000, Settings("hermes", chunking="chars:1"))
+    assert attempt("builtin", recording, 1e-9) == Outcome(out_of_time=True)
+    assert attempt("builtin", make_recording("a", Settings("hermes")), 600) == Outcome()
 
 
 def test_it_says_what_it_tried_and_keeps_markers_whole():

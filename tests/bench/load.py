@@ -1,0 +1,123 @@
+"""Twenty clients on one server: `python -m tests.bench.load`. It needs SGLang installed.
+
+Eighteen trace a call of their own, again and again, with a typist's pauses. They do so first alone,
+for half the time, and then beside one client that hangs SGLang and one that hunts. Memory is the
+resident size of the server and its workers, sampled every second. It exits with 1 on a miss.
+"""
+
+import argparse
+import random
+import statistics
+import sys
+import tempfile
+import threading
+import time
+from collections import defaultdict
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from gradio_client import Client
+
+from tests.bench import load_clients as clients
+from tests.browser.server import processes, running_process
+
+# Without pauses the server would be saturated in both halves, which hides what the two cost.
+PAUSE_SECONDS = (0.2, 0.8)
+MAX_SLOWDOWN = 3
+# From the peak of the second quarter to that of the last.
+MAX_MEMORY_GROWTH = 1.1
+BUILT_IN = ("built-in, page", "built-in, API")
+
+
+class Phase:
+    """Runs `visitors`, which are pairs of a kind and a request, until the time is up."""
+
+    def __init__(self, visitors, seconds, server):
+        self.times, self.errors, self.memory = defaultdict(list), [], []
+        self._over = threading.Event()
+        threads = [
+            threading.Thread(target=self._visit, args=(seed, *visitor))
+            for seed, visitor in enumerate(visitors)
+        ]
+        for thread in threads:
+            thread.start()
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            time.sleep(1)
+            self.memory.append(sum(p.megabytes for p in processes() if server in (p.pid, p.parent)))
+        self._over.set()
+        for thread in threads:
+            thread.join()
+
+    def percentile_ms(self, kind, percent):
+        return 1000 * statistics.quantiles(self.times[kind], n=100, method="inclusive")[percent - 1]
+
+    def _visit(self, seed, kind, request):
+        pauses = random.Random(seed)
+        while not self._over.wait(pauses.uniform(*PAUSE_SECONDS)):
+            started = time.perf_counter()
+            try:
+                request()
+            except Exception as error:  # noqa: BLE001 - any failure counts against the server
+                self.errors.append(f"{kind}: {error!r:.200}")
+            else:
+                self.times[kind].append(time.perf_counter() - started)
+
+
+def measure(seconds):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        running_process(Path(folder)) as (server, url),
+        closing(Client(url, verbose=False, analytics_enabled=False)) as first,
+        closing(Client(url, verbose=False, analytics_enabled=False)) as second,
+    ):
+        others = [
+            *[(BUILT_IN[0], partial(clients.on_the_page, url))] * 14,
+            *[(BUILT_IN[1], partial(clients.through_the_api, api)) for api in (first, second)],
+            *[("SGLang, page", partial(clients.on_sglang, url))] * 2,
+        ]
+        two = [("hang", partial(clients.hang, url)), ("hunt", partial(clients.hunt, url))]
+        Phase(others, 5, server.pid)  # Imports and the workers' start belong to neither half.
+        return Phase(others, seconds / 2, server.pid), Phase(others + two, seconds, server.pid)
+
+
+def report(alone, loaded):
+    """Prints the figures, and gives the requirements that they miss."""
+    misses = [*alone.errors, *loaded.errors]
+    print(f"{'':15}{'alone':>26}{'beside the two':>26}")
+    print(f"{'clients':15}{'requests  p50 ms  p95 ms':>26}{'requests  p50 ms  p95 ms':>26}  ratio")
+    for kind in sorted(alone.times):
+        cells = "".join(
+            f"{len(phase.times[kind]):10,}"
+            f"{phase.percentile_ms(kind, 50):8.1f}{phase.percentile_ms(kind, 95):8.1f}"
+            for phase in (alone, loaded)
+        )
+        ratio = loaded.percentile_ms(kind, 95) / alone.percentile_ms(kind, 95)
+        print(f"{kind:15}{cells}{ratio:7.2f}")
+        if kind in BUILT_IN and ratio > MAX_SLOWDOWN:
+            misses.append(f"{kind}: the 95th percentile is over {MAX_SLOWDOWN} times as long")
+    hangs, hunts = (len(loaded.times[kind]) for kind in ("hang", "hunt"))
+    print(f"hangs: {hangs}, hunts: {hunts}, errors: {len(alone.errors) + len(loaded.errors)}")
+    count = len(loaded.memory)
+    peaks = [max(loaded.memory[count * n // 4 : count * (n + 1) // 4]) for n in range(4)]
+    print("peak memory in each quarter, MB:", ", ".join(f"{peak:.0f}" for peak in peaks))
+    if peaks[3] > MAX_MEMORY_GROWTH * peaks[1]:
+        misses.append("memory did not level off")
+    return misses
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--seconds", type=int, default=120, help="default: %(default)s")
+    seconds = parser.parse_args().seconds
+    if seconds < 10:
+        parser.error("--seconds must be 10 or more, for percentiles to mean anything")
+    misses = report(*measure(seconds))
+    for miss in dict.fromkeys(misses):
+        print(f"MISSED: {miss}")
+    return bool(misses)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
