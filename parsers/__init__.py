@@ -3,7 +3,9 @@
 Everything in `__all__` is supported for good. The submodules are not public.
 """
 
-from .detection import Detection, detect
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .events import (
     Arguments,
     CallEnd,
@@ -16,10 +18,31 @@ from .events import (
     openai_delta,
 )
 from .formats import format_names
-from .grammar import ebnf, structural_tag
 from .message import Message, ToolCall
 from .stream import Snapshot, StreamParser, parse
-from .writing import write
+
+if TYPE_CHECKING:
+    from .detection import Detection, detect
+    from .grammar import ebnf, structural_tag
+    from .writing import write
+else:
+    # Parsing needs none of these, so a short-lived process does not wait for them.
+    _ON_DEMAND = {
+        "Detection": "detection",
+        "detect": "detection",
+        "ebnf": "grammar",
+        "structural_tag": "grammar",
+        "write": "writing",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _ON_DEMAND:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f".{_ON_DEMAND[name]}", __name__), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_ON_DEMAND})
+
 
 __version__ = "0.1.0"
 

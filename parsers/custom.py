@@ -110,5 +110,5 @@ def _build(definition_json: str) -> Format:
     format = renamed(base, base.name, definition["markers"])
     opened = definition.get("starts_in_reasoning")
     if format.thinking and opened is not None:
-        return replace(format, thinking=replace(format.thinking, opened_by_prompt=opened))
+        return replace(format, thinking=format.thinking._replace(opened_by_prompt=opened))
     return format

@@ -1,7 +1,7 @@
 """How a format is described: states, the edges between them, and what each edge does."""
 
-from dataclasses import dataclass, field, replace
-from enum import Enum, auto
+from dataclasses import dataclass, replace
+from enum import IntEnum, auto
 from functools import cached_property
 from string import hexdigits
 from typing import NamedTuple
@@ -14,7 +14,8 @@ CONTENT = "CONTENT"
 REASONING = "REASONING"
 
 
-class Sink(Enum):
+# These two are integers because those hash without a Python-level call.
+class Sink(IntEnum):
     """Where a state sends the text that is not one of its terminals."""
 
     CONTENT = auto()
@@ -36,7 +37,7 @@ class Sink(Enum):
 LITERAL_SINKS = (Sink.NAME, Sink.ID, Sink.ARGUMENTS, Sink.VALUE, Sink.IGNORED)
 
 
-class Level(Enum):
+class Level(IntEnum):
     """What an entry on the bracket stack opened. Each level is open at most once."""
 
     BLOCK = auto()  # reasoning or an answer
@@ -73,8 +74,7 @@ BEGIN_CITATION = Action("begin_citation")
 END_CITATION = Action("end_citation")
 
 
-@dataclass(frozen=True)
-class Typing:
+class Typing(NamedTuple):
     """What decides a raw value's type, besides the tool's schema."""
 
     # The value of the tag's `type` capture that marks a string. Any other marks JSON.
@@ -156,8 +156,7 @@ class State:
         return OFFERED in self.pieces
 
 
-@dataclass(frozen=True)
-class Thinking:
+class Thinking(NamedTuple):
     """The markers of the thinking block."""
 
     opener: Marker
@@ -173,8 +172,7 @@ class Thinking:
     shared_closer: bool = False
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """What the template writes around reasoning and content."""
 
     # The opener, which a prompt may have written, and the closer.
@@ -191,8 +189,7 @@ class Layout:
     end: Template = ()
 
 
-@dataclass(frozen=True)
-class Ids:
+class Ids(NamedTuple):
     """The shape of a generated call id. With no `length`, ids count up from zero."""
 
     prefix: str = "call_"
@@ -200,8 +197,10 @@ class Ids:
     length: int | None = 24
 
 
-@dataclass(frozen=True)
-class Architecture:
+_USUAL_IDS = Ids()
+
+
+class Architecture(NamedTuple):
     """A model class, as `config.json` names it, and the marker pairs around its JSON answers."""
 
     name: str
@@ -227,7 +226,7 @@ class Format:
     tokens: tuple[str, ...] = ()
     stops: tuple[str, ...] = ()
     headers: tuple[str, ...] = ()
-    ids: Ids = field(default_factory=Ids)
+    ids: Ids = _USUAL_IDS
     # The engines' tool parsers for it, the usual one first, and their reasoning parsers.
     vllm: tuple[str, ...] = ()
     sglang: tuple[str, ...] = ()
@@ -249,6 +248,10 @@ class Format:
     @cached_property
     def by_name(self) -> dict[str, State]:
         return {state.name: state for state in self.states}
+
+    @cached_property
+    def names_tools(self) -> bool:
+        return any(state.names_tools for state in self.states)
 
     @cached_property
     def literals(self) -> tuple[str, ...]:

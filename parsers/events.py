@@ -77,9 +77,25 @@ class Diagnostic(NamedTuple):
 
 Event = Content | Reasoning | CallStart | Arguments | CallEnd | Citation | Diagnostic
 
+# Builds an event without the Python-level `__new__` of a named tuple, at under half the cost.
+new_event = tuple.__new__
+
 
 def openai_delta(events: Iterable[Event]) -> dict[str, Any] | None:
     """Merge events into one Chat Completions `delta`, or `None` if there is nothing to send."""
+    # Nearly every chunk gives one piece of text, which leaves nothing to merge.
+    if type(events) is tuple and len(events) == 1:
+        event = events[0]
+        if type(event) is Arguments:
+            return {"tool_calls": [{"index": event.index, "function": {"arguments": event.text}}]}
+        if type(event) is Content:
+            return {"content": event.text}
+        if type(event) is Reasoning:
+            return {"reasoning": event.text}
+    return _merged(events)
+
+
+def _merged(events: Iterable[Event]) -> dict[str, Any] | None:
     texts: dict[str, list[str]] = {}
     calls: dict[int, dict[str, Any]] = {}
     arguments: dict[int, list[str]] = {}

@@ -1,20 +1,21 @@
 """A parser that also keeps what a trace needs. Not part of the public API."""
 
-from collections.abc import Iterable
-from itertools import groupby
+import re
 from typing import Any
 
 from .custom import FormatSpec
 from .events import Arguments, Content, Event, Reasoning
 from .machine import inspection
-from .machine.output import Journal
+from .machine.output import Journal, Move
 from .stream import StreamParser
 
 FATES = ("unaccounted", "content", "reasoning", "name", "argument", "marker", "framing", "dropped")
 _CODES = {fate: bytes([code]) for code, fate in enumerate(FATES)}
-_EVENT_FATES: dict[type, str] = {Content: "content", Reasoning: "reasoning", Arguments: "argument"}
+_RUNS = re.compile(b"|".join(code + b"+" for code in _CODES.values())).finditer
+_LANE_FATES: dict[type, str] = {Content: "content", Reasoning: "reasoning", Arguments: "argument"}
 
-Glance = tuple[str, tuple[str, ...], str, int | None, str | None]
+# The state, stack and withheld suffix, where the held text starts and why, and the moves made.
+Glance = tuple[str, list[str], str, int | None, str | None, tuple[Move, ...]]
 
 
 class JournalParser(StreamParser):
@@ -23,29 +24,39 @@ class JournalParser(StreamParser):
     def __init__(self, format: FormatSpec, **options: Any) -> None:
         super().__init__(format, **options)
         self._journal = self._out.journal = Journal()
+        # The machine has run since the last glance. A chunk that takes the lane changes nothing.
+        self.stirred = True
 
     def glance(self) -> Glance:
-        """A snapshot with the offset of the held text, which is not copied."""
-        machine = self._machine
-        held_from, reason = inspection.maybe_hold(machine) or (None, None)
+        """A snapshot that copies no text, with the transitions taken since the last one."""
+        machine, moves = self._machine, tuple(self._journal.moves)
+        self._journal.moves.clear()
+        self.stirred = False
+        start, reason = (None if self._lane else inspection.maybe_hold(machine)) or (None, None)
         suffix = inspection.withheld_suffix(machine.turn)
-        return machine.state.name, inspection.stack(machine), suffix, held_from, reason
+        return machine.node.name, inspection.stack(machine), suffix, start, reason, moves
 
-    def take_moves(self) -> list[tuple[str, str, str]]:
-        """The transitions taken since this was last asked."""
-        moves, self._journal.moves = self._journal.moves, []
-        return moves
+    def finish(self, finish_reason: str = "stop") -> tuple[Event, ...]:
+        self._mark_lane()
+        self.stirred = True
+        return super().finish(finish_reason)
 
-    def spans(self, events: Iterable[Event]) -> list[tuple[int, str]]:
-        """What became of each character, as runs with their end, given all the events."""
+    def spans(self) -> list[tuple[int, str]]:
+        """What became of each character, as runs with their end."""
+        self._mark_lane()
         fates = bytearray(self._tape.end)
-        passed = (
-            (e.start, e.end, _EVENT_FATES[type(e)]) for e in events if type(e) in _EVENT_FATES
-        )
-        for start, end, fate in (*passed, *self._journal.marks):
+        for start, end, fate in self._journal.marks:
             fates[start:end] = _CODES[fate] * (end - start)
-        spans, offset = [], 0
-        for code, run in groupby(fates):
-            offset += len(bytes(run))
-            spans.append((offset, FATES[code]))
-        return spans
+        return [(run.end(), FATES[run[0][0]]) for run in _RUNS(fates)]
+
+    def _run(self, text: str, view: str) -> tuple[Event, ...]:
+        if self._lane:
+            self._mark_lane()
+        self.stirred = True
+        return StreamParser._run(self, text, view)
+
+    def _mark_lane(self) -> None:
+        """All the text since the machine last ran."""
+        if lane := self._lane:
+            tape = self._tape
+            self._out.mark(tape.base + len(tape.text), tape.end, _LANE_FATES[lane[3]])

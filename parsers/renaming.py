@@ -37,9 +37,11 @@ def renamed(base: Format, name: str, markers: Mapping[str, str], **facts: Any) -
             return markers.get(value) or inside.sub(lambda match: markers[match[0]], value)
         if isinstance(value, Edge):
             return value._replace(terminal=walk(value.terminal))
+        if isinstance(value, Pattern | Slot | Keys):
+            return value
         if isinstance(value, tuple | frozenset):
-            return type(value)(map(walk, value))
-        if not is_dataclass(value) or isinstance(value, type | Pattern | Slot | Keys):
+            return getattr(value, "_make", type(value))(map(walk, value))
+        if not is_dataclass(value) or isinstance(value, type):
             return value
         kept = _NOT_MARKERS.get(type(value), ())
         names = [field.name for field in fields(value) if field.name not in kept]

@@ -103,10 +103,6 @@ def allowed_types(parameters: Schema, key: str) -> frozenset[str]:
     return Parameters(parameters).allowed_types(key)
 
 
-def declarations(parameters: Schema, key: str) -> bool:
-    return Parameters(parameters).declares(key)
-
-
 def resolve(reference: str, root: Schema) -> object:
     """What a local `$ref` points at, or `None`."""
     if reference != "#" and not reference.startswith("#/"):

@@ -1,6 +1,7 @@
 """How a format's chat template writes calls. The writer and the grammars both read this."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .readers.dialects import JSON, Dialect
 from .terminals import Capture, Choice, Marker, Pattern, as_terminal
@@ -27,8 +28,7 @@ ARGUMENTS = Slot("arguments")
 VALUE = Slot("value")
 
 
-@dataclass(frozen=True)
-class Keys:
+class Keys(NamedTuple):
     """An envelope's keys, the usual spelling first. With no `name`, its only key is the name."""
 
     name: tuple[str, ...] = ("name",)
@@ -38,8 +38,7 @@ class Keys:
     writes_id: bool = False
 
 
-@dataclass(frozen=True)
-class Spelling:
+class Spelling(NamedTuple):
     call: Template
     # Around and between all the calls of a turn.
     begin: Template = ()

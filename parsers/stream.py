@@ -4,23 +4,21 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .custom import FormatSpec, resolve_format
-from .events import Event
+from .events import Event, new_event
 from .machine import inspection
 from .machine.calls import Calls
 from .machine.driver import Machine
 from .machine.ending import end_stream
 from .machine.lane import Lane, maybe_lane
-from .machine.lexer import Vocabulary
 from .machine.output import Output
+from .machine.patterns import Vocabulary
 from .machine.turn import Turn
 from .message import Message
+from .schema import Parameters
 from .tape import Tape
 from .tokens.queries import Split, split_at_reasoning
 from .tokens.stream import TokenStream
 from .tools import read_tools
-
-# Builds an event without the Python-level `__new__` of a named tuple, at a third of the cost.
-_new_event = tuple.__new__
 
 
 class Snapshot(NamedTuple):
@@ -57,7 +55,7 @@ class StreamParser:
             starts_in_reasoning = spec.starts_in_reasoning
         self._starts_in_reasoning = starts_in_reasoning and spec.thinking is not None
         functions = [tool["function"] for tool in read_tools(tools) or ()]
-        schemas = {function["name"]: function["parameters"] for function in functions}
+        schemas = {function["name"]: Parameters(function["parameters"]) for function in functions}
         self._tape, self._out = Tape(), Output()
         calls = Calls(
             self._out,
@@ -84,12 +82,14 @@ class StreamParser:
             return self._feed_tokens(text, token_ids)
         lane = self._lane
         if lane and lane[0](text):
-            _, parts, event, head = lane
+            _, rewrite, parts, event, head = lane
             tape = self._tape
             start = tape.end
             tape.end = end = start + len(text)
+            if rewrite:
+                text = rewrite(text)
             parts.append(text)
-            return (_new_event(event, (*head, text, start, end)),)
+            return (new_event(event, (*head, text, start, end)),)
         return self._run(text, text)
 
     def finish(self, finish_reason: str = "stop") -> tuple[Event, ...]:
@@ -108,7 +108,7 @@ class StreamParser:
         start, reason = inspection.maybe_hold(machine) or (tape.end, None)
         suffix = inspection.withheld_suffix(machine.turn)
         held = tape.between(start, tape.end)
-        return Snapshot(machine.state.name, inspection.stack(machine), held, suffix, reason)
+        return Snapshot(machine.node.name, tuple(inspection.stack(machine)), held, suffix, reason)
 
     @property
     def message(self) -> Message:
@@ -142,13 +142,16 @@ class StreamParser:
         return split_at_reasoning(token_ids, self._need_special_tokens(), self._format)
 
     def _run(self, text: str, view: str) -> tuple[Event, ...]:
-        self._check_open()
+        tape, machine, out = self._tape, self._machine, self._out
+        if tape.final:
+            self._check_open()
         if self._lane:
-            self._tape.forget()
-        self._tape.extend(text, view)
-        self._machine.run()
-        self._lane = maybe_lane(self._machine)
-        return self._out.drain()
+            tape.forget()
+        tape.extend(text, view)
+        machine.run()
+        # Only a chunk that sent something can have opened a lane.
+        self._lane = maybe_lane(machine) if out.events else None
+        return out.drain() if out.events else ()
 
     def _feed_tokens(self, chunk: str | bytes, ids: Sequence[int] | None) -> tuple[Event, ...]:
         if not isinstance(chunk, str | bytes):

@@ -2,7 +2,8 @@
 
 import re
 
-_BLANKS = re.compile(r"[ \t\r\n]*").match
+BLANKS = " \t\r\n"
+_BLANK_RUN = re.compile(f"[{BLANKS}]*").match
 
 # Unicode noncharacters, reserved for a program's internal use.
 MARK, NOT_MARK = "\ufdd0", "\ufdd1"
@@ -40,19 +41,18 @@ class Tape:
 
     def extend(self, text: str, view: str) -> None:
         self._history.append(text)
-        self.text = self.text[self.pos :] + text
-        self.view = self.view[self.pos :] + view
-        self.pos = 0
         self.end += len(text)
-        self.base = self.end - len(self.text)
+        if self.pos < len(self.text):
+            text, view = self.text[self.pos :] + text, self.view[self.pos :] + view
+        self.text, self.view, self.pos = text, view, 0
+        self.base = self.end - len(text)
 
     def peek_past_blanks(self) -> str:
         """Consume blanks and return the next character, or `""` if it has not arrived."""
-        char = self.text[self.pos : self.pos + 1]
-        if char.isspace():
-            self.pos = _BLANKS(self.text, self.pos).end()  # type: ignore[union-attr]
-            return self.text[self.pos : self.pos + 1]
-        return char
+        text, pos = self.text, self.pos
+        if pos < len(text) and text[pos] in BLANKS:
+            self.pos = pos = _BLANK_RUN(text, pos).end()  # type: ignore[union-attr]
+        return text[pos] if pos < len(text) else ""
 
     def is_at(self, token: str) -> bool | None:
         """Whether `token` comes next, or `None` if it is too early to say."""

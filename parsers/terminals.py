@@ -15,7 +15,7 @@ MAX_NAME = 256
 
 @dataclass(frozen=True)
 class Pattern:
-    """A bounded regular expression without groups or assertions. `label` stands for it in prose."""
+    """A bounded regular expression, as `machine.prefixes` reads them. `label` is for prose."""
 
     source: str
     label: str = ""
@@ -59,7 +59,8 @@ END = End()
 OFFERED = Offered()
 BLANKS = Pattern(rf"[ \t\r\n]{{0,{MAX_BLANKS}}}")
 SPACES = Pattern(rf"[ \t]{{0,{MAX_BLANKS}}}")
-NEWLINES = Pattern(rf"\n{{0,{MAX_BLANKS}}}")
+# Possessive, since no marker starts with one. It is tried at every place in a long run of them.
+NEWLINES = Pattern(rf"\n{{0,{MAX_BLANKS}}}+")
 ONE_NEWLINE = Pattern(r"\n?")
 # Where nothing delimits a name, it runs over the characters that tools are named with.
 NAME_CHARACTER = r"[\w.:/@-]"

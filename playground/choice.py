@@ -1,13 +1,12 @@
 """Which format reads an output: the one that the user named or defined, or the one detected."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from parsers import detect
+import parsers
 from parsers.custom import maybe_definition, resolve_format
 from parsers.definition import Format
-from parsers.detection.fit import maybe_prompt_sign
 from parsers.formats import all_formats, get_format
+from parsers.prompt import maybe_prompt_sign
 from playground import limits
 from playground.errors import InputError
 from playground.recording import Recording
@@ -15,8 +14,7 @@ from playground.recording import Recording
 AUTO = "auto"
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     format: Format
     starts_in_reasoning: bool | None
     definition: dict[str, Any] | None = None
@@ -38,7 +36,7 @@ def choose(text: str, asked: str, starts_in_reasoning: bool | None, tools: objec
 
 
 def _detected(text: str, starts_in_reasoning: bool | None, tools: object) -> Choice:
-    ranking = detect(text, tools=tools)
+    ranking = parsers.detect(text, tools=tools)
     if not ranking:
         usual = all_formats()[0]
         note = f"auto chose {usual.name}, the most common format: no format finds a marker or call."
@@ -54,7 +52,7 @@ def hints(recording: Recording, asked: str) -> list[str]:
     if asked == AUTO:
         return []
     chosen = resolve_format(asked)
-    ranking = detect(recording.text, tools=recording.tools)
+    ranking = parsers.detect(recording.text, tools=recording.tools)
     best = next((each for each in ranking if each.calls or each.damage), None)
     if best is None or best.damage:
         return list(best.damage) if best else []

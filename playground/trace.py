@@ -1,5 +1,6 @@
 """The record of one run, as described in docs/trace-format.md, and how an engine builds one."""
 
+from collections import defaultdict
 from itertools import pairwise
 from typing import Any, NotRequired, TypedDict
 
@@ -13,6 +14,7 @@ STICKY_KEYS = ("state", "stack", "withheld_suffix", "held_from", "held_reason")
 Delta = dict[str, Any]
 # "content", "reasoning" or a call's index, and the input range that it came from.
 Source = list[Any]
+Pieces = defaultdict[str, list[str | None]]
 
 
 class EngineInfo(TypedDict):
@@ -110,27 +112,37 @@ def chunks_of(trace: Trace) -> list[str]:
 
 def assemble(steps: list[Step], finish_reason: str | None) -> ClientMessage:
     """Join the deltas as an OpenAI client does."""
-    texts: dict[str, list[str]] = {"reasoning": [], "content": []}
-    calls: dict[int, dict[str, list[str]]] = {}
-    for delta in (step["delta"] for step in steps if "delta" in step):
-        for key, parts in texts.items():
-            parts.append(delta.get(key) or "")
-        for call in delta.get("tool_calls", ()):
-            fields = calls.setdefault(call["index"], {"id": [], "name": [], "arguments": []})
-            sent = {"id": call.get("id"), **call.get("function", {})}
-            for key, parts in fields.items():
-                parts.append(sent.get(key) or "")
+    texts: Pieces = defaultdict(list)
+    calls: defaultdict[int, Pieces] = defaultdict(lambda: defaultdict(list))
+    for step in steps:
+        if "delta" not in step:
+            continue
+        delta = step["delta"]
+        for key in delta:
+            if key != "tool_calls":
+                texts[key].append(delta[key])
+                continue
+            for call in delta[key]:
+                fields, function = calls[call["index"]], call.get("function", ())
+                if "id" in call:
+                    fields["id"].append(call["id"])
+                for field in function:
+                    fields[field].append(function[field])
     return {
-        "reasoning": "".join(texts["reasoning"]) or None,
-        "content": "".join(texts["content"]) or None,
+        "reasoning": _joined(texts["reasoning"]),
+        "content": _joined(texts["content"]),
         "tool_calls": [
             {
                 "index": index,
-                "id": "".join(fields["id"]) or None,
-                "name": "".join(fields["name"]) or None,
-                "arguments": "".join(fields["arguments"]),
+                "id": _joined(fields["id"]),
+                "name": _joined(fields["name"]),
+                "arguments": _joined(fields["arguments"]) or "",
             }
             for index, fields in calls.items()
         ],
         "finish_reason": finish_reason,
     }
+
+
+def _joined(pieces: list[str | None]) -> str | None:
+    return "".join(filter(None, pieces)) or None

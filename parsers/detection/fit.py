@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from ..definition import Format, Sink
 from ..message import Message
+from ..prompt import is_quoted, maybe_prompt_sign
 from ..spelling import spell
-from ..stream import StreamParser, parse
+from ..stream import parse
 from ..writing import spell_call
 
 _DROPPING = {"stray_text", "stray_closer", "dropped", "malformed_call", "cut_off_marker"}
@@ -86,33 +87,7 @@ def _needs_no_marker(format: Format) -> bool:
 def _after_foreign_reasoning(text: str, format: Format) -> str:
     """A format with no thinking block is judged on what follows one, as a server would pair it."""
     _, found, after = text.partition(_USUAL_CLOSER)
-    return after if found and not _is_quoted(_USUAL_CLOSER, text, format) else text
-
-
-def _is_quoted(marker: str, text: str, format: Format) -> bool:
-    """Whether `marker` is in a call's arguments. What follows it is read only if it may be."""
-    parser, start = StreamParser(format, starts_in_reasoning=False), text.index(marker)
-    parser.feed(text[:start])
-    if not parser.snapshot().stack:
-        return False
-    parser.feed(text[start:])
-    parser.finish()
-    message = parser.message
-    return any(marker in call.arguments for call in message.tool_calls + message.unfinished)
-
-
-def maybe_prompt_sign(text: str, format: Format) -> str | None:
-    """A sentence, if reasoning's closer stands with no opener, outside any call's arguments."""
-    thinking = format.thinking
-    if not thinking or thinking.shared_closer:
-        return None
-    closer = spell(thinking.closer)
-    before, found, _ = text.partition(closer)
-    if not found or spell(thinking.opener) in before:
-        return None
-    if _is_quoted(closer, text, format):
-        return None
-    return f"The prompt opened reasoning, since {closer} has no opener."
+    return after if found and not is_quoted(_USUAL_CLOSER, text, format) else text
 
 
 def _weight(text: str | None) -> int:

@@ -1,75 +1,74 @@
-"""The registry of formats. Each module here is data only."""
+"""The registry of formats. Each module here is data only, and is imported when it is needed."""
+
+from functools import cache
+from importlib import import_module
 
 from ..definition import Format
-from . import (
-    arrays,
-    cohere,
-    deepseek,
-    gemma,
-    glm,
-    harmony,
-    hermes,
-    kimi,
-    llama,
-    minimax,
-    mistral,
-    python,
-    qwen,
-)
 
 # The more common a format, the earlier it stands: detection breaks ties in this order.
-_FORMATS = (
-    hermes.HERMES,
-    qwen.QWEN3_CODER,
-    llama.LLAMA3_JSON,
-    llama.PYTHONIC,
-    mistral.MISTRAL,
-    harmony.HARMONY,
-    glm.GLM47,
-    glm.GLM45,
-    deepseek.V3,
-    deepseek.V31,
-    deepseek.V32,
-    deepseek.V4,
-    deepseek.V41,
-    kimi.K2,
-    kimi.K3,
-    gemma.GEMMA4,
-    minimax.M2,
-    cohere.COMMAND3,
-    cohere.COMMAND4,
-    hermes.ERNIE45,
-    python.OLMO3,
-    python.LFM2,
-    qwen.MIMO,
-    qwen.SEED_OSS,
-    gemma.FUNCTIONGEMMA,
-    arrays.GRANITE,
-    arrays.GRANITE_20B_FC,
-    arrays.PHI4_MINI_JSON,
-    arrays.XLAM,
-    arrays.APERTUS,
-    hermes.INTERNLM,
-    hermes.LONGCAT,
-)
-_BY_NAME = {alias: format for format in _FORMATS for alias in format.aliases}
-_BY_NAME |= {format.name: format for format in _FORMATS}
+_PLACES = {
+    "hermes": "hermes.HERMES",
+    "qwen3_coder": "qwen.QWEN3_CODER",
+    "llama3_json": "llama.LLAMA3_JSON",
+    "pythonic": "llama.PYTHONIC",
+    "mistral": "mistral.MISTRAL",
+    "harmony": "harmony.HARMONY",
+    "glm47": "glm.GLM47",
+    "glm45": "glm.GLM45",
+    "deepseek_v3": "deepseek.V3",
+    "deepseek_v31": "deepseek.V31",
+    "deepseek_v32": "deepseek.V32",
+    "deepseek_v4": "deepseek.V4",
+    "deepseek_v41": "deepseek.V41",
+    "kimi_k2": "kimi.K2",
+    "kimi_k3": "kimi.K3",
+    "gemma4": "gemma.GEMMA4",
+    "minimax_m2": "minimax.M2",
+    "cohere_command3": "cohere.COMMAND3",
+    "cohere_command4": "cohere.COMMAND4",
+    "ernie45": "hermes.ERNIE45",
+    "olmo3": "python.OLMO3",
+    "lfm2": "python.LFM2",
+    "mimo": "qwen.MIMO",
+    "seed_oss": "qwen.SEED_OSS",
+    "functiongemma": "gemma.FUNCTIONGEMMA",
+    "granite": "arrays.GRANITE",
+    "granite_20b_fc": "arrays.GRANITE_20B_FC",
+    "phi4_mini_json": "arrays.PHI4_MINI_JSON",
+    "xlam": "arrays.XLAM",
+    "apertus": "arrays.APERTUS",
+    "internlm": "hermes.INTERNLM",
+    "longcat": "hermes.LONGCAT",
+}
 
 
 def all_formats() -> tuple[Format, ...]:
-    return _FORMATS
+    return tuple(map(_load, _PLACES))
 
 
 def format_names() -> list[str]:
     """The formats' own names. The engines' names for them are accepted too."""
-    return [format.name for format in _FORMATS]
+    return list(_PLACES)
 
 
 def is_format_name(name: object) -> bool:
-    return isinstance(name, str) and name in _BY_NAME
+    return isinstance(name, str) and (name in _PLACES or name in _by_alias())
 
 
 def get_format(name: str) -> Format:
-    if is_format_name(name):
-        return _BY_NAME[name]
-    raise ValueError(f"Unknown format {name!r}. Choose from: {', '.join(sorted(format_names()))}.")
+    if not is_format_name(name):
+        choices = ", ".join(sorted(_PLACES))
+        raise ValueError(f"Unknown format {name!r}. Choose from: {choices}.")
+    return _load(name) if name in _PLACES else _by_alias()[name]
+
+
+@cache
+def _load(name: str) -> Format:
+    module, attribute = _PLACES[name].split(".")
+    format: Format = getattr(import_module(f"{__name__}.{module}"), attribute)
+    return format
+
+
+@cache
+def _by_alias() -> dict[str, Format]:
+    return {alias: format for format in all_formats() for alias in format.aliases}

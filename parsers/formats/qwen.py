@@ -8,7 +8,6 @@ Brest
 </tool_call>
 """
 
-from dataclasses import replace
 from functools import partial
 
 from ..definition import Thinking
@@ -42,7 +41,7 @@ QWEN3_CODER = _qwen(
     sglang=("qwen3_coder", "qwen4", "step3p5", "step5", "nanbeige", "granite_toolcall_parser"),
     vllm_reasoning="qwen3",
     sglang_reasoning="qwen3",
-    calls=_calls(replace(_VALUES, own_lines=True)),
+    calls=_calls(_VALUES._replace(own_lines=True)),
 )
 
 MIMO = _qwen(

@@ -1,15 +1,17 @@
 """The life of a call: when it is first sent, under which index and id, and how it ends."""
 
+import os
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cache
 from json.encoder import encode_basestring
 
 from ..definition import Ids
-from ..events import Arguments, CallEnd, CallStart, Diagnostic
+from ..events import Arguments, CallEnd, CallStart, Diagnostic, new_event
 from ..message import ToolCall
 from ..readers.literal import repeated_key
 from ..readers.scalars import excerpt
-from ..schema import Schema
+from ..schema import Parameters
 from .lexer import Hit
 from .output import Output
 
@@ -19,6 +21,8 @@ class Call:
     """The call writes its own outer braces, so that a failed one never leaves valid JSON."""
 
     start: int
+    parts: list[str]
+    keys: set[str]
     name: Hit | None = None
     id: str | None = None
     # Given when the first delta is sent.
@@ -26,8 +30,6 @@ class Call:
     opened: bool = False
     # The text may yet carry an id, so the first delta waits for it until the arguments open.
     awaits_id: bool = False
-    parts: list[str] = field(default_factory=lambda: ["{"])
-    keys: set[str] = field(default_factory=set)
     # The input range of the arguments that were read before the call could be sent.
     queued: tuple[int, int] | None = None
     # Where a comma or key starts that waits for its value.
@@ -42,7 +44,7 @@ class Calls:
         out: Output,
         ids: Ids,
         *,
-        schemas: dict[str, Schema] | None,
+        schemas: dict[str, Parameters] | None,
         stream: bool,
         drop_unknown: bool,
         id_seed: int | str | None,
@@ -54,16 +56,15 @@ class Calls:
         self._out = out
         self._ids = ids
         self._drop_unknown = drop_unknown
-        self._id_seed = id_seed
-        self._random: random.Random | None = None
+        self._random_bytes = os.urandom if id_seed is None else random.Random(id_seed).randbytes
         self._next_index = 0
         self._next_number = 0
 
     def maybe_send(self, call: Call) -> None:
         """Send a committed call's first delta, if all that goes in it is known."""
-        if not self.stream or call.index is not None or not call.name or self.is_dropped(call):
+        if not call.name or call.index is not None or not self.stream:
             return
-        if call.opened or call.id is not None or not call.awaits_id:
+        if (call.opened or call.id is not None or not call.awaits_id) and not self.is_dropped(call):
             self._send(call, call.name)
 
     def lead(self, call: Call, key: Hit) -> str:
@@ -83,7 +84,7 @@ class Calls:
         if call.index is None:
             call.queued = (call.queued[0] if call.queued else start, end)
         else:
-            self._out.events.append(Arguments(call.index, text, start, end))
+            self._out.events.append(new_event(Arguments, (call.index, text, start, end)))
 
     def finish(self, call: Call, name: Hit, start: int, end: int) -> None:
         if self.is_dropped(call):
@@ -92,7 +93,7 @@ class Calls:
         index = self._send(call, name) if call.index is None else call.index
         call.waiting_from = None
         self.write(call, "}", *(call.brace or (start, end)))
-        self._out.events.append(CallEnd(index, start, end))
+        self._out.events.append(new_event(CallEnd, (index, start, end)))
         self.finished.append(ToolCall(self._id(call), name.text, "".join(call.parts)))
 
     def abandon(self, call: Call, end: int) -> None:
@@ -117,10 +118,10 @@ class Calls:
     def _send(self, call: Call, name: Hit) -> int:
         index = call.index = self._next_index
         self._next_index += 1
-        events = self._out.events
-        events.append(CallStart(index, self._id(call), name.text, name.start, name.end))
-        events.append(
-            Arguments(index, "".join(call.parts), *(call.queued or (name.start, name.end)))
+        start, end = call.queued or (name.start, name.end)
+        self._out.events += (
+            new_event(CallStart, (index, self._id(call), name.text, name.start, name.end)),
+            new_event(Arguments, (index, "".join(call.parts), start, end)),
         )
         if self._is_unknown(name):
             message = f"The tool {excerpt(name.text)} was not offered."
@@ -130,10 +131,15 @@ class Calls:
     def _id(self, call: Call) -> str:
         ids = self._ids
         if call.id is None and ids.length is not None:
-            self._random = self._random or random.Random(self._id_seed)
-            call.id = ids.prefix + "".join(self._random.choices(ids.alphabet, k=ids.length))
+            letters = self._random_bytes(ids.length).translate(_letter_for_byte(ids.alphabet))
+            call.id = ids.prefix + letters.decode()
         elif call.id is None:
             call.id = str(self._next_number)
         if call.id.isdecimal() and len(call.id) < 10:
             self._next_number = max(self._next_number, int(call.id) + 1)
         return call.id
+
+
+@cache
+def _letter_for_byte(alphabet: str) -> bytes:
+    return (alphabet * 256)[:256].encode()

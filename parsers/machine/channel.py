@@ -2,7 +2,7 @@
 
 import re
 
-from ..events import Citation, Content, Diagnostic, Reasoning, Source
+from ..events import Citation, Content, Diagnostic, Reasoning, Source, new_event
 from .lexer import Hit
 from .output import Output
 
@@ -34,7 +34,7 @@ class Channel:
 
     def write(self, text: str, start: int, end: int) -> None:
         self.parts.append(text)
-        event = self.event(text, start, end)
+        event = new_event(self.event, (text, start, end))
         if not self.begun:
             if text.isspace():
                 self._hold_blanks(event)

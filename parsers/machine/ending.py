@@ -8,6 +8,7 @@ from .lexer import Hit
 
 def end_stream(machine: Machine, *, stopped: bool) -> None:
     tape, turn = machine.tape, machine.turn
+    tape.extend("", "")
     tape.final, tape.stopped = True, stopped
     machine.run()
     machine.report_dropped()
@@ -23,8 +24,8 @@ def end_stream(machine: Machine, *, stopped: bool) -> None:
     elif tape.offset < end:
         turn.out.mark(tape.offset, end, "dropped")
         message = "The output ends inside a marker, which was dropped."
-        turn.warn(here._replace(start=tape.offset), "cut_off_marker", message)
-    elif machine.state.sink is Sink.REASONING and Level.BLOCK not in turn.stack and end:
+        turn.warn(Hit("", tape.offset, end, {}), "cut_off_marker", message)
+    elif machine.node.sink is Sink.REASONING and Level.BLOCK not in turn.stack and end:
         message = "The prompt opened the thinking block, and the output never closes it."
         turn.warn(here, "unclosed", message)
     elif unclosed := [level for level in turn.stack if level is not Level.TAG]:
@@ -37,10 +38,11 @@ def end_stream(machine: Machine, *, stopped: bool) -> None:
 
 def _lacks_only_its_closer(machine: Machine) -> bool:
     """Text that is still unread must be the start of that closer, and of nothing else."""
-    if not machine.state.closable or machine.tape.offset == machine.tape.end:
-        return machine.state.closable
-    lexer = machine.lexer
-    edges = [edge for edge in lexer.awaited(machine.tape) if edge not in lexer.ends_of_turn]
+    if not machine.node.state.closable or machine.tape.offset == machine.tape.end:
+        return machine.node.state.closable
+    lexer = machine.node.lexer
+    awaited = lexer.edges_of(lexer.awaited(machine.tape))
+    edges = [edge for edge in awaited if edge not in lexer.ends_of_turn]
     return bool(edges) and all(FINISH_CALL in edge.actions for edge in edges)
 
 
@@ -49,7 +51,7 @@ def _finish_call(machine: Machine, here: Hit) -> None:
     turn.out.mark(machine.tape.offset, here.end, "marker")
     if turn.current.name:
         message = "The call's closer is missing. The model stopped by itself, so the call counts."
-        turn.warn(here._replace(start=turn.current.start), "missing_closer", message)
+        turn.warn(Hit("", turn.current.start, here.end, {}), "missing_closer", message)
     turn.finish_call(here)
 
 
@@ -58,5 +60,5 @@ def _cut_off_call(machine: Machine, here: Hit) -> None:
     name = turn.current.name
     what = f"the call to {excerpt(name.text)}" if name else "a call, before its name"
     message = f"The output ends inside {what}, so it is not finished."
-    turn.warn(here._replace(start=turn.current.start), "cut_off_call", message)
+    turn.warn(Hit("", turn.current.start, here.end, {}), "cut_off_call", message)
     turn.abandon_call(here.end)

@@ -1,21 +1,24 @@
 """What a debugger sees between chunks. Nothing here changes the machine."""
 
+from functools import lru_cache
+
 from ..definition import Sink
 from ..terminals import label
 from .calls import Call
 from .driver import Machine
+from .lexer import Awaited, Lexer
 from .turn import Turn
 
 # Where held text starts, and why it is held.
 Hold = tuple[int, str]
 
 
-def stack(machine: Machine) -> tuple[str, ...]:
+def stack(machine: Machine) -> list[str]:
     tape, entries = machine.tape, machine.turn.open_since(0)
     # An envelope's keys are terminals, so their quotes are still in the lexer's hands.
-    if machine.state.sink is Sink.BLANKS and tape.text.count('"', tape.pos) % 2:
+    if machine.node.skips_blanks and tape.text.count('"', tape.pos) % 2:
         entries.append('"')
-    return tuple(entries)
+    return entries
 
 
 def withheld_suffix(turn: Turn) -> str:
@@ -34,9 +37,11 @@ def maybe_hold(machine: Machine) -> Hold | None:
         hold: Hold | None = turn.tentative_from, "This may start a call or be prose."
     else:
         hold = _hold_in_call(turn, turn.call) if turn.call else None
-    if hold is None and tape.offset < tape.end:
-        awaited = dict.fromkeys(_awaited(machine))
-        hold = tape.offset, f"This may be the start of {' or '.join(awaited)}"
+    if hold is None and tape.pos < len(tape.text):
+        hold = (
+            tape.base + tape.pos,
+            _may_start(machine.node.lexer, machine.node.lexer.awaited(tape)),
+        )
     channel = turn.channel
     if not channel.begun and channel.blanks_to == (hold[0] if hold else tape.end):
         alone = "Blanks alone count as no text, so they wait for some."
@@ -44,12 +49,13 @@ def maybe_hold(machine: Machine) -> Hold | None:
     return hold
 
 
-def _awaited(machine: Machine) -> list[str]:
-    lexer = machine.lexer
-    return [
+@lru_cache(maxsize=1024)
+def _may_start(lexer: Lexer, awaited: Awaited) -> str:
+    labels = [
         "the end of the turn" if edge in lexer.ends_of_turn else label(edge.terminal)
-        for edge in lexer.awaited(machine.tape)
+        for edge in lexer.edges_of(awaited)
     ]
+    return f"This may be the start of {' or '.join(dict.fromkeys(labels))}"
 
 
 def _hold_in_call(turn: Turn, call: Call) -> Hold | None:

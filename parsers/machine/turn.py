@@ -8,13 +8,15 @@ from ..events import Citation, Content, Diagnostic, Reasoning
 from ..readers.dialects import MalformedError
 from ..readers.raw import ANY_JSON, STRING, RawReader
 from ..readers.scalars import excerpt
-from ..schema import ANY_TYPE, allowed_types, declarations
+from ..schema import ANY_TYPE
 from ..tape import Tape
 from .calls import Call, Calls
 from .channel import Channel
 from .fields import Field
 from .lexer import Hit
 from .output import Output
+
+_BLOCK = Level.BLOCK
 
 
 class Turn:
@@ -51,8 +53,8 @@ class Turn:
     @property
     def unsent_from(self) -> int:
         """Where the arguments start that have been read but not written."""
-        if self.current.waiting_from is not None:
-            return self.current.waiting_from
+        if (waiting_from := self.current.waiting_from) is not None:
+            return waiting_from
         if self.field:
             return self.field.reader.held_from if self.field.streams else self.field.start
         return self.tape.offset
@@ -80,14 +82,15 @@ class Turn:
         self.report(Diagnostic(kind, message, hit.start, hit.end))
 
     def open(self, hit: Hit, level: Level) -> None:
-        self.close(hit, level)
+        if level in self.stack or level is _BLOCK:
+            self.close(hit, level)
         self.stack[level] = hit.captures.get("opener", hit)
 
     def close(self, _: Hit, level: Level) -> None:
         """Close `level`, if it is open, and all that is inside it."""
         while level in self.stack:
             self.stack.popitem()
-        if level is Level.BLOCK:
+        if level is _BLOCK:
             self.channel.abandon_citation()
 
     def abandon(self, hit: Hit, level: Level) -> None:
@@ -150,8 +153,9 @@ class Turn:
     # Calls.
 
     def begin_call(self, hit: Hit) -> None:
-        self.call = Call(hit.start)
-        self.name_call(hit)
+        self.call = Call(hit.start, ["{"], set())
+        if hit.captures:
+            self.name_call(hit)
 
     def await_id(self, _: Hit) -> None:
         self.current.awaits_id = True
@@ -189,9 +193,9 @@ class Turn:
     def begin_value(self, hit: Hit, typing: Typing) -> None:
         call, key = self.current, self._key.text
         schema = (self.calls.schemas or {}).get(call.name.text) if call.name else None
-        types = allowed_types(schema or {}, key)
+        types = schema.allowed_types(key) if schema else frozenset()
         may_nest = key in typing.nests and len(call.keys) == 1
-        nests = may_nest and schema is not None and not declarations(schema, key)
+        nests = may_nest and schema is not None and not schema.declares(key)
         if "type" in hit.captures:
             types = STRING if hit.captures["type"].text == typing.string else ANY_JSON
         elif not types and typing.guesses:

@@ -1,11 +1,16 @@
 """Passes over the rest of a malformed call, so that what follows it can still be read."""
 
 import re
+from collections.abc import Callable
 
 from ..tape import Tape
 from .literal import CLOSERS
 
 _INSIDE_STRING = re.compile(r"""[^"'\\\n]+""").match
+# Bounded, because a terminal may cut it short, and the rest is then read again.
+_NO_QUOTE_OR_BRACKET = re.compile(r"""[^"'(){}\[\]]{1,256}""").match
+
+_PlainUntil = Callable[[str, int, int], int]
 
 
 class Skipper:
@@ -25,8 +30,11 @@ class Skipper:
         self._value_may_start = True
         self._escaped = False
 
-    def step(self, tape: Tape) -> bool:
-        """Consume a character, or a run of them inside a string. False if more text is needed."""
+    def step(self, tape: Tape, plain_until: _PlainUntil) -> bool:
+        """Consume a character or a run of them, and say false if more text is needed.
+
+        Outside a string, `plain_until` says where in a range a terminal may start.
+        """
         char = tape.text[tape.pos]
         at_token = tape.is_at(self._token) if self._token else False
         if at_token is None and not tape.final:
@@ -35,9 +43,9 @@ class Skipper:
             tape.pos += len(self._token)
             self.quote = "" if self.quote == self._token else self._token
         elif not self.quote:
-            self._outside_string(tape, char)
+            self._outside_string(tape, char, plain_until)
         elif self.quote == self._token:
-            tape.pos += 1
+            tape.pos = self._before_token(tape, len(tape.text))
         else:
             self._inside_string(tape, char)
         return True
@@ -50,8 +58,16 @@ class Skipper:
             self._value_may_start = False
         self._escaped = char == "\\" and not self._escaped
 
-    def _outside_string(self, tape: Tape, char: str) -> None:
-        if char in "\"'" and self._value_may_start:
+    def _before_token(self, tape: Tape, end: int) -> int:
+        """Where the next token may start, after this character and no later than `end`."""
+        found = tape.text.find(self._token[0], tape.pos + 1, end) if self._token else -1
+        return end if found < 0 else found
+
+    def _outside_string(self, tape: Tape, char: str, plain_until: _PlainUntil) -> None:
+        end = tape.pos + 1
+        if run := _NO_QUOTE_OR_BRACKET(tape.text, tape.pos):
+            end = plain_until(tape.view, end, self._before_token(tape, run.end()))
+        elif char in "\"'" and self._value_may_start:
             self.quote = char
         elif char in CLOSERS and self._by_brackets:
             self._owed.append(CLOSERS[char])
@@ -62,6 +78,6 @@ class Skipper:
             self.done = not self._owed
             if closer != char:
                 return  # it closes something outside the call
-        tape.pos += 1
-        if not char.isspace():
-            self._value_may_start = char in "[{(,:="
+        if passed := tape.text[tape.pos : end].rstrip():
+            self._value_may_start = passed[-1] in "[{(,:="
+        tape.pos = end

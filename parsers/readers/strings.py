@@ -1,16 +1,14 @@
 """The inside of a quoted string, rewritten as the inside of a JSON string."""
 
+import json
 import re
 import unicodedata
-from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from json.encoder import encode_basestring
 
 from ..tape import Tape
 from .dialects import Dialect, MalformedError
 from .scalars import excerpt
-
-Matcher = Callable[..., re.Match[str] | None]
 
 _HEX = "[0-9a-fA-F]"
 _HIGH = rf"\\u[dD][89abAB]{_HEX}{{2}}"
@@ -35,9 +33,13 @@ def escape(text: str) -> str:
     return encode_basestring(text)[1:-1]
 
 
-@cache
-def verbatim_run(special: str, escapes: bool = False) -> re.Pattern[str]:
-    """Text that JSON spells the same way. `special` is a character class to stop at."""
+def unquote(string: str) -> str:
+    """The value of a JSON string."""
+    return json.loads(string) if "\\" in string else string[1:-1]
+
+
+def _verbatim_run(special: str, escapes: bool) -> re.Pattern[str]:
+    """Text that JSON spells the same way. `special` is one more character to stop at."""
     plain = rf'[^"\\\x00-\x1f{special}]'
     if not escapes:
         return re.compile(plain + "+")
@@ -46,32 +48,26 @@ def verbatim_run(special: str, escapes: bool = False) -> re.Pattern[str]:
 
 
 class StringReader:
-    """Reads from just after the opening `quote` to just after the closing one."""
+    """Reads the inside of the strings that `quote` opens. It keeps nothing between reads."""
 
-    def __init__(self, quote: str, dialect: Dialect, *, raw: bool = False) -> None:
+    def __init__(self, quote: str, dialect: Dialect, raw: bool) -> None:
         self.quote = quote
-        self.closed = False
-        self.verbatim = verbatim_run(quote[0], not raw)
+        self.first = quote[0]
+        # Between two tokens, nothing is escaped and anything is allowed.
+        self._is_token = quote == dialect.token
+        self.verbatim = _verbatim_run(re.escape(self.first), not (raw or self._is_token))
         self._dialect = dialect
-        self._raw = raw
+        self.raw = raw
 
     def read(self, tape: Tape) -> str | None:
-        """The next piece as JSON, or `None` if more text is needed. May be empty."""
+        """The next piece as JSON, or `None` if more text is needed. The closer is not next."""
         if run := self.verbatim.match(tape.text, tape.pos):
             tape.pos = run.end()
             return run[0]
         char = tape.text[tape.pos]
-        if char == "\\":
+        if char == "\\" and not self._is_token:
             return self._escape(tape)
-        if char == self.quote[0]:
-            ahead = tape.text[tape.pos : tape.pos + len(self.quote)]
-            if ahead == self.quote:
-                tape.pos += len(ahead)
-                self.closed = True
-                return ""
-            if self.quote.startswith(ahead):
-                return None
-        if char < " " and not self._allows(char):
+        if char < " " and not (self._is_token or self._allows(char)):
             raise MalformedError(f"a string holds an unescaped {excerpt(char)}")
         tape.pos += 1
         return escape(char)
@@ -81,7 +77,7 @@ class StringReader:
         return dialect.python and (control not in "\r\n" or len(self.quote) == 3 or dialect.loose)
 
     def _escape(self, tape: Tape) -> str | None:
-        if self._raw:
+        if self.raw:
             so_far, whole, to_json = _RAW_SO_FAR, _RAW_ESCAPE, escape
         elif self._dialect.python:
             so_far, whole, to_json = _PYTHON_SO_FAR, _PYTHON_ESCAPE, _python_escape_to_json
@@ -93,29 +89,13 @@ class StringReader:
         if not match:
             written = tape.text[tape.pos : tape.pos + 2]
             raise MalformedError(f"{written} does not start a {self._dialect.name} escape here")
-        json = to_json(match[0])
+        piece = to_json(match[0])
         tape.pos = match.end()
-        return json
+        return piece
 
 
-class TokenStringReader:
-    """Reads a string in which nothing is escaped, up to the token that closes it."""
-
-    def __init__(self, token: str) -> None:
-        self.quote = token
-        self.closed = False
-        self.verbatim = verbatim_run(re.escape(token[0]))
-
-    def read(self, tape: Tape) -> str | None:
-        if run := self.verbatim.match(tape.text, tape.pos):
-            tape.pos = run.end()
-            return run[0]
-        closes = tape.is_at(self.quote)
-        if closes is None:
-            return None
-        self.closed = closes
-        tape.pos += len(self.quote) if closes else 1
-        return "" if closes else escape(tape.text[tape.pos - 1])
+# Room for every quote of every format, and of recent users' own.
+string_reader = lru_cache(maxsize=128)(StringReader)
 
 
 def _unchanged(text: str) -> str:

@@ -1,6 +1,6 @@
 """Calls written as nested tags, with raw values that nothing escapes."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..definition import (
     CONTENT,
@@ -62,15 +62,14 @@ _END_VALUE = (END_VALUE, closes(Level.VALUE))
 _NAME = capture("name", NAME_CHARACTER)
 
 
-@dataclass(frozen=True)
-class Values:
+class Values(NamedTuple):
     """The tags around an argument. `opener` captures the `key`, and perhaps a `type`."""
 
     opener: Terminal
     closer: Marker
     # The template puts a value on lines of its own, so one newline at each end is framing.
     own_lines: bool = False
-    typing: Typing = field(default_factory=Typing)
+    typing: Typing = Typing()
     # The `type` that the template writes for each JSON type.
     types: tuple[tuple[str, str], ...] = ()
     # Tags that may hold all the arguments as one JSON object.

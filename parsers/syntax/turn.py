@@ -1,7 +1,6 @@
 """A whole turn: a thinking block, an answer, and the way into calls."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..definition import (
     BEGIN_CITATION,
@@ -29,8 +28,7 @@ from ..terminals import NEWLINES, Marker, Terminal, as_terminal
 PROMPT_OPENED = "PROMPT_OPENED"
 
 
-@dataclass(frozen=True)
-class Framing:
+class Framing(NamedTuple):
     """The whitespace around a marker that belongs to the template."""
 
     before: Terminal = ()
@@ -44,8 +42,7 @@ TIGHT = Framing()
 NEWLINES_AROUND = Framing((NEWLINES,), (SWALLOW_NEWLINES,))
 
 
-@dataclass(frozen=True)
-class CallSyntax:
+class CallSyntax(NamedTuple):
     """`edges` leave the content state. The first is the opener that may also end reasoning."""
 
     edges: tuple[Edge, ...]
@@ -55,8 +52,7 @@ class CallSyntax:
     start: str = CONTENT
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     """Markers that may wrap content."""
 
     opener: Marker

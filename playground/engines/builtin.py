@@ -1,5 +1,8 @@
 """Records a trace of our own parser."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
 
@@ -10,10 +13,11 @@ from parsers.diagram import diagram
 from parsers.journal import JournalParser
 
 from ..recording import Recording
-from ..trace import STICKY_KEYS, VERSION, Finding, Source, Step, Trace, assemble
+from ..trace import VERSION, Finding, Source, Step, Trace, assemble
 
 # The same input always gives the same trace, call ids included.
 ID_SEED = 0
+_TEXT_PARTS: dict[type, str] = {Content: "content", Reasoning: "reasoning"}
 
 
 def parse_whole(recording: Recording) -> dict[str, Any]:
@@ -29,10 +33,28 @@ def parse_whole(recording: Recording) -> dict[str, Any]:
 
 def record(recording: Recording) -> Trace:
     recorder = Recorder(recording)
-    for start, end in pairwise((0, *recording.cuts)):
-        recorder.feed(recording.text[start:end])
-    recorder.finish()
-    return {**recorder.trace(), "result": parse_whole(recording)}
+    feed, text = recorder.feed, recording.text
+    with _no_collections():
+        for start, end in pairwise((0, *recording.cuts)):
+            feed(text[start:end])
+        recorder.finish()
+        return {**recorder.trace(), "result": parse_whole(recording)}
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """Steps hold no cycles, and searching them for some would take longer than making them.
+
+    Only the thread that turned the collector off turns it on, so busy threads cannot keep it off.
+    """
+    was_on = gc.isenabled()
+    if was_on:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class Recorder:
@@ -56,10 +78,10 @@ class Recorder:
             format, tools=recording.tools, starts_in_reasoning=self._in_reasoning, id_seed=ID_SEED
         )
         self._chunks: list[str] = []
-        self._events: list[Event] = []
         self._findings: list[Finding] = []
         self._end = 0
-        self._before: tuple[object, ...] = (...,) * len(STICKY_KEYS)
+        # The last glance. The first step differs from this in everything.
+        self._before: tuple[object, ...] = (...,) * 6
         self._finish_reason: str | None = None
 
     def reads_as(self, other: "Recorder") -> bool:
@@ -70,10 +92,15 @@ class Recorder:
 
     def feed(self, chunk: str) -> None:
         self._chunks.append(chunk)
-        self._add_step(self._end + len(chunk), self._parser.feed(chunk))
+        events, start = self._parser.feed(chunk), self._end
+        self._end = end = start + len(chunk)
+        if self._parser.stirred:
+            self._add_step(start, end, events)
+        else:
+            self.steps.append({"end": end, "delta": openai_delta(events)})  # type: ignore[typeddict-item]
 
     def finish(self) -> None:
-        self._add_step(self._end, self._parser.finish(self._recording.finish_reason))
+        self._add_step(self._end, self._end, self._parser.finish(self._recording.finish_reason))
         self._finish_reason = self._parser.message.finish_reason
 
     def trace(self) -> Trace:
@@ -91,7 +118,7 @@ class Recorder:
             "tokenizer": recording.tokenizer,
             "notes": self._notes,
             "steps": self.steps,
-            "spans": [list(span) for span in self._parser.spans(self._events)],
+            "spans": [list(span) for span in self._parser.spans()],
             "diagram": self._diagram,
             "findings": list(self._findings),
             "message": assemble(self.steps, self._finish_reason),
@@ -101,47 +128,51 @@ class Recorder:
             trace["custom_format"] = recording.custom_format
         return trace
 
-    def _add_step(self, end: int, events: tuple[Event, ...]) -> None:
-        now = self._parser.glance()
-        step: dict[str, Any] = {"end": end}
-        if now != self._before:
-            changes = zip(STICKY_KEYS, now, self._before, strict=True)
-            step |= {
-                key: list(new) if isinstance(new, tuple) else new
-                for key, new, old in changes
-                if new != old
-            }
-        if moves := self._parser.take_moves():
+    def _add_step(self, start: int, end: int, events: tuple[Event, ...]) -> None:
+        step: Step = {"end": end}
+        state, stack, suffix, held_from, reason, moves = now = self._parser.glance()
+        old_state, old_stack, old_suffix, old_held_from, old_reason, _ = self._before
+        self._before = now
+        if state != old_state:
+            step["state"] = state
+        if stack != old_stack:
+            step["stack"] = stack
+        if suffix != old_suffix:
+            step["withheld_suffix"] = suffix
+        if held_from != old_held_from:
+            step["held_from"] = held_from
+        if reason != old_reason:
+            step["held_reason"] = reason
+        if moves:
             step["moves"] = [list(move) for move in moves]
+        if events:
+            self._add_events(step, start, events)
+        self.steps.append(step)
+
+    def _add_events(self, step: Step, start: int, events: tuple[Event, ...]) -> None:
         if delta := openai_delta(events):
             step["delta"] = delta
             self.has_call |= "tool_calls" in delta
-            sources = _sources(events)
-            if len(sources) > 1 or sources[0][1:] != [self._end, end]:
-                step["sources"] = sources
-        self._findings += [
-            _finding(e, len(self.steps)) for e in events if isinstance(e, Diagnostic)
-        ]
-        self._events += events
-        self.steps.append(step)  # type: ignore[arg-type]
-        self._before, self._end = now, end
+        sources: list[Source] = []
+        for event in events:
+            if type(event) is Diagnostic:
+                self._findings.append(_finding(event, len(self.steps)))
+            else:
+                _add_source(sources, event)
+        if sources and (len(sources) > 1 or sources[0][1:] != [start, step["end"]]):
+            step["sources"] = sources
 
 
-def _sources(events: tuple[Event, ...]) -> list[Source]:
+def _add_source(sources: list[Source], event: Event) -> None:
     """The input ranges behind a delta, with those that touch merged."""
-    sources: list[Source] = []
-    for event in events:
-        if isinstance(event, CallStart | Arguments):
-            part: str | int = event.index
-        elif isinstance(event, Content | Reasoning):
-            part = type(event).__name__.lower()
-        else:
-            continue
-        if sources and sources[-1][0] == part and sources[-1][1] <= event.start <= sources[-1][2]:
-            sources[-1][2] = max(sources[-1][2], event.end)
-        else:
-            sources.append([part, event.start, event.end])
-    return sources
+    kind = type(event)
+    part = event[0] if kind is Arguments or kind is CallStart else _TEXT_PARTS.get(kind)
+    if part is None:
+        return
+    if sources and sources[-1][0] == part and sources[-1][1] <= event.start <= sources[-1][2]:
+        sources[-1][2] = max(sources[-1][2], event.end)
+    else:
+        sources.append([part, event.start, event.end])
 
 
 def _finding(diagnostic: Diagnostic, step: int) -> Finding:

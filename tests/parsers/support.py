@@ -66,7 +66,7 @@ def stream(chunks, format, finish_reason="stop", **options):
         check_snapshot(parser.snapshot(), read, events, parser.message)
     events += parser.finish(finish_reason)
     assert parser.snapshot()[1:4] == ((), "", "")
-    spans = parser.spans(events)
+    spans = parser.spans()
     check_events(events, read, parser.message)
     check_fates(spans, read, parser.message)
     return parser.message, spans

@@ -143,10 +143,30 @@ def test_a_finished_parser_takes_no_more():
         parser.feed("b")
 
 
-def test_the_core_imports_only_the_standard_library_and_regex():
+def test_the_core_imports_only_the_standard_library():
     code = (
-        "import sys; before = set(sys.modules); import parsers; parsers.parse('[f()]', 'pythonic');"
+        "import sys; before = set(sys.modules); from parsers import *; parse('[f()]', 'pythonic');"
         "print(*{m.split('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     output = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert set(output.split()) == {"parsers", "regex"}
+    assert set(output.split()) == {"parsers"}
+
+
+def test_a_value_streams_as_soon_as_its_key_is_whole():
+    parser = StreamParser("glm47", tools=TOOLS, starts_in_reasoning=False)
+    parser.feed("<tool_call>tide<arg_key>port</arg_key><arg_value>Br")
+    assert (parser.snapshot().held, parser.snapshot().withheld_suffix) == ("", '"}')
+
+
+@pytest.mark.parametrize("length", [256, 100_000])
+def test_a_tool_with_a_long_name_leaves_the_others_callable(length):
+    message = parse("moon()", "pythonic", tools=[*TOOLS, {"name": "x" * length}])
+    assert [call.name for call in message.tool_calls] == ["moon"]
+
+
+def test_ids_differ_between_parsers_unless_they_are_seeded():
+    def new_id(**options):
+        return parse("[moon()]", "pythonic", **options).tool_calls[0].id
+
+    assert new_id() != new_id()
+    assert new_id(id_seed=1) == new_id(id_seed=1) != new_id(id_seed=2)
