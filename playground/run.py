@@ -7,10 +7,10 @@ a trace or a real engine needs is imported on use, so that `chunkscope parse` do
 from dataclasses import replace
 from typing import Any
 
-from parsers import Detection, detect
+import parsers
 from playground import limits
 from playground.choice import hints
-from playground.engines import builtin, client
+from playground.engines import builtin
 from playground.errors import EngineError
 from playground.inputs.chunking import read_chunking
 from playground.inputs.evidence import Paste
@@ -53,6 +53,8 @@ def _asks_for_a_parser(settings: Settings) -> bool:
 
 
 def _trace_as_a_client(paste: Paste, settings: Settings) -> Trace:
+    from playground.engines import client
+
     deltas = (paste.deltas or ())[: settings.cut_after]
     limits.check_steps(len(deltas))
     recording = replace(recording_of(paste, replace(settings, chunking="whole")), notes=paste.notes)
@@ -71,6 +73,8 @@ def parse_source(source: str, settings: Settings) -> tuple[dict[str, Any], list[
     else:
         result, notes = _parse_on(settings.engine, recording)
     if paste.deltas is not None:
+        from playground.engines import client
+
         result = client.with_what_was_parsed(result, paste.deltas)
         notes.append("Their content was parsed again, for markup that leaked into it.")
     found = result["tool_calls"] or result.get("unfinished")
@@ -86,10 +90,12 @@ def _parse_on(engine: str, recording: Recording) -> tuple[dict[str, Any], list[s
     return trace["result"], trace["notes"]
 
 
-def detect_source(source: str, settings: Settings) -> tuple[list[Detection], tuple[str, ...]]:
+def detect_source(
+    source: str, settings: Settings
+) -> tuple[list["parsers.Detection"], tuple[str, ...]]:
     """The formats that fit `source`, best first, and notes on how the input was read."""
     paste, settings = read_source(source, settings)
-    return detect(paste.text, tools=tools_of(settings)), paste.notes
+    return parsers.detect(paste.text, tools=tools_of(settings)), paste.notes
 
 
 def make_recording(source: str, settings: Settings) -> Recording:

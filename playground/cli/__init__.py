@@ -5,6 +5,8 @@ status. Only the chosen one is imported, so a quick command never waits for anot
 """
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -40,6 +42,8 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
+    # Python's last search for garbage would take a twentieth of a quick command's time.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

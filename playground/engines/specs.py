@@ -5,7 +5,6 @@ import re
 from parsers import format_names
 from parsers.custom import resolve_format
 from parsers.definition import Format
-from playground.engines.templates import obstacle
 
 TITLES = {"vllm": "vLLM", "sglang": "SGLang", "transformers": "transformers"}
 ENGINE_NAMES = ("builtin", *TITLES)
@@ -32,5 +31,7 @@ def formats_of(engine: str) -> tuple[str, ...]:
     """Those of our formats that the engine can read."""
     formats = map(resolve_format, format_names())
     if engine == "transformers":
+        from playground.engines.templates import obstacle
+
         return tuple(format.name for format in formats if not obstacle(format))
     return tuple(format.name for format in formats if parsers_for(engine, format)[0])

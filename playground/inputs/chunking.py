@@ -7,8 +7,8 @@ empty text has none.
 import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from playground.errors import InputError
 from playground.inputs.evidence import Paste
@@ -34,8 +34,7 @@ _KINDS = {
 SPELLINGS = ", ".join(spelling for spelling, _, _ in _KINDS.values())
 
 
-@dataclass(frozen=True)
-class Chunking:
+class Chunking(NamedTuple):
     """A rule for cutting: `chars:4` is the kind `chars` with the numbers `(4,)`."""
 
     kind: str
