@@ -51,7 +51,10 @@ class Driver:
         return {"parser": self.parser}
 
     def feed(self, text: str) -> dict[str, Any] | None:
-        for item in self._serving.response_events_to_chunks(_unpack(self.parser.feed(text))):
+        return self.delta_of(self.parser.feed(text))
+
+    def delta_of(self, events: list[Any]) -> dict[str, Any] | None:
+        for item in self._serving.response_events_to_chunks(_unpack(events)):
             self._queue.put(item)
         return self._take_delta()
 

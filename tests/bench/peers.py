@@ -1,0 +1,88 @@
+"""The other parsers, as subjects for `timing`. Run in an engine's environment, it times jobs.
+
+Each is set up by the driver that the debugger uses. Only the calls into the parser are timed, not
+what a server does around them.
+"""
+
+import json
+import os
+import sys
+from importlib import import_module
+
+from playground.engines.worker import no_torch, sglang_driver, transformers_driver, vllm_driver
+from tests.bench.timing import time_stream
+
+
+class Vllm(vllm_driver.Driver):
+    def __init__(self, job):
+        super().__init__(job)
+        self.encoded = [(text, self.tokenizer.encode(text)) for text in self.chunks]
+
+    def run(self, start, stop):
+        parse, request, prompt = self.parser.parse_delta, self.request, self.prompt_ids
+        chunks = self.encoded[start:stop]
+        return [parse(text, ids, request, prompt, finished=False) for text, ids in chunks]
+
+    def read(self, result):
+        return result and result.model_dump(exclude_none=True)
+
+
+class Sglang(sglang_driver.Driver):
+    def run(self, start, stop):
+        texts = self._job["chunks"][start:stop]
+        if self.reasoning:
+            texts = [self.reasoning.parse_stream_chunk(text)[1] or "" for text in texts]
+        parse = self.tool.parse_stream_segments
+        return [parse(text, finished=False, finish_reason=None) for text in texts]
+
+    def read(self, segments):
+        calls = [self._call_delta(call) for _, found in segments for call in found]
+        return {"content": "".join(text or "" for text, _ in segments), "tool_calls": calls}
+
+
+class Transformers(transformers_driver.Driver):
+    def run(self, start, stop):
+        feed = self.parser.feed
+        return [feed(text) for text in self._job["chunks"][start:stop]]
+
+    def read(self, events):
+        return self.delta_of(events)
+
+
+class Melody:
+    def __init__(self, job):
+        self.chunks = job["chunks"]
+        self.filter = import_module("cohere_melody").PyFilter.cmd4()
+
+    def run(self, start, stop):
+        feed = self.filter.write_decoded
+        return [feed(text) for text in self.chunks[start:stop]]
+
+    def read(self, result):
+        calls = [
+            {"index": call.index, "function": {"name": call.name, "arguments": call.arguments}}
+            for call in result.tool_calls
+        ]
+        return {"content": result.content, "tool_calls": calls}
+
+    def finish(self):
+        return self.read(self.filter.flush_partials())
+
+
+SUBJECTS = {"vllm": Vllm, "sglang": Sglang, "transformers": Transformers, "melody": Melody}
+
+
+def main(peer):
+    """A job on each line of the input, and its time and result on each line of the output."""
+    replies = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # vLLM logs to standard output.
+    if peer in ("vllm", "sglang"):
+        no_torch.install()
+        import_module(f"playground.engines.worker.{peer}_driver").load()
+    for job in map(json.loads, sys.stdin):
+        reply = time_stream(SUBJECTS[peer](job), len(job["chunks"]))
+        print(json.dumps(reply), file=replies, flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
