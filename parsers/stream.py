@@ -78,7 +78,10 @@ class StreamParser:
 
     def feed(self, text: str | bytes, token_ids: Sequence[int] | None = None) -> tuple[Event, ...]:
         """Read a chunk. With `token_ids`, it may be bytes that stop inside a character."""
-        if token_ids is not None or self._tokens or not isinstance(text, str):
+        tokens = self._tokens
+        if not isinstance(text, str) or not (
+            tokens.passes_through(text, token_ids) if tokens else token_ids is None
+        ):
             return self._feed_tokens(text, token_ids)
         lane = self._lane
         if lane and lane[0](text):

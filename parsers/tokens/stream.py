@@ -33,15 +33,26 @@ class TokenStream:
         self.preserved = tuple(sorted(preserved, key=lambda text: (-len(text), text)))
         self.diagnostics: list[Diagnostic] = []
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._in_bytes = False
         self._offset = offset
         # For each token cut out: the machine's offset there, and the characters cut so far.
         self._cuts: list[int] = []
         self._cut_totals = [0]
 
+    def passes_through(self, text: str, token_ids: Sequence[int] | None) -> bool:
+        """Take a chunk of ordinary tokens as it is, if its text and offsets need no change."""
+        if token_ids is None or self._cuts or MARK in text or self._in_bytes:
+            return False
+        if not self._texts.keys().isdisjoint(token_ids):
+            return False
+        self._offset += len(text)
+        return True
+
     def decode(self, chunk: str | bytes, *, final: bool = False) -> str:
         """The bytes of a character that is split across tokens wait for the rest."""
         if isinstance(chunk, str):
             return self._decoder.decode(b"", True) + chunk if chunk else ""
+        self._in_bytes = True
         return self._decoder.decode(chunk, final)
 
     def read(self, text: str, token_ids: Sequence[int] | None) -> tuple[str, str]:
