@@ -48,8 +48,9 @@ class Step(TypedDict, total=False):
     stack: list[str]
     withheld_suffix: str
     held_from: int | None
-    held_reason: str | None
-    moves: list[list[str]]
+    # Either of these two may be the index of an earlier step that has the same.
+    held_reason: str | int | None
+    moves: list[list[str]] | int
     delta: Delta
     sources: list[Source]
     token_ids: list[int]

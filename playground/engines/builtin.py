@@ -82,6 +82,7 @@ class Recorder:
         self._end = 0
         # The last glance. The first step differs from this in everything.
         self._before: tuple[object, ...] = (...,) * 6
+        self._first_steps: dict[object, int] = {}
         self._finish_reason: str | None = None
 
     def reads_as(self, other: "Recorder") -> bool:
@@ -141,10 +142,14 @@ class Recorder:
             step["withheld_suffix"] = suffix
         if held_from != old_held_from:
             step["held_from"] = held_from
+        # A sentence or a list of moves is spelled out once. After that, its step stands for it.
+        index = len(self.steps)
         if reason != old_reason:
-            step["held_reason"] = reason
+            first = self._first_steps.setdefault(reason, index) if reason else index
+            step["held_reason"] = reason if first == index else first
         if moves:
-            step["moves"] = [list(move) for move in moves]
+            first = self._first_steps.setdefault(moves, index)
+            step["moves"] = [list(move) for move in moves] if first == index else first
         if events:
             self._add_events(step, start, events)
         self.steps.append(step)

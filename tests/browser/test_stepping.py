@@ -31,6 +31,17 @@ def test_a_step_that_holds_text_says_why(app):
     assert app.on_tape('[data-phase="held"]') == "[tid"
 
 
+def test_a_step_that_repeats_an_earlier_one_shows_the_same_reason_and_moves(app):
+    app.paste(["[moon(), ", "moon(), ", "moo", "n(), ", "moo", "n(), ", "moon()]"])
+    shown = []
+    for step in (3, 4, 5, 6):
+        app.go_to(step)
+        shown.append((app.text("step-held"), app.text("step-held-reason"), app.text("step-moves")))
+    assert shown[:2] == shown[2:]
+    assert "may be the start of" in shown[2][1]
+    assert "MAYBE_CALL" in shown[3][2]
+
+
 def test_a_step_inside_a_string_owes_its_closers(app):
     app.paste(CHUNKS)
     app.go_to(3)

@@ -64,14 +64,19 @@ export class Run {
       stack: this.sticky("stack", index),
       withheld: this.sticky("withheld_suffix", index),
       heldFrom: this.sticky("held_from", index),
-      heldReason: this.sticky("held_reason", index),
+      heldReason: this.#spelledOut("held_reason", this.sticky("held_reason", index)),
       heldText: this.sticky("held_text", index),
       changed: step.changed ?? {},
       logs: step.logs ?? [],
-      moves: step.moves ?? [],
+      moves: this.#spelledOut("moves", step.moves) ?? [],
       delta: step.delta,
       tokenIds: step.token_ids ?? [],
     };
+  }
+
+  /** A number stands for what that earlier step has under the same key. */
+  #spelledOut(key, value) {
+    return typeof value === "number" ? this.steps[value][key] : value;
   }
 
   startOf(index) {

@@ -18,13 +18,13 @@ export class StepIndex {
   }
 
   #add(step, index) {
-    let changes = Boolean(step.moves || step.logs);
+    let changes = Boolean("moves" in step || step.logs);
     for (const key in step) {
       if (!STICKY_KEYS.includes(key)) continue;
       this.changes[key].push(index);
       changes = true;
     }
-    if (step.moves?.length) this.moveSteps.push(index);
+    if (typeof step.moves === "number" || step.moves?.length) this.moveSteps.push(index);
     if (step.logs?.length) this.stops.log.push(index);
     const startsCall = step.delta?.tool_calls?.some((call) => call.function?.name);
     if (startsCall) this.stops.call.push(index);

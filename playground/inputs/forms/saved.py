@@ -71,4 +71,16 @@ def _checked(data: dict[str, Any]) -> Trace:
     ends = [0, *(step["end"] for step in trace["steps"]), len(trace["text"])]
     if ends != sorted(ends) or any(f["step"] >= len(trace["steps"]) for f in trace["findings"]):
         raise InputError("This saved trace is damaged: its steps do not fit its text or findings.")
+    _check_repeats(data["steps"])
     return trace
+
+
+def _check_repeats(steps: list[dict[str, Any]]) -> None:
+    for index, step in enumerate(steps):
+        for key in ("held_reason", "moves"):
+            first = step.get(key)
+            if isinstance(first, int) and (
+                first >= index or not isinstance(steps[first].get(key), str | list)
+            ):
+                where = f"$.steps[{index}].{key}"
+                raise InputError(f"This saved trace is damaged at {where}: it repeats nothing.")

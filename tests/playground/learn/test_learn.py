@@ -52,7 +52,8 @@ def test_a_formats_page_and_diagram_match_its_run(name):
     assert (len(trace["result"]["tool_calls"]), trace["findings"]) == (2, [])
     assert page["traps"]
     assert page["flags"]["vLLM"]
-    moves = [move for step in trace["steps"] for move in step.get("moves", ())]
+    spelled = [step["moves"] for step in trace["steps"] if isinstance(step.get("moves"), list)]
+    moves = [move for each in spelled for move in each]
     assert moves
     assert all(move in page["diagram"]["edges"] for move in moves)
 
