@@ -13,11 +13,8 @@ import tempfile
 import threading
 import time
 from collections import defaultdict
-from contextlib import closing
 from functools import partial
 from pathlib import Path
-
-from gradio_client import Client
 
 from tests.bench import load_clients as clients
 from tests.browser.server import processes, running_process
@@ -69,12 +66,10 @@ def measure(seconds):
     with (
         tempfile.TemporaryDirectory() as folder,
         running_process(Path(folder)) as (server, url),
-        closing(Client(url, verbose=False, analytics_enabled=False)) as first,
-        closing(Client(url, verbose=False, analytics_enabled=False)) as second,
     ):
         others = [
             *[(BUILT_IN[0], partial(clients.on_the_page, url))] * 14,
-            *[(BUILT_IN[1], partial(clients.through_the_api, api)) for api in (first, second)],
+            *[(BUILT_IN[1], partial(clients.through_the_api, url))] * 2,
             *[("SGLang, page", partial(clients.on_sglang, url))] * 2,
         ]
         two = [("hang", partial(clients.hang, url)), ("hunt", partial(clients.hunt, url))]

@@ -4,7 +4,7 @@ import json
 import uuid
 
 from tests.browser import long_outputs
-from tests.browser.server import post
+from tests.browser.server import fetch, post
 
 # In one chunk, these hang SGLang's pythonic parser until its time limit.
 THIRTY_CALLS = "[" + ", ".join(f"tide(port='number {n}', days={n})" for n in range(30)) + "]"
@@ -41,9 +41,16 @@ def on_sglang(url):
     _check(_trace(url, source=text, engine="sglang", chunking="whole"), text, arguments)
 
 
-def through_the_api(client):
+def through_the_api(url):
+    """By plain HTTP, since `gradio_client` takes more CPU time for a call than the server does."""
     text, arguments = _own_call()
-    _check(client.predict(text, api_name="/trace"), text, arguments)
+    address = f"{url}/gradio_api/call/trace"
+    with fetch(address, {"data": [text, "auto", None, None]}) as response:
+        event = json.load(response)["event_id"]
+    with fetch(f"{address}/{event}") as response:
+        *_, kind, data = filter(None, response.read().decode().split("\n"))
+    assert kind == "event: complete", data
+    _check(json.loads(data.removeprefix("data: "))[0], text, arguments)
 
 
 def hang(url):

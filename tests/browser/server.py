@@ -58,11 +58,14 @@ def running_process(folder, command=(sys.executable, "-u", APP), **variables):
             process.terminate()
 
 
+def fetch(address, fields=None):
+    body = None if fields is None else json.dumps(fields).encode()
+    return _DIRECT.open(Request(address, body, {"Content-Type": "application/json"}), timeout=300)
+
+
 def post(url, route, fields):
     """Send what the page would, and give the open response. Closing it is closing the tab."""
-    headers = {"Content-Type": "application/json"}
-    request = Request(f"{url}/chunkscope/{route}", json.dumps(fields).encode(), headers)
-    return _DIRECT.open(request, timeout=300)
+    return fetch(f"{url}/chunkscope/{route}", fields)
 
 
 def processes():
