@@ -7,6 +7,7 @@ import parsers
 from parsers.custom import resolve_format
 from parsers.grammar.request import read_demand
 from parsers.tools import load
+from playground import limits
 from playground.errors import InputError
 
 # Any of these marks a request body rather than a lone tool.
@@ -27,6 +28,13 @@ def grammar_text(
     If `tools` is a whole request body, its `response_format` and `structured_outputs` stand in
     for those that are not given.
     """
+    for text, what in (
+        (format, "The format's definition"),
+        (tools, "The tools' JSON"),
+        (response_format, "The response format"),
+        (structured_outputs, "The structured outputs' JSON"),
+    ):
+        limits.check_size(text or "", what)
     try:
         body = _as_request(load(tools, "the tools"))
         answer = {

@@ -33,7 +33,6 @@ def run(args: argparse.Namespace) -> None:
     if [getattr(args, name) for name in ("format", *_FILES)].count("-") > 1:
         raise InputError("Only one option can read standard input.")
     format = _format(args)
-    limits.check_size(format, "The format's definition")
     texts = {name: _maybe_read(name, getattr(args, name)) for name in _FILES}
     text = grammar_text(format, architecture=args.architecture, ebnf=args.ebnf, **texts)
     if args.ebnf:

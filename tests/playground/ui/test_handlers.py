@@ -69,3 +69,10 @@ def test_a_public_comparison_refuses_an_unlisted_tokenizer(tmp_path):
     right = {"chunking": "tokens:1", "tokenizer": str(tmp_path)}
     request = json.dumps({"source": "a", "left": {}, "right": right})
     assert "public server" in json.loads(answer_compare_request(request, public=True))["error"]
+
+
+@pytest.mark.parametrize("field", ["format", "tools", "response_format", "structured_outputs"])
+def test_a_grammars_inputs_are_held_to_the_limit(field):
+    request = {"format": "hermes", "tools": None, field: " " * 2_000_001}
+    answer = json.loads(answer_grammar_request(json.dumps(request)))
+    assert answer["error"].endswith("is over the limit of 2 MB.")
