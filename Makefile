@@ -4,7 +4,8 @@ BIN := $(VENV)/bin
 
 export DENO_NO_UPDATE_CHECK := 1
 
-.PHONY: run test test-engines test-models test-space lint format install browser
+.PHONY: run test test-engines test-models test-space lint format install browser engines
+.PHONY: bench bench-page bench-awkward bench-load fuzz
 
 run: $(VENV)/.runtime-ready
 	$(BIN)/chunkscope serve $(ARGS)
@@ -12,9 +13,7 @@ run: $(VENV)/.runtime-ready
 test: lint browser
 	$(BIN)/pytest $(ARGS)
 
-test-engines: $(VENV)/.dev-ready $(VENV)/xgrammar/.ready
-	$(BIN)/chunkscope engines install vllm
-	$(BIN)/chunkscope engines install sglang
+test-engines: engines $(VENV)/xgrammar/.ready
 	$(BIN)/pytest tests/engines $(ARGS)
 
 test-models: browser $(VENV)/models/.ready
@@ -22,6 +21,23 @@ test-models: browser $(VENV)/models/.ready
 
 test-space: browser $(VENV)/space/.ready
 	CHUNKSCOPE_TEST_SPACE_ENV=$(abspath $(VENV)/space) $(BIN)/pytest tests/space $(ARGS)
+
+bench: engines browser
+	$(BIN)/python -m tests.bench.core $(ARGS)
+
+bench-page: browser
+	$(BIN)/python -m tests.bench.page $(ARGS)
+
+bench-awkward: $(VENV)/.dev-ready
+	$(BIN)/python -m tests.bench.awkward $(ARGS)
+
+bench-load: engines
+	$(BIN)/python -m tests.bench.load $(ARGS)
+
+fuzz: $(VENV)/.fuzz-ready
+	for name in core pastes links; do \
+		$(BIN)/python -m tests.fuzz.$$name -max_total_time=600 $(ARGS) || exit; \
+	done
 
 lint: $(VENV)/.dev-ready
 	$(BIN)/ruff check .
@@ -40,6 +56,10 @@ install: $(VENV)/.runtime-ready
 browser: $(VENV)/.dev-ready
 	$(BIN)/python scripts/ensure_chromium.py
 
+engines: $(VENV)/.dev-ready
+	$(BIN)/chunkscope engines install vllm
+	$(BIN)/chunkscope engines install sglang
+
 # Each stamp is written last, so a step that was interrupted runs again.
 
 $(VENV)/.created:
@@ -54,6 +74,10 @@ $(VENV)/.runtime-ready: $(VENV)/.created requirements.txt pyproject.toml
 
 $(VENV)/.dev-ready: $(VENV)/.runtime-ready requirements-dev.txt
 	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt
+	@touch $@
+
+$(VENV)/.fuzz-ready: $(VENV)/.dev-ready requirements-fuzz.txt
+	$(BIN)/python -m pip install --quiet --requirement requirements-fuzz.txt
 	@touch $@
 
 # A folder of its own keeps xgrammar out of reach of everything but its tests.
