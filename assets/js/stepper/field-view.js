@@ -6,7 +6,7 @@ import { elision, tail } from "../lib/text.js";
 import { resize, Span } from "./reused.js";
 
 /** This bounds the DOM. Text from before the linked steps is shown, but as one plain node. */
-const LINKED_STEPS = 150;
+const LINKED_STEPS = 100;
 
 export class FieldView {
   #hidden = h("span");
@@ -30,23 +30,24 @@ export class FieldView {
     fill(this.#hidden, elision(text.slice(0, shownFrom)));
     const plain = text.slice(shownFrom, startOf(first));
     if (plain !== this.#plain.data) this.#plain.data = plain;
+    const weakRun = new WeakRef(run); // A spare piece must not keep an old trace in memory.
     resize(this.#pieces, field.countAt(index) - first, this.element, Piece);
     this.#pieces.forEach((piece, i) => {
       piece.text = text.slice(startOf(first + i), field.ends[first + i]);
-      piece.comesFrom(run, field.steps[first + i], key);
+      piece.comesFrom(weakRun, field.steps[first + i], key);
       piece.set("class", piece.step === index ? "linked fresh" : "linked");
     });
   }
 }
 
 class Piece extends Span {
-  comesFrom(run, step, key) {
-    this.run = run;
+  comesFrom(weakRun, step, key) {
+    this.run = weakRun;
     this.step = step;
     this.key = key;
   }
 
   ranges() {
-    return this.run.rangesOf(this.step, this.key);
+    return this.run.deref()?.rangesOf(this.step, this.key) ?? [];
   }
 }

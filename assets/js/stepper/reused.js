@@ -3,11 +3,20 @@
 import { setAttribute } from "../lib/dom.js";
 import { linked } from "./links.js";
 
+/** For each class of part, those that were dropped and can be used again. */
+const SPARES = new Map();
+
 /** Add or drop `parts`, whose elements are the last children of `parent`, until there are `count`. */
 export function resize(parts, count, parent, Part) {
-  while (parts.length > count) parts.pop().element.remove();
+  if (parts.length === count) return;
+  if (!SPARES.has(Part)) SPARES.set(Part, []);
+  const spares = SPARES.get(Part);
+  while (parts.length > count) {
+    spares.push(parts.pop());
+    spares.at(-1).element.remove();
+  }
   while (parts.length < count) {
-    parts.push(new Part());
+    parts.push(spares.pop() ?? new Part());
     parent.appendChild(parts.at(-1).element);
   }
 }

@@ -9,14 +9,17 @@ import { resize, Span } from "./reused.js";
 /** Together these bound the DOM, whatever the length of the input and of its chunks. */
 const MAX_CHARACTERS = 600;
 const MAX_STEPS = 300;
+/** A text that does not fit is drawn again at every jump, so it gets only about a screenful. */
+const MOVING_CHARACTERS = 400;
 
 const PLAIN = { kind: "" };
 const LOOKS = new Map();
 
 /** The characters and steps to draw around `offset`, which `index` is the step for. */
 export function windowAround(run, offset, index) {
-  const from = clamp(offset - MAX_CHARACTERS / 2, 0, Math.max(0, run.text.length - MAX_CHARACTERS));
-  const to = Math.min(run.text.length, from + MAX_CHARACTERS);
+  const size = run.text.length > MAX_CHARACTERS ? MOVING_CHARACTERS : MAX_CHARACTERS;
+  const from = clamp(offset - size / 2, 0, Math.max(0, run.text.length - size));
+  const to = Math.min(run.text.length, from + size);
   const earliest = clamp(index - MAX_STEPS / 2, 0, Math.max(0, run.last - MAX_STEPS));
   const first = Math.min(index, Math.max(earliest, from && run.stepReading(from)));
   const latest = to === run.text.length ? run.last : run.stepReading(to - 1);
