@@ -6,7 +6,6 @@ can also be stopped in the middle of a run.
 """
 
 import json
-import os
 import sys
 import time
 from pathlib import Path
@@ -25,7 +24,6 @@ _BOOT = (
 _LAUNCH = Launch(
     "builtin", Path(sys.executable), arguments=("-c", _BOOT, str(Path(__file__).parents[2]))
 )
-_NICENESS = 10
 
 
 def attempt(engine: str, recording: Recording, seconds: float) -> Outcome:
@@ -45,8 +43,6 @@ def attempt(engine: str, recording: Recording, seconds: float) -> Outcome:
 def serve() -> None:
     """The worker's loop: a recording a line in, an outcome a line out."""
     end_with_parent()
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
     catalog = {"version": "", "tool_parsers": [], "reasoning_parsers": []}
     print(json.dumps({"ready": catalog, "version": None}), flush=True)
     for line in sys.stdin.buffer:

@@ -13,6 +13,8 @@ MAX_WORKERS = 2
 
 class Pool:
     def __init__(self) -> None:
+        # Whether a worker, once started, gives way to this process when cores are short.
+        self.gives_way = False
         self._changed = threading.Condition()
         self._idle: list[Worker] = []
         self._busy: list[Worker] = []
@@ -32,6 +34,8 @@ class Pool:
         try:
             if is_new:
                 self._catalogs[launch] = worker.wait_until_ready()
+                if self.gives_way:
+                    worker.lower_priority()
             yield worker
         except BaseException:
             worker.kill()

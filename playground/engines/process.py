@@ -21,6 +21,9 @@ from playground.errors import EngineError
 # A first start compiles the engine's modules, which takes most of a minute on a busy machine.
 START_SECONDS = 180.0
 
+# Leaves a worker about a tenth of a core that the server also wants.
+_NICENESS = 10
+
 _BOOT = Path(__file__).with_name("worker") / "boot.py"
 _ENVIRONMENT = {"HF_HUB_OFFLINE": "1", "TRANSFORMERS_VERBOSITY": "error", "OMP_NUM_THREADS": "1"}
 # Some parsers rely on `assert`, and without bytecode every start is a first start.
@@ -107,6 +110,11 @@ class Worker:
         reply: dict[str, Any] = json.loads(line)
         return reply
 
+    def lower_priority(self) -> None:
+        with contextlib.suppress(AttributeError, OSError):  # Not on Windows, nor once it has died.
+            own = os.getpriority(os.PRIO_PROCESS, 0)
+            os.setpriority(os.PRIO_PROCESS, self.pid, own + _NICENESS)
+
     def kill(self) -> None:
         self._process.kill()
         self._process.wait()
@@ -152,7 +160,9 @@ def _spawn(launch: Launch) -> "subprocess.Popen[bytes]":
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=inherited | _ENVIRONMENT,
-            start_new_session=True,  # Ctrl-C is for the parent, which then ends its workers.
+            # Ctrl-C is for the parent, which then ends its workers. Not a session of its own, since
+            # Linux may share the cores between sessions whatever their priority.
+            process_group=0,
         )
     except OSError as error:
         raise EngineError(f"Cannot run {launch.python}: {error.strerror}.") from error

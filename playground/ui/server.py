@@ -9,6 +9,7 @@ import gradio as gr
 from starlette.middleware import Middleware
 
 from playground.assets import ASSETS
+from playground.engines import registry
 from playground.engines.background import maybe_install_engines
 from playground.hosting import is_public
 from playground.ui.body_limit import BodyLimit
@@ -26,6 +27,7 @@ def serve(host: str, port: int | None) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     # After each API call, Gradio would summarise its last 10,000 for a dashboard that is off.
     os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(sys.maxsize))
+    registry.pool.gives_way = True  # Or a hang and a hunt would take both cores of a Space.
     maybe_install_engines()
     routes = [*answer_routes(public=public), *stream_routes(public=public), *static_routes()]
     build_page(public=public).launch(
@@ -41,4 +43,6 @@ def serve(host: str, port: int | None) -> None:
         enable_monitoring=False,
         # Files are read in the browser, so nothing has a reason to reach Gradio's upload cache.
         max_file_size=1,
+        # Each API call may open a session, which holds nothing of ours. Gradio would keep 10,000.
+        state_session_capacity=100,
     )

@@ -1,0 +1,23 @@
+import os
+
+import pytest
+
+from playground.engines import registry
+from playground.engines.attempts import attempt
+from playground.engines.pool import Pool
+from playground.run import Settings, make_recording
+
+
+@pytest.mark.parametrize(("gives_way", "lower_by"), [(False, 0), (True, 10)])
+def test_only_a_servers_workers_give_way(gives_way, lower_by, monkeypatch):
+    pool = Pool()
+    pool.gives_way = gives_way
+    monkeypatch.setattr(registry, "pool", pool)
+    attempt("builtin", make_recording("a", Settings()), 600)
+    (worker,) = pool.workers()
+    own, its = (os.getpriority(os.PRIO_PROCESS, pid) for pid in (0, worker.pid))
+    session, group = os.getsid(worker.pid), os.getpgid(worker.pid)
+    pool.shutdown()
+    assert its == min(own + lower_by, 19)
+    # Priorities count only within a session, and Ctrl-C reaches only our own group.
+    assert (session, group) == (os.getsid(0), worker.pid)
