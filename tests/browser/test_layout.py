@@ -40,7 +40,8 @@ def test_the_tape_pages_through_a_long_chunk(app):
     app.select("chunking", "whole")
     app.paste("start " + "x" * 800)
     assert "start" not in app.on_tape("")
-    app["tape"].get_by_role("button", name="before").click()
+    for hidden in (406, 206, 6):
+        app["tape"].get_by_role("button", name=f"… {hidden} characters before").click()
     assert app.on_tape("").startswith("start")
 
 
