@@ -36,12 +36,13 @@ def choose(text: str, asked: str, starts_in_reasoning: bool | None, tools: objec
 
 
 def _detected(text: str, starts_in_reasoning: bool | None, tools: object) -> Choice:
-    ranking = parsers.detect(text, tools=tools)
-    if not ranking:
+    from parsers.detection import maybe_best  # A named format does not wait for it.
+
+    best = maybe_best(text, tools=tools)
+    if best is None:
         usual = all_formats()[0]
         note = f"auto chose {usual.name}, the most common format: no format finds a marker or call."
         return Choice(usual, bool(starts_in_reasoning), notes=(note,))
-    best = ranking[0]
     opened = best.starts_in_reasoning if starts_in_reasoning is None else starts_in_reasoning
     note = " ".join([f"auto chose {best.format}.", *best.reasons])
     return Choice(get_format(best.format), opened, notes=(note,))

@@ -1,5 +1,6 @@
 """Ranks the formats that fit a text."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -7,7 +8,7 @@ from ..definition import Format
 from ..formats import all_formats
 from ..tools import read_tools
 from .damage import call_tokens, maybe_residue, repair_look_alikes
-from .fit import Fit, maybe_fit
+from .fit import Fit, leaves_nothing, maybe_fit
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,24 @@ class Detection:
 
 def detect(text: str, *, tools: object = None) -> list[Detection]:
     """Best first, and empty for plain prose. Ties go to the more common format."""
-    offered = read_tools(tools)
-    fits = [fit for format in all_formats() if (fit := _maybe_fit(text, format, offered))]
+    return _ranked(text, list(_fits(text, read_tools(tools))))
+
+
+def maybe_best(text: str, *, tools: object = None) -> Detection | None:
+    """The first of `detect`, without parsing in formats that have nothing left to explain."""
+    fits = []
+    for fit in _fits(text, read_tools(tools)):
+        fits.append(fit)
+        if leaves_nothing(fit):
+            break
+    return next(iter(_ranked(text, fits)), None)
+
+
+def _fits(text: str, tools: object) -> Iterator[Fit]:
+    return filter(None, (_maybe_fit(text, format, tools) for format in all_formats()))
+
+
+def _ranked(text: str, fits: list[Fit]) -> list[Detection]:
     fits.sort(key=lambda fit: fit.rank)
     # What a good parse leaves in a call's arguments is no sign of damage.
     if not (fits and fits[0].clean and fits[0].has_markers):

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..definition import Format, Sink
+from ..formats import all_formats
 from ..message import Message
 from ..prompt import is_quoted, maybe_prompt_sign
 from ..spelling import spell
@@ -35,6 +36,8 @@ class Fit(NamedTuple):
     same_layout: bool = False
     evidence: tuple[str, ...] = ()
     damage: tuple[str, ...] = ()
+    # What it leaves as prose.
+    content: str = ""
 
     @property
     def rank(self) -> tuple[int, int, bool, bool]:
@@ -64,7 +67,18 @@ def maybe_fit(text: str, format: Format, tools: object) -> Fit | None:
         has_reasoning=opened or message.reasoning is not None,
         same_layout=_has_its_layout(text, message, format),
         evidence=_evidence(message, markers, sign),
+        content=message.content or "",
     )
+
+
+def leaves_nothing(fit: Fit) -> bool:
+    """It reads every call as its template writes one, and no format has a marker in its prose."""
+    if not (fit.clean and fit.has_markers and not fit.damage):
+        return False
+    if fit.format.spelling.argument and not fit.same_layout:
+        return False
+    markers = {marker for format in all_formats() for marker in (*signature(format), *format.stops)}
+    return not (_UNMARKED.search(fit.content) or any(marker in fit.content for marker in markers))
 
 
 @cache

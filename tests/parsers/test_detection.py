@@ -1,6 +1,7 @@
 import pytest
 
 from parsers import detect, format_names, write
+from parsers.detection import maybe_best
 from tests.parsers.samples import SAMPLES
 
 CALL = '<tool_call>\n{"name": "f", "arguments": {"s": "%s"}}\n</tool_call>'
@@ -8,6 +9,7 @@ CALL = '<tool_call>\n{"name": "f", "arguments": {"s": "%s"}}\n</tool_call>'
 
 def best(text):
     first = detect(text)[0]
+    assert maybe_best(text) == first
     return first.format, first.starts_in_reasoning
 
 
@@ -15,6 +17,13 @@ def best(text):
 def test_each_sample_is_its_own_format(name):
     first = detect(SAMPLES[name])[0]
     assert (first.format, first.calls, first.damage) == (name, 2, ())
+
+
+@pytest.mark.parametrize("name", format_names())
+def test_stopping_at_the_best_changes_no_answer(name):
+    sample = SAMPLES[name]
+    for text in (sample, sample[:-40], SAMPLES["hermes"] + sample, sample + SAMPLES["pythonic"]):
+        assert maybe_best(text) == next(iter(detect(text)), None)
 
 
 @pytest.mark.parametrize("text", ["", "Hello.", "[1] a < b, f(x)", "```py\nimport functools\n```"])
