@@ -33,6 +33,8 @@ def _identity_faults(trace: Trace, last_steps: dict[int, int]) -> Iterator[Fault
                     number,
                 )
             last_steps[index] = number
+            if not (first or "id" in call or "name" in call.get("function", ())):
+                continue
             expected = max(expected, index + 1)
             for key, value in (
                 ("id", call.get("id")),

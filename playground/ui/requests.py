@@ -1,11 +1,10 @@
-"""Read the page's requests and write the answers.
-
-Answers are ASCII, which lets them carry the lone surrogates that broken output can hold.
-"""
+"""Read the page's requests and write the answers."""
 
 import json
 from collections.abc import Callable
 from typing import Any, get_type_hints
+
+import meteorjson
 
 from playground.errors import EngineError, InputError
 from playground.hosting import check_tokenizer
@@ -26,7 +25,10 @@ def answer(work: Callable[[], Answer]) -> str:
 
 
 def encode(value: Answer) -> str:
-    return json.dumps(value, separators=(",", ":"))
+    try:
+        return meteorjson.dumps(value).decode()
+    except TypeError:  # It is far quicker, but refuses lone surrogates and huge numbers.
+        return json.dumps(value, separators=(",", ":"))
 
 
 def read(request: str, kinds: dict[str, Any], *required: str) -> dict[str, Any]:
