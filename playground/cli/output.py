@@ -29,11 +29,15 @@ def print_notes(notes: Iterable[str]) -> None:
 
 
 def print_json(value: object, *, compact: bool = False) -> None:
-    """Print JSON that reads back as `value`, whatever the console's encoding."""
+    print(json_text(value, compact=compact))
+
+
+def json_text(value: object, *, compact: bool = False) -> str:
+    """JSON that reads back as `value`, whatever the console's encoding."""
     text = json.dumps(
         value,
         ensure_ascii=codecs.lookup(sys.stdout.encoding or "ascii").name != "utf-8",
         indent=None if compact else 2,
         separators=(",", ":") if compact else None,
     )
-    print(_UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+    return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

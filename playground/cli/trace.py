@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from playground import limits
 from playground.cli import status
 from playground.cli.options import add_shared_options, read_settings
-from playground.cli.output import print_json, print_notes, tell, visible
+from playground.cli.output import json_text, print_notes, tell, visible
 from playground.cli.step_table import StepTable, text_lines
 from playground.errors import InputError
 from playground.inputs.files import read_file
@@ -50,7 +51,9 @@ def run(args: argparse.Namespace) -> int:
     if args.html:
         _write_html(trace, args.html)
     if args.json:
-        print_json(trace, compact=True)
+        saved = json_text(trace, compact=True) + "\n"
+        limits.check_can_reopen(saved)
+        print(saved, end="")
     elif not args.html:
         (table or StepTable.fitting(trace)).print_rest(trace)
         _print_summary(trace)

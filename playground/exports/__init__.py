@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from playground import limits
 from playground.analysis.reference import has_reference, our_result
 from playground.errors import InputError
 from playground.exports.html import html
@@ -55,6 +56,12 @@ def _case(trace: Trace) -> str:
     return json.dumps(case) + "\n"
 
 
+def _saved(trace: Trace) -> str:
+    text = json.dumps(trace, separators=(",", ":")) + "\n"
+    limits.check_can_reopen(text)
+    return text
+
+
 def _report(trace: Trace) -> str:
     return markdown(trace, None if trace["engine"]["name"] == CLIENT else _expected(trace))
 
@@ -64,6 +71,6 @@ _KINDS: dict[str, tuple[str, Callable[[Trace], str]]] = {
     "markdown": ("{}.md", _report),
     "case": ("{}.jsonl", _case),
     "html": ("{}.html", html),
-    "trace": ("{}.json", lambda trace: json.dumps(trace, separators=(",", ":")) + "\n"),
+    "trace": ("{}.json", _saved),
 }
 KINDS = tuple(_KINDS)

@@ -14,7 +14,6 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import BaseRoute, Route
 from starlette.types import Receive, Scope, Send
 
-from playground import limits
 from playground.engines.config import time_limit
 from playground.errors import EngineError, InputError
 from playground.exports import KINDS, export
@@ -64,8 +63,6 @@ def export_answers(request: str, *, public: bool) -> Answers:
     for kind in KINDS:
         try:
             name, text = export(trace, kind)
-            if kind == "trace":
-                limits.check_can_reopen(text)
             file = {"name": name, "text": text}
         except (InputError, EngineError) as error:
             file = {"error": str(error)}

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from playground import limits
+from playground.cli import main
 from playground.errors import InputError
 from playground.exports.html import html
 from playground.run import Settings, trace_source
@@ -44,6 +45,16 @@ def test_a_trace_that_would_not_reopen_is_not_saved(monkeypatch):
         html(SMALL)
     with pytest.raises(InputError, match="saved trace is over the limit"):
         trace_source(json.dumps(SMALL), Settings())
+
+
+@pytest.mark.parametrize("command", [["trace", "--json"], ["export", "--as", "trace"]])
+def test_the_command_line_saves_no_such_trace_either(command, monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(limits, "MAX_TRACE_BYTES", 1000)
+    (file := tmp_path / "output.txt").write_text("ab")
+    assert main([*command, str(file)]) == 2
+    printed = capsys.readouterr()
+    assert printed.out == ""
+    assert "This trace is over the limit" in printed.err
 
 
 @pytest.mark.parametrize("piped", [False, True], ids=["named", "piped"])
