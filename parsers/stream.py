@@ -85,14 +85,15 @@ class StreamParser:
             return self._feed_tokens(text, token_ids)
         lane = self._lane
         if lane and lane[0](text):
-            _, rewrite, parts, event, head = lane
+            _, rewrite, parts, event, index = lane
             tape = self._tape
             start = tape.end
             tape.end = end = start + len(text)
             if rewrite:
                 text = rewrite(text)
             parts.append(text)
-            return (new_event(event, (*head, text, start, end)),)
+            fields = (text, start, end) if index is None else (index, text, start, end)
+            return (new_event(event, fields),)
         return self._run(text, text)
 
     def finish(self, finish_reason: str = "stop") -> tuple[Event, ...]:

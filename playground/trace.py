@@ -119,16 +119,18 @@ def assemble(steps: list[Step], finish_reason: str | None) -> ClientMessage:
         if "delta" not in step:
             continue
         delta = step["delta"]
-        for key in delta:
-            if key != "tool_calls":
-                texts[key].append(delta[key])
-                continue
-            for call in delta[key]:
-                fields, function = calls[call["index"]], call.get("function", ())
-                if "id" in call:
-                    fields["id"].append(call["id"])
-                for field in function:
-                    fields[field].append(function[field])
+        if "reasoning" in delta:
+            texts["reasoning"].append(delta["reasoning"])
+        if "content" in delta:
+            texts["content"].append(delta["content"])
+        for call in delta.get("tool_calls", ()):
+            fields, function = calls[call["index"]], call.get("function", ())
+            if "id" in call:
+                fields["id"].append(call["id"])
+            if "name" in function:
+                fields["name"].append(function["name"])
+            if "arguments" in function:
+                fields["arguments"].append(function["arguments"])
     return {
         "reasoning": _joined(texts["reasoning"]),
         "content": _joined(texts["content"]),

@@ -43,8 +43,9 @@ def _verbatim_run(special: str, escapes: bool) -> re.Pattern[str]:
     plain = rf'[^"\\\x00-\x1f{special}]'
     if not escapes:
         return re.compile(plain + "+")
-    # The bound keeps the engine's backtracking memory constant.
-    return re.compile(rf'(?:{plain}++|\\["\\bfnrt]){{1,1000}}')
+    # The bound keeps the engine's backtracking memory constant. Most chunks have no escape, and
+    # the first option spares them the cost of a repeated group.
+    return re.compile(rf'{plain}++(?!\\)|(?:{plain}++|\\["\\bfnrt]){{1,1000}}')
 
 
 class StringReader:
@@ -66,7 +67,7 @@ class StringReader:
             return run[0]
         char = tape.text[tape.pos]
         if char == "\\" and not self._is_token:
-            return self._escape(tape)
+            return self._escape(tape) if tape.pos + 1 < len(tape.text) else None
         if char < " " and not (self._is_token or self._allows(char)):
             raise MalformedError(f"a string holds an unescaped {excerpt(char)}")
         tape.pos += 1
