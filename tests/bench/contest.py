@@ -46,7 +46,7 @@ class Ours:
 
 
 def time_ours(workload, recording):
-    seconds, received = time_stream(Ours(recording), len(recording.cuts))
+    seconds, received = time_stream(lambda: Ours(recording), len(recording.cuts))
     assert received == workloads.expected(workload), f"{recording.format} misread {workload}"
     return seconds
 

@@ -7,6 +7,7 @@ what a server does around them.
 import json
 import os
 import sys
+from functools import partial
 from importlib import import_module
 
 from playground.engines.worker import no_torch, sglang_driver, transformers_driver, vllm_driver
@@ -80,7 +81,7 @@ def main(peer):
         no_torch.install()
         import_module(f"playground.engines.worker.{peer}_driver").load()
     for job in map(json.loads, sys.stdin):
-        reply = time_stream(SUBJECTS[peer](job), len(job["chunks"]))
+        reply = time_stream(partial(SUBJECTS[peer], job), len(job["chunks"]))
         print(json.dumps(reply), file=replies, flush=True)
 
 

@@ -7,6 +7,8 @@ import plotly.graph_objects as go
 from playwright.sync_api import sync_playwright
 from plotly.subplots import make_subplots
 
+from tests.bench.timing import BUDGET_SECONDS
+
 COLOURS = {
     "Chunkscope": "#111111",
     "vLLM": "#0072b2",
@@ -25,17 +27,18 @@ def draw(rows, workloads, path):
     for column, format in enumerate(formats, 1):
         peers = {t: [row[w] for w in workloads] for (t, f), row in rows.items() if f == format}
         for title, cells in peers.items():
-            symbols = ["triangle-up" if cell.verdict == "over" else "circle" for cell in cells]
-            line = _line(title, sizes, [cell.theirs for cell in cells], symbols)
-            figure.add_trace(line, row=1, col=column)
+            finished = [cell.theirs if cell.verdict == "right" else None for cell in cells]
+            figure.add_trace(_line(title, sizes, finished), row=1, col=column)
         ours = [min(cell.ours for cell in cells) for cells in zip(*peers.values(), strict=True)]
-        figure.add_trace(_line("Chunkscope", sizes, ours, "circle"), row=1, col=column)
+        figure.add_trace(_line("Chunkscope", sizes, ours), row=1, col=column)
     for title in COLOURS:
-        figure.add_trace(_line(title, sizes[:1], [None], "circle").update(showlegend=True))
+        figure.add_trace(_line(title, sizes[:1], [None]).update(showlegend=True))
     figure.update_yaxes(type="log", dtick=1).update_yaxes(title="CPU µs a chunk", col=1)
     figure.update_layout(
         template="simple_white",
-        title={"text": "One call that writes a file. ▲ is a lower bound: the parser was stopped."},
+        title={
+            "text": f"One call that writes a file. A line ends where {BUDGET_SECONDS} s ran out."
+        },
         legend={"orientation": "h", "y": -0.15},
         margin={"l": 70, "r": 20, "t": 80, "b": 20},
         width=WIDTH,
@@ -44,13 +47,13 @@ def draw(rows, workloads, path):
     _save(figure, path)
 
 
-def _line(title, sizes, seconds, symbols):
+def _line(title, sizes, seconds):
     return go.Scatter(
         x=sizes,
         y=[each and each * 1e6 for each in seconds],
         name=title,
         line={"color": COLOURS[title]},
-        marker={"symbol": symbols, "size": 9},
+        marker={"size": 9},
         showlegend=False,
     )
 

@@ -13,6 +13,8 @@ from time import thread_time
 # Reading the clock once for this many chunks costs nothing that shows.
 BLOCK = 512
 BUDGET_SECONDS = 20
+_SHORT_SECONDS = 0.05
+_WARM_RUNS = 4
 
 
 class OverBudget(BaseException):
@@ -38,11 +40,23 @@ class Stopwatch:
         return result
 
 
-def time_stream(subject, count):
+def time_stream(new_subject, count):
     """CPU seconds a chunk, and what the client received.
 
     If the budget runs out, they are a lower bound and `None`.
     """
+    return warm(lambda: _time_once(new_subject(), count), count)
+
+
+def warm(run, count):
+    """The quickest of a few runs, if one is so short that cold caches would be most of it."""
+    results = [run()]
+    while len(results) < _WARM_RUNS and results[-1][0] * count < _SHORT_SECONDS:
+        results.append(run())
+    return min(results, key=lambda result: result[0])
+
+
+def _time_once(subject, count):
     watch, deltas = Stopwatch(), []
     gc.disable()
     try:

@@ -6,17 +6,17 @@ import json
 from playground.engines import builtin
 from tests.bench import workloads
 from tests.bench.contest import time_ours, turns
-from tests.bench.timing import Stopwatch, received
+from tests.bench.timing import Stopwatch, received, warm
 
 
 def _time_trace(workload, recording):
-    """CPU seconds a chunk for the whole trace, with its spans, message and non-streaming parse."""
+    """CPU seconds a chunk for the whole trace, with its non-streaming parse, and the steps."""
     watch = Stopwatch()
     gc.disable()
     steps = watch.time(builtin.record, recording)["steps"]
     gc.enable()
     assert received(s["delta"] for s in steps if "delta" in s) == workloads.expected(workload)
-    return watch.seconds / len(recording.cuts)
+    return watch.seconds / len(recording.cuts), steps
 
 
 def overhead(workload, format, peer):
@@ -25,7 +25,7 @@ def overhead(workload, format, peer):
     times = [
         (
             time_ours(workload, recording),
-            _time_trace(workload, recording),
+            warm(lambda: _time_trace(workload, recording), len(recording.cuts))[0],
             peer.time(workload, recording)[0],
         )
         for _ in turns()
