@@ -43,6 +43,7 @@ for line in sys.stdin:
 @pytest.fixture(autouse=True)
 def nothing_installed(tmp_path, monkeypatch):
     monkeypatch.setenv("CHUNKSCOPE_CACHE", str(tmp_path))
+    registry.shutdown()  # An earlier test's hunt may have left its worker idle in the pool.
     yield
     config.configure()
     registry.shutdown()
