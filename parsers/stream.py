@@ -153,7 +153,7 @@ class StreamParser:
             tape.forget()
         tape.extend(text, view)
         machine.run()
-        # Only a chunk that sent something can have opened a lane.
+        # A chunk that sent nothing seldom opens a lane, so looking for one can wait.
         self._lane = maybe_lane(machine) if out.events else None
         return out.drain() if out.events else ()
 
