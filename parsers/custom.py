@@ -107,7 +107,7 @@ def _check_start(starts_in_reasoning: object, base: Format) -> None:
 def _build(definition_json: str) -> Format:
     definition = json.loads(definition_json)
     base = get_format(definition["base"])
-    format = renamed(base, base.name, definition["markers"])
+    format = renamed(base, f"custom_{base.name}", definition["markers"], definition=definition)
     opened = definition.get("starts_in_reasoning")
     if format.thinking and opened is not None:
         return replace(format, thinking=format.thinking._replace(opened_by_prompt=opened))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from functools import cached_property
 from string import hexdigits
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .readers.dialects import JSON, Dialect
 from .spelling import Spelling, Template, spell
@@ -207,6 +207,14 @@ class Architecture(NamedTuple):
     answers: tuple[tuple[str, str], ...]
 
 
+class EngineParsers(NamedTuple):
+    """An engine's own names for the parsers that read a format."""
+
+    # The usual one first.
+    tool_parsers: tuple[str, ...] = ()
+    reasoning_parser: str | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Format:
     """One wire format. `syntax.turn.define` assembles it from its parts."""
@@ -236,6 +244,32 @@ class Format:
     residue: str | None = None
     # If the grammar depends on the model's class: the choices, the usual one first.
     architectures: tuple[Architecture, ...] = ()
+    # A user's own format keeps its definition, as it was given. A built-in format has `None`.
+    definition: dict[str, Any] | None = None
+
+    @property
+    def name_in_trace(self) -> str:
+        """Its name, except that a version 1 definition is stored under that of its base."""
+        return str((self.definition or {}).get("base", self.name))
+
+    def parsers_in(self, engine: str) -> EngineParsers:
+        known = {
+            "vllm": EngineParsers(self.vllm, self.vllm_reasoning),
+            "sglang": EngineParsers(self.sglang, self.sglang_reasoning),
+        }
+        return known.get(engine, EngineParsers())
+
+    @cached_property
+    def without_thinking(self) -> "Format":
+        """The same format, as a server with no reasoning parser reads it."""
+        if not self.thinking or self.thinking.shared_closer:
+            return self
+        markers = {spell(self.thinking.opener), spell(self.thinking.closer)}
+        states = tuple(
+            replace(state, edges=tuple(e for e in state.edges if spell(e.terminal) not in markers))
+            for state in self.states
+        )
+        return replace(self, states=states)
 
     @property
     def starts_in_reasoning(self) -> bool:

@@ -77,3 +77,8 @@ def template(*markers: Marker | Slot) -> Template:
 def spell(*markers: Marker) -> str:
     """The usual text of markers that have no slots."""
     return "".join(part for part in template(*markers) if isinstance(part, str))
+
+
+def text_of(template: Template) -> str:
+    """A template's text, with each slot's name in braces."""
+    return "".join(part if isinstance(part, str) else f"{{{part.name}}}" for part in template)

@@ -9,7 +9,6 @@ from .machine import inspection
 from .machine.calls import Calls
 from .machine.driver import Machine
 from .machine.ending import end_stream
-from .machine.lane import Lane, maybe_lane
 from .machine.output import Output
 from .machine.patterns import Vocabulary
 from .machine.turn import Turn
@@ -73,7 +72,6 @@ class StreamParser:
         )
         self._special_tokens = special_tokens
         self._tokens: TokenStream | None = None
-        self._lane: Lane | None = None
         self._finish_reason: str | None = None
 
     def feed(self, text: str | bytes, token_ids: Sequence[int] | None = None) -> tuple[Event, ...]:
@@ -83,17 +81,17 @@ class StreamParser:
             tokens.passes_through(text, token_ids) if tokens else token_ids is None
         ):
             return self._feed_tokens(text, token_ids)
-        lane = self._lane
-        if lane and lane[0](text):
-            _, rewrite, parts, event, index = lane
+        fast = self._machine.fast_path
+        if fast and fast.accepts(text):
             tape = self._tape
             start = tape.end
             tape.end = end = start + len(text)
-            if rewrite:
-                text = rewrite(text)
-            parts.append(text)
+            if fast.escape:
+                text = fast.escape(text)
+            fast.parts.append(text)
+            index = fast.index
             fields = (text, start, end) if index is None else (index, text, start, end)
-            return (new_event(event, fields),)
+            return (new_event(fast.event, fields),)
         return self._run(text, text)
 
     def finish(self, finish_reason: str = "stop") -> tuple[Event, ...]:
@@ -102,7 +100,8 @@ class StreamParser:
         self._check_open()
         tokens = self._tokens
         events = self._feed_tokens(tokens.decode(b"", final=True), ()) if tokens else ()
-        self._finish_reason, self._lane = finish_reason, None
+        self._machine.mark_fast_path()
+        self._finish_reason, self._machine.fast_path = finish_reason, None
         end_stream(self._machine, stopped=finish_reason == "stop")
         last = self._out.drain()
         return (*events, *map(tokens.locate, last)) if tokens else last
@@ -149,12 +148,13 @@ class StreamParser:
         tape, machine, out = self._tape, self._machine, self._out
         if tape.final:
             self._check_open()
-        if self._lane:
+        if machine.fast_path:
+            machine.mark_fast_path()
             tape.forget()
         tape.extend(text, view)
         machine.run()
-        # A chunk that sent nothing seldom opens a lane, so looking for one can wait.
-        self._lane = maybe_lane(machine) if out.events else None
+        # A chunk that sent nothing seldom opens the fast path, so looking for one can wait.
+        machine.fast_path = machine.maybe_fast_path() if out.events else None
         return out.drain() if out.events else ()
 
     def _feed_tokens(self, chunk: str | bytes, ids: Sequence[int] | None) -> tuple[Event, ...]:
@@ -176,6 +176,11 @@ class StreamParser:
     def _check_open(self) -> None:
         if self._finish_reason:
             raise ValueError("The stream has finished. Use a new parser for each turn.")
+
+
+def machine_of(parser: StreamParser) -> Machine:
+    """For `inspection`, which watches it."""
+    return parser._machine
 
 
 def parse(

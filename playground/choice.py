@@ -3,10 +3,14 @@
 from typing import Any, NamedTuple
 
 import parsers
-from parsers.custom import maybe_definition, resolve_format
-from parsers.definition import Format
-from parsers.formats import all_formats, get_format
-from parsers.prompt import maybe_prompt_sign
+from parsers.inspection import (
+    Format,
+    all_formats,
+    get_format,
+    maybe_best_detection,
+    maybe_prompt_sign,
+    resolve_format,
+)
 from playground import limits
 from playground.errors import InputError
 from playground.recording import Recording
@@ -26,9 +30,10 @@ def choose(text: str, asked: str, starts_in_reasoning: bool | None, tools: objec
         return _detected(text, starts_in_reasoning, tools)
     limits.check_size(asked, "The format's definition")
     try:
-        format, definition = resolve_format(asked), maybe_definition(asked)
+        format = resolve_format(asked)
     except ValueError as error:
         raise InputError(str(error)) from error
+    definition = format.definition
     unsaid = starts_in_reasoning is None and (definition or {}).get("starts_in_reasoning") is None
     if unsaid and not format.starts_in_reasoning and (sign := maybe_prompt_sign(text, format)):
         return Choice(format, True, definition, (sign,))
@@ -36,9 +41,7 @@ def choose(text: str, asked: str, starts_in_reasoning: bool | None, tools: objec
 
 
 def _detected(text: str, starts_in_reasoning: bool | None, tools: object) -> Choice:
-    from parsers.detection import maybe_best  # A named format does not wait for it.
-
-    best = maybe_best(text, tools=tools)
+    best = maybe_best_detection(text, tools=tools)
     if best is None:
         usual = all_formats()[0]
         note = f"auto chose {usual.name}, the most common format: no format finds a marker or call."

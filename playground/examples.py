@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from parsers.formats import all_formats
+from parsers.inspection import all_formats
 from playground.assets import ASSETS
 from playground.run import Settings
 

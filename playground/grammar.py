@@ -4,9 +4,7 @@ import json
 from typing import Any
 
 import parsers
-from parsers.custom import resolve_format
-from parsers.grammar.request import read_demand
-from parsers.tools import load
+from parsers.inspection import constrains_answer, load, resolve_format
 from playground import limits
 from playground.errors import InputError
 
@@ -69,7 +67,7 @@ def _ebnf(format: str, tools: object, answer: dict[str, Any], architecture: str 
     grammar = parsers.ebnf(format, tools)
     if architecture is not None:
         raise ValueError("An EBNF grammar takes no architecture.")
-    if read_demand(**answer) != (None, None):
+    if constrains_answer(**answer):
         raise ValueError(
             "An EBNF grammar covers only calls. Leave out response_format and structured_outputs."
         )

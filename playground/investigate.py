@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypedDict
 
-from parsers.custom import resolve_format
+from parsers.inspection import resolve_format
 from playground.analysis.compare import Conflict, first_conflict
 from playground.analysis.hunt import Cuts, Hunt, Outcome, Places, Report
 from playground.engines import registry

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from parsers.tools import read_tools
+from parsers.inspection import read_tools
 from playground import limits
 from playground.choice import AUTO, choose
 from playground.errors import InputError
@@ -81,7 +81,7 @@ def recording_of(paste: Paste, settings: Settings) -> Recording:
     return Recording(
         text=paste.text[: cuts[-1] if cuts else 0],
         cuts=cuts,
-        format=choice.format.name,
+        format=choice.format.name_in_trace,
         tools=tools,
         starts_in_reasoning=choice.starts_in_reasoning,
         finish_reason=(settings.finish_reason or "stop")

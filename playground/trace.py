@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import Any, NotRequired, TypedDict
 
-from parsers.diagram import Diagram
+from parsers.inspection import Diagram
 
 VERSION = 1
 # The engine of a trace of deltas that a server had already parsed.

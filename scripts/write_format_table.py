@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from parsers.formats import all_formats
+from parsers.inspection import all_formats
 
 PAGE = Path(__file__).parents[1] / "docs" / "formats.md"
 _HEADING = (

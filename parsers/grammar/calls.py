@@ -5,7 +5,7 @@ from typing import Any
 
 from ..definition import Format
 from ..schema import Schema
-from ..spelling import ARGUMENTS, Keys, Slot
+from ..spelling import ARGUMENTS, Keys, Slot, text_of
 from .nodes import (
     BLANKS,
     Node,
@@ -17,7 +17,6 @@ from .nodes import (
     regex,
     separated,
     sequence,
-    text_of,
 )
 from .nodes import whitespace as ws
 from .python import call_list

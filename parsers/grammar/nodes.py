@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..schema import Schema
-from ..spelling import Template
 
 Node = dict[str, Any]
 Part = str | Node
@@ -73,8 +72,3 @@ def triggered(tags: list[Tag], **options: bool) -> Node:
         "tags": [{"begin": tag.begin, "content": tag.content, "end": tag.end} for tag in tags],
         **{name: True for name, wanted in options.items() if wanted},
     }
-
-
-def text_of(template: Template) -> str:
-    """A template's text, with each slot's name in braces."""
-    return "".join(part if isinstance(part, str) else f"{{{part.name}}}" for part in template)

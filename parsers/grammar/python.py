@@ -5,9 +5,10 @@ from typing import Any
 from ..custom import FormatSpec, resolve_format
 from ..definition import Format
 from ..formats import all_formats
+from ..spelling import text_of
 from ..tools import read_tools
 from .literals import Rules, quoted
-from .nodes import BLANKS, text_of
+from .nodes import BLANKS
 from .schemas import Definitions
 
 

@@ -5,9 +5,10 @@ from typing import Any
 from ..custom import FormatSpec, resolve_format
 from ..definition import Architecture, Format
 from ..formats import all_formats
+from ..spelling import text_of
 from ..tools import read_tools
 from .calls import call_tags, runs_to_the_end
-from .nodes import BLANKS, Node, Tag, either, json_schema, sequence, text_of, triggered, whitespace
+from .nodes import BLANKS, Node, Tag, either, json_schema, sequence, triggered, whitespace
 from .request import read_demand
 from .schemas import Definitions
 

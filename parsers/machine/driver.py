@@ -13,15 +13,17 @@ import re
 from collections.abc import Callable, Sequence
 
 from ..definition import CONTENT, LITERAL_SINKS, Format, Sink
-from ..events import Diagnostic
+from ..events import Arguments, Diagnostic
 from ..readers.dialects import MalformedError
 from ..readers.scalars import excerpt
 from ..readers.skip import Skipper
+from ..readers.strings import escape
 from ..tape import BLANKS
 from ..terminals import label
+from .fast_path import FastPath
 from .fields import Field
 from .lexer import Hit, hit_of
-from .output import Move
+from .output import Journal, Move
 from .patterns import Matcher, Vocabulary
 from .program import Link, Node, nodes_for
 from .turn import Turn
@@ -38,6 +40,7 @@ class Machine:
         self.out = turn.out
         # Where an end-of-turn token ended the stream.
         self.stopped_at: int | None = None
+        self.fast_path: FastPath | None = None
         self._format = format
         self._vocabulary = vocabulary
         self._skipper: Skipper | None = None
@@ -50,6 +53,33 @@ class Machine:
         self.node = nodes[self.node.name]
         if not self.node.ready:
             self.node.compile()
+
+    def start_log(self) -> Journal:
+        log = self.out.journal = Journal()
+        return log
+
+    def mark_fast_path(self) -> None:
+        """Log the fate of all the text since the machine last ran."""
+        if fast_path := self.fast_path:
+            tape = self.tape
+            self.out.mark(tape.base + len(tape.text), tape.end, fast_path.fate)
+
+    def maybe_fast_path(self) -> FastPath | None:
+        """Open only while nothing is held, so that it gives just what the machine would."""
+        turn, tape, node = self.turn, self.tape, self.node
+        if tape.pos < len(tape.text) or turn.swallowing:
+            return None
+        call = turn.call
+        if call is None:
+            channel = turn.channel
+            if channel.begun and node.is_prose:
+                return FastPath(node.lexer.is_plain, channel.parts, channel.event)
+        elif call.index is not None:
+            if turn.field and turn.field.streams and (run := turn.field.reader.verbatim):
+                return FastPath(run.fullmatch, call.parts, Arguments, call.index)
+            if turn.raw and turn.raw.streams and node.sink is Sink.RAW_VALUE:
+                return FastPath(node.lexer.is_plain, call.parts, Arguments, call.index, escape)
+        return None
 
     def run(self) -> None:
         tape, turn = self.tape, self.turn

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 
 from ..events import Diagnostic
 from ..tape import BLANKS, Tape
-from .dialects import Dialect, MalformedError
+from .dialects import PYTHON, Dialect, MalformedError
 from .scalars import excerpt, scalar_to_json
 from .strings import StringReader, escape, string_reader, unquote
 
@@ -385,3 +385,11 @@ def read_whole(text: str, dialect: Dialect, members: bool = False) -> tuple[str,
     if not reader.done or tape.peek_past_blanks():
         raise MalformedError(f"{excerpt(text)} is not one whole {dialect.name} value")
     return "".join(reader.released), reader.diagnostics
+
+
+def maybe_python_literal(text: str) -> str | None:
+    """The JSON for `text`, if it is exactly one Python literal."""
+    try:
+        return read_whole(text, PYTHON)[0]
+    except MalformedError:
+        return None

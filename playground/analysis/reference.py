@@ -1,13 +1,10 @@
 """Faults that show when an engine's stream is held against our own parse of the same text."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from parsers import parse
-from parsers.custom import resolve_format
-from parsers.definition import Format
-from parsers.spelling import spell
+from parsers.inspection import Format, resolve_format
 from playground.analysis.differences import (
     Assembled,
     Difference,
@@ -29,7 +26,7 @@ def our_result(trace: Trace) -> dict[str, Any]:
     format = format_of(trace)
     opened = trace["starts_in_reasoning"]
     if _leaves_reasoning(trace):
-        format, opened = _without_thinking(format), False
+        format, opened = format.without_thinking, False
     options: dict[str, Any] = {"tools": trace["tools"], "starts_in_reasoning": opened, "id_seed": 0}
     return parse(trace["text"], format, finish_reason=trace["finish_reason"], **options).to_dict()
 
@@ -44,17 +41,6 @@ def has_reference(trace: Trace) -> bool:
 def _leaves_reasoning(trace: Trace) -> bool:
     engine = trace["engine"]
     return engine["name"] in ("vllm", "sglang") and not engine.get("reasoning_parser")
-
-
-def _without_thinking(format: Format) -> Format:
-    if not format.thinking or format.thinking.shared_closer:
-        return format
-    markers = {spell(format.thinking.opener), spell(format.thinking.closer)}
-    states = tuple(
-        replace(state, edges=tuple(e for e in state.edges if spell(e.terminal) not in markers))
-        for state in format.states
-    )
-    return replace(format, states=states)
 
 
 def reference_faults(trace: Trace) -> Iterator[Fault]:

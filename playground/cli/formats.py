@@ -2,7 +2,7 @@
 
 import argparse
 
-from parsers.formats import all_formats
+from parsers.inspection import all_formats
 from playground.cli.output import print_json
 from playground.cli.tables import Column, print_table
 

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from parsers.grammar.tags import format_for
+from parsers.inspection import format_for_architecture
 from playground import limits
 from playground.cli.options import read_format
 from playground.cli.output import print_json
@@ -49,7 +49,7 @@ def _format(args: argparse.Namespace) -> str:
     if args.architecture is None:
         raise InputError("Name a format with --format. 'chunkscope formats' lists them.")
     try:
-        return format_for(args.architecture).name
+        return format_for_architecture(args.architecture).name
     except ValueError as error:
         raise InputError(str(error)) from error
 

@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from parsers.formats import is_format_name
+from parsers.inspection import is_format_name
 from playground.choice import AUTO
 from playground.engines import config
 from playground.engines.specs import ENGINE_NAMES, TITLES

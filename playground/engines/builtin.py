@@ -8,9 +8,7 @@ from typing import Any
 
 import parsers
 from parsers import Arguments, CallStart, Content, Diagnostic, Event, Reasoning, openai_delta, parse
-from parsers.custom import resolve_format
-from parsers.diagram import diagram
-from parsers.journal import JournalParser
+from parsers.inspection import Inspector, StepState, diagram, resolve_format
 
 from ..recording import Recording
 from ..trace import VERSION, Finding, Source, Step, Trace, assemble
@@ -74,9 +72,10 @@ class Recorder:
             self._notes.append(
                 f"{format.name} has no thinking block for the prompt to have opened."
             )
-        self._parser = JournalParser(
+        self._parser = parsers.StreamParser(
             format, tools=recording.tools, starts_in_reasoning=self._in_reasoning, id_seed=ID_SEED
         )
+        self._inspector = Inspector(self._parser)
         self._chunks: list[str] = []
         self._findings: list[Finding] = []
         self._end = 0
@@ -95,13 +94,16 @@ class Recorder:
         self._chunks.append(chunk)
         events, start = self._parser.feed(chunk), self._end
         self._end = end = start + len(chunk)
-        if self._parser.stirred:
-            self._add_step(start, end, events)
+        if now := self._inspector.maybe_step_state():
+            self._add_step(start, end, events, now)
         else:
             self.steps.append({"end": end, "delta": openai_delta(events)})  # type: ignore[typeddict-item]
 
     def finish(self) -> None:
-        self._add_step(self._end, self._end, self._parser.finish(self._recording.finish_reason))
+        events = self._parser.finish(self._recording.finish_reason)
+        now = self._inspector.maybe_step_state()
+        assert now, "the end of a stream never takes the fast path"
+        self._add_step(self._end, self._end, events, now)
         self._finish_reason = self._parser.message.finish_reason
 
     def trace(self) -> Trace:
@@ -119,7 +121,7 @@ class Recorder:
             "tokenizer": recording.tokenizer,
             "notes": self._notes,
             "steps": self.steps,
-            "spans": [list(span) for span in self._parser.spans()],
+            "spans": [list(span) for span in self._inspector.spans()],
             "diagram": self._diagram,
             "findings": list(self._findings),
             "message": assemble(self.steps, self._finish_reason),
@@ -129,9 +131,9 @@ class Recorder:
             trace["custom_format"] = recording.custom_format
         return trace
 
-    def _add_step(self, start: int, end: int, events: tuple[Event, ...]) -> None:
+    def _add_step(self, start: int, end: int, events: tuple[Event, ...], now: StepState) -> None:
         step: Step = {"end": end}
-        state, stack, suffix, held_from, reason, moves = now = self._parser.glance()
+        state, stack, suffix, held_from, reason, moves = now
         old_state, old_stack, old_suffix, old_held_from, old_reason, _ = self._before
         self._before = now
         if state != old_state:

@@ -10,10 +10,7 @@ from typing import Any
 import regex
 
 from parsers import Message, parse
-from parsers.custom import resolve_format
-from parsers.definition import Format
-from parsers.schema import TYPE_OF_VALUE
-from parsers.spelling import Template
+from parsers.inspection import TYPE_OF_VALUE, Format, resolve_format, text_of
 from playground.engines.specs import TITLES, formats_of, parsers_for
 from playground.engines.templates import maybe_template, obstacle, template_notes
 from playground.engines.worker.driver import Catalog, Job
@@ -65,7 +62,7 @@ def make_plan(engine: str, recording: Recording, catalog: Catalog) -> Plan:
     stop = _final_stop(recording, format)
     text = recording.text.removesuffix(stop)
     job: Job = {
-        "format": format.name,
+        "format": format.name_in_trace,
         "tool_parser": tool_parser,
         "reasoning_parser": reasoning_parser,
         "tools": recording.tools or infer_tools(ours) or [_tool(PLACEHOLDER_TOOL, {})],
@@ -117,7 +114,7 @@ def _thinking(recording: Recording, format: Format, ours: Message) -> str | None
     if not (format.thinking and format.layout.reasoning):
         return None
     given = recording.starts_in_reasoning
-    opener = _text(format.layout.reasoning[0]).strip()
+    opener = text_of(format.layout.reasoning[0]).strip()
     if format.starts_in_reasoning if given is None else given:
         return "open"
     return "model" if ours.reasoning or (opener and opener in recording.text) else "closed"
@@ -126,12 +123,8 @@ def _thinking(recording: Recording, format: Format, ours: Message) -> str | None
 def _prompt(format: Format, thinking: str | None) -> str:
     if not format.layout.reasoning or thinking in (None, "model"):
         return ""
-    opener, closer = map(_text, format.layout.reasoning)
+    opener, closer = map(text_of, format.layout.reasoning)
     return opener if thinking == "open" else opener + closer
-
-
-def _text(template: Template) -> str:
-    return "".join(part for part in template if isinstance(part, str))
 
 
 def _final_stop(recording: Recording, format: Format) -> str:

@@ -3,8 +3,7 @@
 import re
 
 from parsers import format_names
-from parsers.custom import resolve_format
-from parsers.definition import Format
+from parsers.inspection import Format, resolve_format
 
 TITLES = {"vllm": "vLLM", "sglang": "SGLang", "transformers": "transformers"}
 ENGINE_NAMES = ("builtin", *TITLES)

@@ -8,9 +8,16 @@ derived from the way that the format's chat template writes a turn.
 import re
 from typing import Any
 
-from parsers.definition import Format
-from parsers.formats import all_formats
-from parsers.spelling import ARGUMENTS, ENVELOPE, VALUE, Slot, Spelling, Template
+from parsers.inspection import (
+    ARGUMENTS,
+    ENVELOPE,
+    VALUE,
+    Format,
+    Slot,
+    Spelling,
+    Template,
+    all_formats,
+)
 
 Field = dict[str, Any]
 

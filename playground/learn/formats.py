@@ -4,9 +4,7 @@ import json
 from typing import Any
 
 from parsers import detect, write
-from parsers.definition import Format, Sink
-from parsers.diagram import diagram
-from parsers.formats import get_format
+from parsers.inspection import Format, diagram, get_format
 from playground.assets import ASSETS
 from playground.errors import InputError
 from playground.learn.translate import work_for
@@ -59,7 +57,7 @@ def _role(marker: str, format: Format) -> str:
 
 def _traps_by_definition(format: Format) -> list[str]:
     spelling, thinking = format.spelling, format.thinking
-    raw = any(state.sink is Sink.RAW_VALUE for state in format.states)
+    raw = bool(spelling.argument)
     typed = any(getattr(part, "name", "") == "type" for part in spelling.argument)
     traps = [
         (format.starts_in_reasoning, "The prompt opens the thinking block, so no opener is seen."),

@@ -4,10 +4,7 @@ import json
 from typing import Any
 
 from parsers import write
-from parsers.definition import Format
-from parsers.formats import get_format
-from parsers.tools import load
-from parsers.writing import tools_for
+from parsers.inspection import Format, get_format, load, tools_for
 from playground import limits
 from playground.errors import InputError
 from playground.inputs.tokenizers import token_ends

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit, urlunsplit
 
-from parsers.tools import load
+from parsers.inspection import load
 from playground.errors import InputError
 from playground.live.request import LiveRequest
 

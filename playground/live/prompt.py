@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from parsers.formats import all_formats
-from parsers.spelling import spell
+from parsers.inspection import all_formats, spell
 from playground.errors import InputError
 from playground.inputs.tokenizers import load_tokenizer
 from playground.live.request import LiveRequest, Prompt, read_messages

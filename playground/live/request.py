@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from parsers.tools import load
+from parsers.inspection import load
 from playground import limits
 from playground.errors import InputError
 

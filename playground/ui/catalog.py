@@ -2,9 +2,7 @@
 
 from dataclasses import asdict
 
-from parsers.custom import renamable
-from parsers.definition import Format
-from parsers.formats import all_formats
+from parsers.inspection import Format, all_formats, renamable
 from playground import limits
 from playground.engines.config import time_limit
 from playground.engines.specs import TITLES

@@ -4,8 +4,17 @@ import json
 import random
 from itertools import pairwise
 
-from parsers import Arguments, CallEnd, CallStart, Content, Diagnostic, Reasoning, parse
-from parsers.journal import JournalParser
+from parsers import (
+    Arguments,
+    CallEnd,
+    CallStart,
+    Content,
+    Diagnostic,
+    Reasoning,
+    StreamParser,
+    parse,
+)
+from parsers.inspection import Inspector
 
 
 def tool(name, **properties):
@@ -58,7 +67,8 @@ def checked(text, format, *, every_split=True, **options):
 
 
 def stream(chunks, format, finish_reason="stop", **options):
-    parser = JournalParser(format, id_seed=0, **options)
+    parser = StreamParser(format, id_seed=0, **options)
+    inspector = Inspector(parser)
     events, read = [], ""
     for chunk in chunks:
         events += parser.feed(chunk)
@@ -66,7 +76,7 @@ def stream(chunks, format, finish_reason="stop", **options):
         check_snapshot(parser.snapshot(), read, events, parser.message)
     events += parser.finish(finish_reason)
     assert parser.snapshot()[1:4] == ((), "", "")
-    spans = parser.spans()
+    spans = inspector.spans()
     check_events(events, read, parser.message)
     check_fates(spans, read, parser.message)
     return parser.message, spans

@@ -5,8 +5,7 @@ import json
 import re
 from contextlib import suppress
 
-from parsers.readers.dialects import PYTHON, MalformedError
-from parsers.readers.literal import read_whole
+from parsers.inspection import maybe_python_literal
 from playground.errors import InputError
 from playground.inputs.evidence import Paste, from_chunks
 from playground.inputs.forms.markup import has_markup, marker_pattern
@@ -58,8 +57,9 @@ def load_literal(text: str) -> object:
         return json.loads(text)
     cleaned = _OUTSIDE_STRINGS.sub("", text)
     for spelling in (text, f"[{text}]", *([cleaned] if cleaned != text else [])):
-        with suppress(MalformedError, ValueError):
-            return json.loads(read_whole(spelling.replace("\r\n", "\n"), PYTHON)[0])
+        if literal := maybe_python_literal(spelling.replace("\r\n", "\n")):
+            with suppress(ValueError):
+                return json.loads(literal)
     return None
 
 

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from parsers.formats import all_formats
+from parsers.inspection import all_formats
 
 _UNMARKED_CALL = r'\{\s*"name"\s*:|\[\s*[\w.-]{1,64}\(\s*(?:\)|\w{1,64}\s*=)'
 

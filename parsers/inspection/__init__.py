@@ -1,0 +1,45 @@
+"""The one door through which the playground reaches the core. It is not part of the public API."""
+
+from ..custom import FormatSpec, renamable, resolve_format
+from ..definition import EngineParsers, Format
+from ..diagram import Diagram, diagram
+from ..formats import all_formats, get_format, is_format_name
+from ..prompt import maybe_prompt_sign
+from ..readers.literal import maybe_python_literal
+from ..schema import TYPE_OF_VALUE
+from ..spelling import ARGUMENTS, ENVELOPE, VALUE, Slot, Spelling, Template, spell, text_of
+from ..tools import load, read_tools
+from .inspector import Inspector, StepState
+from .on_demand import constrains_answer, format_for_architecture, maybe_best_detection, tools_for
+
+__all__ = [
+    "ARGUMENTS",
+    "ENVELOPE",
+    "TYPE_OF_VALUE",
+    "VALUE",
+    "Diagram",
+    "EngineParsers",
+    "Format",
+    "FormatSpec",
+    "Inspector",
+    "Slot",
+    "Spelling",
+    "StepState",
+    "Template",
+    "all_formats",
+    "constrains_answer",
+    "diagram",
+    "format_for_architecture",
+    "get_format",
+    "is_format_name",
+    "load",
+    "maybe_best_detection",
+    "maybe_prompt_sign",
+    "maybe_python_literal",
+    "read_tools",
+    "renamable",
+    "resolve_format",
+    "spell",
+    "text_of",
+    "tools_for",
+]

@@ -1,0 +1,54 @@
+"""Watches a parser, for a trace: its state after each chunk, and what became of each character."""
+
+import re
+from typing import NamedTuple
+
+from ..machine import inspection
+from ..machine.output import Move
+from ..stream import StreamParser, machine_of
+
+FATES = ("unaccounted", "content", "reasoning", "name", "argument", "marker", "framing", "dropped")
+_CODES = {fate: bytes([code]) for code, fate in enumerate(FATES)}
+_RUNS = re.compile(b"|".join(code + b"+" for code in _CODES.values())).finditer
+
+
+class StepState(NamedTuple):
+    """A snapshot that copies no text, with the moves made since the last one."""
+
+    state: str
+    stack: list[str]
+    withheld_suffix: str
+    held_from: int | None
+    held_reason: str | None
+    moves: tuple[Move, ...]
+
+
+class Inspector:
+    """Attach it to a parser that has read nothing yet, and feed that parser text without ids."""
+
+    def __init__(self, parser: StreamParser) -> None:
+        self._machine = machine_of(parser)
+        self._log = self._machine.start_log()
+        self._fast_path: object = None
+
+    def maybe_step_state(self) -> StepState | None:
+        """Ask after every chunk. It is `None` if the chunk took the fast path."""
+        machine = self._machine
+        fast_path = machine.fast_path
+        if fast_path and fast_path is self._fast_path:
+            return None
+        self._fast_path = fast_path
+        moves = tuple(self._log.moves)
+        self._log.moves.clear()
+        start, reason = (None if fast_path else inspection.maybe_hold(machine)) or (None, None)
+        suffix = inspection.withheld_suffix(machine.turn)
+        fields = machine.node.name, inspection.stack(machine), suffix, start, reason, moves
+        return tuple.__new__(StepState, fields)
+
+    def spans(self) -> list[tuple[int, str]]:
+        """What became of each character, as runs with their end."""
+        self._machine.mark_fast_path()
+        fates = bytearray(self._machine.tape.end)
+        for start, end, fate in self._log.marks:
+            fates[start:end] = _CODES[fate] * (end - start)
+        return [(run.end(), FATES[run[0][0]]) for run in _RUNS(fates)]

@@ -1,0 +1,40 @@
+"""Questions for detection, the writer and the grammars, which load only when they are asked.
+
+Parsing needs none of them, so a short-lived process does not wait for their imports.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from ..definition import Format
+
+if TYPE_CHECKING:
+    from ..detection import Detection
+
+
+def maybe_best_detection(text: str, *, tools: object = None) -> "Detection | None":
+    """The first of `detect`, found without ranking the rest."""
+    from ..detection import maybe_best
+
+    return maybe_best(text, tools=tools)
+
+
+def tools_for(tool_calls: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Tools with which these calls parse back once they are written."""
+    from .. import writing
+
+    return writing.tools_for(tool_calls)
+
+
+def format_for_architecture(architecture: str) -> Format:
+    """The format whose grammar fits a model class, as `config.json` names it."""
+    from ..grammar.tags import format_for
+
+    return format_for(architecture)
+
+
+def constrains_answer(response_format: object, structured_outputs: object) -> bool:
+    """Whether a request's fields ask for a schema or a structural tag."""
+    from ..grammar.request import Demand, read_demand
+
+    return read_demand(response_format, structured_outputs) != Demand()

@@ -1,0 +1,35 @@
+"""The fast path: a chunk of plain text, or from inside a string, becomes one event."""
+
+from collections.abc import Callable
+
+from ..events import Arguments, Content, Reasoning
+
+_FATES: dict[type, str] = {Content: "content", Reasoning: "reasoning", Arguments: "argument"}
+
+
+class FastPath:
+    """What to do with the next chunk, while the machine need not see it.
+
+    A chunk that `accepts` passes is rewritten by `escape` if there is one, joins `parts`, and is
+    sent as an `event`, for the call `index` if that is not `None`.
+    """
+
+    __slots__ = ("accepts", "escape", "event", "index", "parts")
+
+    def __init__(
+        self,
+        accepts: Callable[[str], object],
+        parts: list[str],
+        event: type[Content | Reasoning | Arguments],
+        index: int | None = None,
+        escape: Callable[[str], str] | None = None,
+    ) -> None:
+        self.accepts = accepts
+        self.parts = parts
+        self.event = event
+        self.index = index
+        self.escape = escape
+
+    @property
+    def fate(self) -> str:
+        return _FATES[self.event]
