@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from .definition import Format
+from .buffer import MARK, NOT_MARK
+from .format import Format
 from .formats import get_format
 from .renaming import renamed
-from .tape import MARK, NOT_MARK
 from .tools import load
 
 VERSION = 1

@@ -3,7 +3,8 @@
 from functools import lru_cache
 from typing import TypedDict
 
-from .definition import CONTENT, LITERAL_SINKS, Edge, Format, Sink, State
+from .format import Format
+from .states import CONTENT, LITERAL_SINKS, Edge, Sink, State
 from .terminals import label
 
 

@@ -1,6 +1,6 @@
 """Tells from an output whether its prompt had opened the thinking block."""
 
-from .definition import Format
+from .format import Format
 from .spelling import spell
 from .stream import StreamParser
 

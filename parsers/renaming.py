@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
-from .definition import Edge, Format, State
+from .format import Format
 from .readers.dialects import Dialect
 from .spelling import Keys, Slot
+from .states import Edge, State
 from .terminals import Capture, Pattern
 
 # The fields that hold names and facts rather than markers.

@@ -3,21 +3,25 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from .buffer import Buffer
 from .custom import FormatSpec, resolve_format
 from .events import Event, new_event
-from .machine import inspection
+from .ids import IdMaker
+from .machine import snapshot
 from .machine.calls import Calls
+from .machine.context import Context
 from .machine.driver import Machine
 from .machine.ending import end_stream
 from .machine.output import Output
 from .machine.patterns import Vocabulary
-from .machine.turn import Turn
+from .machine.tentative import Tentative
 from .message import Message
 from .schema import Parameters
-from .tape import Tape
 from .tokens.queries import Split, split_at_reasoning
 from .tokens.stream import TokenStream
 from .tools import read_tools
+
+_FINISHED = "The stream has finished. Use a new parser for each turn."
 
 
 class Snapshot(NamedTuple):
@@ -55,19 +59,20 @@ class StreamParser:
         self._starts_in_reasoning = starts_in_reasoning and spec.thinking is not None
         functions = [tool["function"] for tool in read_tools(tools) or ()]
         schemas = {function["name"]: Parameters(function["parameters"]) for function in functions}
-        self._tape, self._out = Tape(), Output()
+        self._buffer, self._out = Buffer(), Output()
+        tentative = Tentative(self._out)
         calls = Calls(
             self._out,
-            spec.ids,
+            tentative,
+            IdMaker(spec.ids, id_seed),
             schemas=schemas or None,
             stream=stream_arguments,
             drop_unknown=unknown_tools == "drop",
-            id_seed=id_seed,
         )
         self._machine = Machine(
             spec if parse_calls else spec.without_calls,
             spec.start_in_reasoning if self._starts_in_reasoning else spec.start,
-            Turn(self._tape, self._out, calls),
+            Context(self._buffer, self._out, tentative, calls),
             Vocabulary(spec.stops, spec.headers, tuple(schemas)),
         )
         self._special_tokens = special_tokens
@@ -83,49 +88,51 @@ class StreamParser:
             return self._feed_tokens(text, token_ids)
         fast = self._machine.fast_path
         if fast and fast.accepts(text):
-            tape = self._tape
-            start = tape.end
-            tape.end = end = start + len(text)
+            buffer = self._buffer
+            start = buffer.end
+            buffer.end = end = start + len(text)
             if fast.escape:
                 text = fast.escape(text)
             fast.parts.append(text)
             index = fast.index
             fields = (text, start, end) if index is None else (index, text, start, end)
             return (new_event(fast.event, fields),)
-        return self._run(text, text)
+        if self._finish_reason:
+            raise ValueError(_FINISHED)
+        return self._machine.read(text, text)
 
     def finish(self, finish_reason: str = "stop") -> tuple[Event, ...]:
         """End the stream, and release what is still held."""
         _check_choice("finish_reason", finish_reason, "stop", "length")
-        self._check_open()
+        if self._finish_reason:
+            raise ValueError(_FINISHED)
         tokens = self._tokens
         events = self._feed_tokens(tokens.decode(b"", final=True), ()) if tokens else ()
-        self._machine.mark_fast_path()
-        self._finish_reason, self._machine.fast_path = finish_reason, None
+        self._finish_reason = finish_reason
         end_stream(self._machine, stopped=finish_reason == "stop")
         last = self._out.drain()
         return (*events, *map(tokens.locate, last)) if tokens else last
 
     def snapshot(self) -> Snapshot:
-        machine, tape = self._machine, self._tape
-        start, reason = inspection.maybe_hold(machine) or (tape.end, None)
-        suffix = inspection.withheld_suffix(machine.turn)
-        held = tape.between(start, tape.end)
-        return Snapshot(machine.node.name, tuple(inspection.stack(machine)), held, suffix, reason)
+        machine, buffer = self._machine, self._buffer
+        start, reason = snapshot.maybe_hold(machine) or (buffer.end, None)
+        suffix = snapshot.withheld_suffix(machine.context)
+        held = buffer.between(start, buffer.end)
+        return Snapshot(machine.state.name, tuple(snapshot.stack(machine)), held, suffix, reason)
 
     @property
     def message(self) -> Message:
-        turn = self._machine.turn
-        citations, diagnostics = list(turn.citations), list(self._out.diagnostics)
+        context = self._machine.context
+        citations, diagnostics = list(context.citations), list(self._out.diagnostics)
         if tokens := self._tokens:
             citations = [tokens.locate(citation) for citation in citations]
             diagnostics = [*map(tokens.locate, diagnostics), *tokens.diagnostics]
-        ended = "tool_calls" if turn.calls.finished else "stop"
+        ended = "tool_calls" if context.calls.finished else "stop"
         return Message(
-            reasoning=turn.reasoning.text,
-            content=turn.content.text,
-            tool_calls=list(turn.calls.finished),
-            unfinished=list(turn.calls.unfinished),
+            reasoning=context.reasoning.text,
+            content=context.content.text,
+            tool_calls=list(context.calls.finished),
+            unfinished=list(context.calls.unfinished),
             citations=citations,
             diagnostics=diagnostics,
             finish_reason="length" if self._finish_reason == "length" else ended,
@@ -144,38 +151,23 @@ class StreamParser:
     def _split(self, token_ids: Sequence[int]) -> Split:
         return split_at_reasoning(token_ids, self._need_special_tokens(), self._format)
 
-    def _run(self, text: str, view: str) -> tuple[Event, ...]:
-        tape, machine, out = self._tape, self._machine, self._out
-        if tape.final:
-            self._check_open()
-        if machine.fast_path:
-            machine.mark_fast_path()
-            tape.forget()
-        tape.extend(text, view)
-        machine.run()
-        # A chunk that sent nothing seldom opens the fast path, so looking for one can wait.
-        machine.fast_path = machine.maybe_fast_path() if out.events else None
-        return out.drain() if out.events else ()
-
     def _feed_tokens(self, chunk: str | bytes, ids: Sequence[int] | None) -> tuple[Event, ...]:
         if not isinstance(chunk, str | bytes):
             raise TypeError(f"A chunk must be text, not {type(chunk).__name__}.")
+        if self._finish_reason:
+            raise ValueError(_FINISHED)
         if self._tokens is None:
-            self._tokens = TokenStream(self._special_tokens or {}, self._format, self._tape.end)
+            self._tokens = TokenStream(self._special_tokens or {}, self._format, self._buffer.end)
             self._machine.match_by_id(self._tokens.preserved)
         tokens = self._tokens
         reported = len(tokens.diagnostics)
-        events = self._run(*tokens.read(tokens.decode(chunk), ids))
+        events = self._machine.read(*tokens.read(tokens.decode(chunk), ids))
         return (*map(tokens.locate, events), *tokens.diagnostics[reported:])
 
     def _need_special_tokens(self) -> Mapping[int, str]:
         if self._special_tokens is None:
             raise ValueError("Token ids mean nothing without special_tokens={id: text}.")
         return self._special_tokens
-
-    def _check_open(self) -> None:
-        if self._finish_reason:
-            raise ValueError("The stream has finished. Use a new parser for each turn.")
 
 
 def machine_of(parser: StreamParser) -> Machine:

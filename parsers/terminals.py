@@ -122,3 +122,20 @@ def pieces_in(terminal: Terminal) -> Iterator[Piece]:
         elif isinstance(piece, Choice):
             for option in piece.options:
                 yield from pieces_in(option)
+
+
+class Lexeme:
+    """The text that a terminal matched, with its input range, and the same for each capture."""
+
+    __slots__ = ("captures", "end", "start", "text")
+
+    def __init__(self, text: str, start: int, end: int, captures: dict[str, "Lexeme"]) -> None:
+        self.text = text
+        self.start = start
+        self.end = end
+        self.captures = captures
+
+
+def place(start: int, end: int) -> Lexeme:
+    """A range of the input, for an action that no terminal set off."""
+    return Lexeme("", start, end, {})

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from .custom import FormatSpec, resolve_format
-from .definition import Format
+from .format import Format
 from .message import Message, ToolCall
 from .readers.dialects import Dialect
 from .readers.scalars import excerpt

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..definition import Format
+from ..format import Format
 from ..formats import all_formats
 from ..tools import read_tools
 from .damage import call_tokens, maybe_residue, repair_look_alikes

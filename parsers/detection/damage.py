@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from ..definition import Format
+from ..format import Format
 from ..readers.scalars import excerpt
 from .fit import signature
 

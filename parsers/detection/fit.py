@@ -5,11 +5,12 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from ..definition import Format, Sink
+from ..format import Format
 from ..formats import all_formats
 from ..message import Message
 from ..prompt import is_quoted, maybe_prompt_sign
 from ..spelling import spell
+from ..states import Sink
 from ..stream import parse
 from ..writing import spell_call
 

@@ -3,7 +3,7 @@
 from functools import cache
 from importlib import import_module
 
-from ..definition import Format
+from ..format import Format
 
 # The more common a format, the earlier it stands: detection breaks ties in this order.
 _PLACES = {

@@ -4,7 +4,7 @@
 <|tools_prefix|>[{"tide": {"port": "Brest"}}, {"moon": {}}]<|tools_suffix|>
 """
 
-from ..definition import Thinking
+from ..format import Thinking
 from ..spelling import Keys
 from ..syntax.json_calls import array_in_any_dress, tagged_array, tagged_objects, wrapped_array
 from ..syntax.turn import define

@@ -7,7 +7,8 @@
 
 from functools import partial
 
-from ..definition import Architecture, Ids, Thinking
+from ..format import Architecture, Thinking
+from ..ids import Ids
 from ..spelling import Keys, spell
 from ..syntax.json_calls import wrapped_array
 from ..syntax.turn import Answer, define

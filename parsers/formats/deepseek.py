@@ -10,7 +10,8 @@
 
 from functools import partial
 
-from ..definition import Thinking, Typing
+from ..format import Thinking
+from ..machine.actions.arguments import Typing
 from ..syntax.headers import headed_calls
 from ..syntax.key_value import Values, tagged_calls
 from ..syntax.turn import NEWLINES_AROUND, CallSyntax, Framing, define

@@ -4,7 +4,7 @@ Need both.
 <channel|>Checking.<|tool_call>call:tide{days:2,port:<|"|>Brest<|"|>}<tool_call|>
 """
 
-from ..definition import Thinking
+from ..format import Thinking
 from ..readers.dialects import GEMMA
 from ..renaming import renamed
 from ..syntax.headers import headed_calls

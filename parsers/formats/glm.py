@@ -7,7 +7,7 @@
 
 from functools import partial
 
-from ..definition import Thinking
+from ..format import Thinking
 from ..syntax.key_value import Values, named_calls
 from ..syntax.turn import NEWLINES_AROUND, CallSyntax, define
 from ..terminals import MAX_NAME, Capture, Pattern, blanks

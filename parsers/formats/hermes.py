@@ -9,7 +9,7 @@ Checking.
 </tool_call>
 """
 
-from ..definition import Thinking
+from ..format import Thinking
 from ..renaming import renamed
 from ..syntax.envelopes import object_per_block
 from ..syntax.turn import NEWLINES_AROUND, Answer, define

@@ -6,7 +6,8 @@
 
 from dataclasses import replace
 
-from ..definition import Thinking, Typing
+from ..format import Thinking
+from ..machine.actions.arguments import Typing
 from ..spelling import Slot
 from ..syntax.headers import headed_calls
 from ..syntax.key_value import Values, tagged_calls

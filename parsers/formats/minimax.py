@@ -6,7 +6,7 @@
 </minimax:tool_call>
 """
 
-from ..definition import Thinking
+from ..format import Thinking
 from ..syntax.key_value import Values, tagged_calls
 from ..syntax.turn import NEWLINES_AROUND, define
 from ..terminals import Pattern, capture

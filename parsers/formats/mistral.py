@@ -6,7 +6,8 @@
 
 from string import ascii_letters, digits
 
-from ..definition import Ids, Thinking
+from ..format import Thinking
+from ..ids import Ids
 from ..spelling import Keys
 from ..syntax.json_calls import array_or_header
 from ..syntax.turn import define

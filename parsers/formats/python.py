@@ -7,7 +7,7 @@ moon()</function_calls>
 
 from dataclasses import replace
 
-from ..definition import Thinking
+from ..format import Thinking
 from ..readers.dialects import PYTHON
 from ..syntax.python_calls import wrapped_calls
 from ..syntax.turn import define

@@ -10,7 +10,7 @@ Brest
 
 from functools import partial
 
-from ..definition import Thinking
+from ..format import Thinking
 from ..renaming import renamed
 from ..syntax.key_value import Values, tagged_calls
 from ..syntax.turn import NEWLINES_AROUND, define

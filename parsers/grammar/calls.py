@@ -3,7 +3,7 @@
 from itertools import takewhile
 from typing import Any
 
-from ..definition import Format
+from ..format import Format
 from ..schema import Schema
 from ..spelling import ARGUMENTS, Keys, Slot, text_of
 from .nodes import (

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..custom import FormatSpec, resolve_format
-from ..definition import Format
+from ..format import Format
 from ..formats import all_formats
 from ..spelling import text_of
 from ..tools import read_tools

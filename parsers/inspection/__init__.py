@@ -1,8 +1,8 @@
 """The one door through which the playground reaches the core. It is not part of the public API."""
 
 from ..custom import FormatSpec, renamable, resolve_format
-from ..definition import EngineParsers, Format
 from ..diagram import Diagram, diagram
+from ..format import EngineParsers, Format
 from ..formats import all_formats, get_format, is_format_name
 from ..prompt import maybe_prompt_sign
 from ..readers.literal import maybe_python_literal

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ..machine import inspection
+from ..machine import snapshot
 from ..machine.output import Move
 from ..stream import StreamParser, machine_of
 
@@ -40,15 +40,15 @@ class Inspector:
         self._fast_path = fast_path
         moves = tuple(self._log.moves)
         self._log.moves.clear()
-        start, reason = (None if fast_path else inspection.maybe_hold(machine)) or (None, None)
-        suffix = inspection.withheld_suffix(machine.turn)
-        fields = machine.node.name, inspection.stack(machine), suffix, start, reason, moves
+        start, reason = (None if fast_path else snapshot.maybe_hold(machine)) or (None, None)
+        suffix = snapshot.withheld_suffix(machine.context)
+        fields = machine.state.name, snapshot.stack(machine), suffix, start, reason, moves
         return tuple.__new__(StepState, fields)
 
     def spans(self) -> list[tuple[int, str]]:
         """What became of each character, as runs with their end."""
         self._machine.mark_fast_path()
-        fates = bytearray(self._machine.tape.end)
+        fates = bytearray(self._machine.buffer.end)
         for start, end, fate in self._log.marks:
             fates[start:end] = _CODES[fate] * (end - start)
         return [(run.end(), FATES[run[0][0]]) for run in _RUNS(fates)]

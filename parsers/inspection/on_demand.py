@@ -6,7 +6,7 @@ Parsing needs none of them, so a short-lived process does not wait for their imp
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..definition import Format
+from ..format import Format
 
 if TYPE_CHECKING:
     from ..detection import Detection

@@ -1,19 +1,18 @@
 """The life of a call: when it is first sent, under which index and id, and how it ends."""
 
-import os
-import random
 from dataclasses import dataclass
-from functools import cache
 from json.encoder import encode_basestring
 
-from ..definition import Ids
 from ..events import Arguments, CallEnd, CallStart, Diagnostic, new_event
+from ..ids import IdMaker
 from ..message import ToolCall
+from ..readers.dialects import MalformedError
 from ..readers.literal import repeated_key
 from ..readers.scalars import excerpt
 from ..schema import Parameters
-from .lexer import Hit
+from ..terminals import Lexeme
 from .output import Output
+from .tentative import Tentative
 
 
 @dataclass(slots=True)
@@ -23,7 +22,7 @@ class Call:
     start: int
     parts: list[str]
     keys: set[str]
-    name: Hit | None = None
+    name: Lexeme | None = None
     id: str | None = None
     # Given when the first delta is sent.
     index: int | None = None
@@ -32,6 +31,8 @@ class Call:
     awaits_id: bool = False
     # The input range of the arguments that were read before the call could be sent.
     queued: tuple[int, int] | None = None
+    # The JSON for the last key, which the next value takes with it.
+    lead: str = ""
     # Where a comma or key starts that waits for its value.
     waiting_from: int | None = None
     # The input range of the brace that closed the arguments, if the format has one.
@@ -42,38 +43,46 @@ class Calls:
     def __init__(
         self,
         out: Output,
-        ids: Ids,
+        tentative: Tentative,
+        ids: IdMaker,
         *,
         schemas: dict[str, Parameters] | None,
         stream: bool,
         drop_unknown: bool,
-        id_seed: int | str | None,
     ) -> None:
         self.finished: list[ToolCall] = []
         self.unfinished: list[ToolCall] = []
         self.schemas = schemas
         self.stream = stream
-        self._out = out
+        self.out = out
+        self.tentative = tentative
         self._ids = ids
         self._drop_unknown = drop_unknown
-        self._random_bytes = os.urandom if id_seed is None else random.Random(id_seed).randbytes
         self._next_index = 0
-        self._next_number = 0
 
-    def maybe_send(self, call: Call) -> None:
-        """Send a committed call's first delta, if all that goes in it is known."""
+    def commit(self, call: Call) -> None:
+        """Send the first delta, as soon as the call is certain and all that goes in it is known."""
+        if self.tentative.start is not None:
+            if not (call.name and call.opened):
+                return
+            self.tentative.confirm()
         if not call.name or call.index is not None or not self.stream:
             return
         if (call.opened or call.id is not None or not call.awaits_id) and not self.is_dropped(call):
             self._send(call, call.name)
 
-    def lead(self, call: Call, key: Hit) -> str:
-        """The JSON that goes before the value of `key`."""
+    def open_arguments(self, call: Call) -> None:
+        if call.opened:
+            raise MalformedError("it has a second set of arguments")
+        call.opened = True
+        self.commit(call)
+
+    def add_key(self, call: Call, key: Lexeme) -> None:
         comma = ", " if len(call.parts) > 1 else ""
         if key.text in call.keys:
-            self._out.report(repeated_key(key.text, key.start, key.end))
+            self.out.report(repeated_key(key.text, key.start, key.end))
         call.keys.add(key.text)
-        return f"{comma}{encode_basestring(key.text)}: "
+        call.lead = f"{comma}{encode_basestring(key.text)}: "
 
     def write(self, call: Call, text: str, start: int, end: int) -> None:
         if not text:
@@ -84,16 +93,16 @@ class Calls:
         if call.index is None:
             call.queued = (call.queued[0] if call.queued else start, end)
         else:
-            self._out.events.append(new_event(Arguments, (call.index, text, start, end)))
+            self.out.events.append(new_event(Arguments, (call.index, text, start, end)))
 
-    def finish(self, call: Call, name: Hit, start: int, end: int) -> None:
+    def finish(self, call: Call, name: Lexeme, start: int, end: int) -> None:
         if self.is_dropped(call):
             self._drop(call, name, end)
             return
         index = self._send(call, name) if call.index is None else call.index
         call.waiting_from = None
         self.write(call, "}", *(call.brace or (start, end)))
-        self._out.events.append(new_event(CallEnd, (index, start, end)))
+        self.out.events.append(new_event(CallEnd, (index, start, end)))
         self.finished.append(ToolCall(self._id(call), name.text, "".join(call.parts)))
 
     def abandon(self, call: Call, end: int) -> None:
@@ -102,44 +111,32 @@ class Calls:
         elif call.name:
             self.unfinished.append(ToolCall(self._id(call), call.name.text, "".join(call.parts)))
         else:
-            self._out.mark(call.start, end, "dropped")
+            self.out.mark(call.start, end, "dropped")
 
     def is_dropped(self, call: Call) -> bool:
         return self._drop_unknown and call.name is not None and self._is_unknown(call.name)
 
-    def _is_unknown(self, name: Hit) -> bool:
+    def _is_unknown(self, name: Lexeme) -> bool:
         return self.schemas is not None and name.text not in self.schemas
 
-    def _drop(self, call: Call, name: Hit, end: int) -> None:
+    def _drop(self, call: Call, name: Lexeme, end: int) -> None:
         message = f"The tool {excerpt(name.text)} was not offered, so the call was dropped."
-        self._out.report(Diagnostic("unknown_tool", message, call.start, end))
-        self._out.mark(call.start, end, "dropped")
+        self.out.report(Diagnostic("unknown_tool", message, call.start, end))
+        self.out.mark(call.start, end, "dropped")
 
-    def _send(self, call: Call, name: Hit) -> int:
+    def _send(self, call: Call, name: Lexeme) -> int:
         index = call.index = self._next_index
         self._next_index += 1
         start, end = call.queued or (name.start, name.end)
-        self._out.events += (
+        self.out.events += (
             new_event(CallStart, (index, self._id(call), name.text, name.start, name.end)),
             new_event(Arguments, (index, "".join(call.parts), start, end)),
         )
         if self._is_unknown(name):
             message = f"The tool {excerpt(name.text)} was not offered."
-            self._out.report(Diagnostic("unknown_tool", message, name.start, name.end))
+            self.out.report(Diagnostic("unknown_tool", message, name.start, name.end))
         return index
 
     def _id(self, call: Call) -> str:
-        ids = self._ids
-        if call.id is None and ids.length is not None:
-            letters = self._random_bytes(ids.length).translate(_letter_for_byte(ids.alphabet))
-            call.id = ids.prefix + letters.decode()
-        elif call.id is None:
-            call.id = str(self._next_number)
-        if call.id.isdecimal() and len(call.id) < 10:
-            self._next_number = max(self._next_number, int(call.id) + 1)
+        call.id = self._ids.id_for(call.id)
         return call.id
-
-
-@cache
-def _letter_for_byte(alphabet: str) -> bytes:
-    return (alphabet * 256)[:256].encode()

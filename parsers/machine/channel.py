@@ -3,7 +3,7 @@
 import re
 
 from ..events import Citation, Content, Diagnostic, Reasoning, Source, new_event
-from .lexer import Hit
+from ..terminals import Lexeme
 from .output import Output
 
 _SOURCE = re.compile(r"(\w+) *: *\[([0-9, ]*)\]")
@@ -24,7 +24,7 @@ class Channel:
         self._out = out
         self._blanks: list[Content | Reasoning] = []
         self._citations = cited
-        self._opener: Hit | None = None
+        self._opener: Lexeme | None = None
         self._cited_from = 0
         self._length_before_citation = 0
 
@@ -55,12 +55,12 @@ class Channel:
         self._out.events.append(event)
         self._out.mark(event.start, event.end, self._name)
 
-    def begin_citation(self, opener: Hit) -> None:
+    def begin_citation(self, opener: Lexeme) -> None:
         self.abandon_citation()
         self._skip_to_end()
         self._opener = opener
 
-    def end_citation(self, closer: Hit) -> bool:
+    def end_citation(self, closer: Lexeme) -> bool:
         """False if no citation is open."""
         if self._opener is None:
             return False

@@ -1,10 +1,10 @@
-"""Runs a format's states over the tape.
+"""Runs a format's states over the buffer.
 
 Invariants:
 
 - Every decision rests only on text that more text cannot reinterpret, so chunking never changes
   the result.
-- The tape only moves forwards. Between chunks, all that stays unread is the bounded start of a
+- The buffer only moves forwards. Between chunks, all that stays unread is the bounded start of a
   terminal or an escape.
 - Each `_read_*` method consumes text or changes state, and returns false when it needs more text.
 """
@@ -12,32 +12,37 @@ Invariants:
 import re
 from collections.abc import Callable, Sequence
 
-from ..definition import CONTENT, LITERAL_SINKS, Format, Sink
-from ..events import Arguments, Diagnostic
+from ..buffer import BLANKS
+from ..events import Arguments, Diagnostic, Event
+from ..format import Format
 from ..readers.dialects import MalformedError
 from ..readers.scalars import excerpt
 from ..readers.skip import Skipper
 from ..readers.strings import escape
-from ..tape import BLANKS
-from ..terminals import label
+from ..states import CONTENT, LITERAL_SINKS, Sink
+from ..terminals import Lexeme, label, place
+from .actions.calls import fail_call
+from .actions.prose import give_back
+from .compiled import CompiledEdge, CompiledState, compiled_states
+from .context import Context
 from .fast_path import FastPath
-from .fields import Field
-from .lexer import Hit, hit_of
-from .output import Journal, Move
+from .lexer import lexeme_of
+from .literal_field import LiteralField
+from .output import Log, Move
 from .patterns import Matcher, Vocabulary
-from .program import Link, Node, nodes_for
-from .turn import Turn
 
 _NEWLINES = re.compile(r"\n*").match
 
 
 class Machine:
-    node: Node
+    state: CompiledState
 
-    def __init__(self, format: Format, start: str, turn: Turn, vocabulary: Vocabulary) -> None:
-        self.turn = turn
-        self.tape = turn.tape
-        self.out = turn.out
+    def __init__(
+        self, format: Format, start: str, context: Context, vocabulary: Vocabulary
+    ) -> None:
+        self.context = context
+        self.buffer = context.buffer
+        self.out = context.out
         # Where an end-of-turn token ended the stream.
         self.stopped_at: int | None = None
         self.fast_path: FastPath | None = None
@@ -45,50 +50,68 @@ class Machine:
         self._vocabulary = vocabulary
         self._skipper: Skipper | None = None
         self._dropped: tuple[int, int] | None = None
-        self._enter(nodes_for(format, vocabulary)[start])
+        self._enter(compiled_states(format, vocabulary)[start])
 
     def match_by_id(self, special: tuple[str, ...]) -> None:
-        self.tape.special = special
-        nodes = nodes_for(self._format, self._vocabulary._replace(special=special))
-        self.node = nodes[self.node.name]
-        if not self.node.ready:
-            self.node.compile()
+        self.buffer.special = special
+        states = compiled_states(self._format, self._vocabulary._replace(special=special))
+        self.state = states[self.state.name]
+        if not self.state.ready:
+            self.state.compile()
 
-    def start_log(self) -> Journal:
-        log = self.out.journal = Journal()
+    def read(self, text: str, view: str) -> tuple[Event, ...]:
+        """Read a chunk that did not take the fast path."""
+        if self.fast_path:
+            self.mark_fast_path()
+            self.buffer.forget()
+        self.buffer.extend(text, view)
+        self.run()
+        # A chunk that sent nothing seldom opens the fast path, so looking for it can wait.
+        if not self.out.events:
+            self.fast_path = None
+            return ()
+        self.fast_path = self._maybe_fast_path()
+        return self.out.drain()
+
+    def start_log(self) -> Log:
+        log = self.out.log = Log()
         return log
 
     def mark_fast_path(self) -> None:
         """Log the fate of all the text since the machine last ran."""
         if fast_path := self.fast_path:
-            tape = self.tape
-            self.out.mark(tape.base + len(tape.text), tape.end, fast_path.fate)
+            buffer = self.buffer
+            self.out.mark(buffer.base + len(buffer.text), buffer.end, fast_path.fate)
 
-    def maybe_fast_path(self) -> FastPath | None:
+    def _maybe_fast_path(self) -> FastPath | None:
         """Open only while nothing is held, so that it gives just what the machine would."""
-        turn, tape, node = self.turn, self.tape, self.node
-        if tape.pos < len(tape.text) or turn.swallowing:
+        context, buffer, state = self.context, self.buffer, self.state
+        if buffer.pos < len(buffer.text) or context.skips_newlines:
             return None
-        call = turn.call
+        call = context.call
         if call is None:
-            channel = turn.channel
-            if channel.begun and node.is_prose:
-                return FastPath(node.lexer.is_plain, channel.parts, channel.event)
+            channel = context.channel
+            if channel.begun and state.is_prose:
+                return FastPath(state.lexer.is_plain, channel.parts, channel.event)
         elif call.index is not None:
-            if turn.field and turn.field.streams and (run := turn.field.reader.verbatim):
+            if (
+                context.literal
+                and context.literal.streams
+                and (run := context.literal.reader.verbatim)
+            ):
                 return FastPath(run.fullmatch, call.parts, Arguments, call.index)
-            if turn.raw and turn.raw.streams and node.sink is Sink.RAW_VALUE:
-                return FastPath(node.lexer.is_plain, call.parts, Arguments, call.index, escape)
+            if context.raw and context.raw.streams and state.sink is Sink.RAW_VALUE:
+                return FastPath(state.lexer.is_plain, call.parts, Arguments, call.index, escape)
         return None
 
     def run(self) -> None:
-        tape, turn = self.tape, self.turn
-        size = len(tape.text)
-        while tape.pos < size or (tape.final and turn.field):
+        buffer, context = self.buffer, self.context
+        size = len(buffer.text)
+        while buffer.pos < size or (buffer.final and context.literal):
             try:
-                if turn.swallowing:
-                    self._swallow_newlines()
-                elif not _READERS[self.node.sink](self):
+                if context.skips_newlines:
+                    self._skip_newlines()
+                elif not _READERS[self.state.sink](self):
                     return
             except MalformedError as error:
                 self._break(error, self._here())
@@ -96,145 +119,147 @@ class Machine:
     # Reading.
 
     def _read_text(self) -> bool:
-        tape, lexer = self.tape, self.node.lexer
-        matchers = lexer.final_matchers(self.turn.in_call) if tape.final else lexer.matchers
-        pos = tape.pos
-        found = lexer.search(tape.view, pos, matchers)
-        tape.pos = stop = found.start() if found else len(tape.text)
+        buffer, lexer = self.buffer, self.state.lexer
+        matchers = lexer.final_matchers(self.context.in_call) if buffer.final else lexer.matchers
+        pos = buffer.pos
+        found = lexer.search(buffer.view, pos, matchers)
+        buffer.pos = stop = found.start() if found else len(buffer.text)
         if stop > pos:
-            self._write(tape.text[pos:stop], tape.base + pos, tape.base + stop)
+            self._write(buffer.text[pos:stop], buffer.base + pos, buffer.base + stop)
         return found is not None and found.lastgroup is not None and self._take(found)
 
     def _write(self, text: str, start: int, end: int) -> None:
-        turn = self.turn
-        if turn.raw:
-            turn.calls.write(turn.current, turn.raw.read(text), start, end)
+        context = self.context
+        if context.raw:
+            context.calls.write(context.current_call, context.raw.read(text), start, end)
             self.out.mark(start, end, "argument")
-        elif self.node.is_stray:
+        elif self.state.is_stray:
             self._drop(text, start, end)
         else:
-            turn.channel.write(text, start, end)
+            context.channel.write(text, start, end)
 
     def _read_terminal(self) -> bool:
-        tape, node = self.tape, self.node
-        if node.skips_blanks and tape.text[tape.pos] in BLANKS and not self._skip_blanks():
+        buffer, state = self.buffer, self.state
+        if state.skips_blanks and buffer.text[buffer.pos] in BLANKS and not self._skip_blanks():
             return False
-        matchers: Sequence[Matcher] = node.lexer.matchers
-        if tape.final:
-            matchers = node.lexer.final_matchers(self.turn.in_call or node.state.strict)
+        matchers: Sequence[Matcher] = state.lexer.matchers
+        if buffer.final:
+            matchers = state.lexer.final_matchers(self.context.in_call or state.row.strict)
         for match in matchers:
-            if found := match(tape.view, tape.pos):
+            if found := match(buffer.view, buffer.pos):
                 return found.lastgroup is not None and self._take(found)
-        if not node.otherwise:
-            expected = " or ".join(dict.fromkeys(label(edge.terminal) for edge in node.state.edges))
-            raise MalformedError(f"expected {expected} at {excerpt(tape.text[tape.pos])}")
+        if not state.otherwise:
+            expected = " or ".join(dict.fromkeys(label(edge.terminal) for edge in state.row.edges))
+            raise MalformedError(f"expected {expected} at {excerpt(buffer.text[buffer.pos])}")
         return self._fall_through()
 
     def _read_literal(self) -> bool:
-        turn = self.turn
-        if not turn.field:
-            if self.tape.text[self.tape.pos] in BLANKS and not self._skip_blanks():
+        context = self.context
+        if not context.literal:
+            if self.buffer.text[self.buffer.pos] in BLANKS and not self._skip_blanks():
                 return False
-            turn.field = Field(turn, self.node.state)
-        if not turn.field.read():
+            context.literal = LiteralField(
+                self.buffer, context.calls, context.current_call, self.state.row
+            )
+        if not context.literal.read():
             return False
-        turn.field = None
+        context.literal = None
         return self._fall_through()
 
     def _read_rest_of_call(self) -> bool:
-        tape = self.tape
+        buffer = self.buffer
         skipper = self._skipper = self._skipper or Skipper([], by_brackets=False)
-        lexer = self.node.lexer
-        for match in lexer.final_matchers(patient=False) if tape.final else lexer.matchers:
-            if not skipper.quote and (found := match(tape.view, tape.pos)):
+        lexer = self.state.lexer
+        for match in lexer.final_matchers(patient=False) if buffer.final else lexer.matchers:
+            if not skipper.quote and (found := match(buffer.view, buffer.pos)):
                 return found.lastgroup is not None and self._take(found)
-        pos, start = tape.pos, tape.offset
-        if not skipper.step(tape, lexer.plain_until):
+        pos, start = buffer.pos, buffer.offset
+        if not skipper.step(buffer, lexer.plain_until):
             return False
-        self._drop(tape.text[pos : tape.pos], start, tape.offset)
+        self._drop(buffer.text[pos : buffer.pos], start, buffer.offset)
         return not skipper.done or self._fall_through()
 
     def _skip_blanks(self) -> bool:
-        tape = self.tape
-        start = tape.base + tape.pos
-        char = tape.peek_past_blanks()
-        self.out.mark(start, tape.base + tape.pos, "framing")
+        buffer = self.buffer
+        start = buffer.base + buffer.pos
+        char = buffer.peek_past_blanks()
+        self.out.mark(start, buffer.base + buffer.pos, "framing")
         return char != ""
 
-    def _swallow_newlines(self) -> None:
-        tape = self.tape
-        start, tape.pos = _NEWLINES(tape.text, tape.pos).span()  # type: ignore[union-attr]
-        self.out.mark(tape.base + start, tape.base + tape.pos, "framing")
-        self.turn.swallowing = tape.pos == len(tape.text)
+    def _skip_newlines(self) -> None:
+        buffer = self.buffer
+        start, buffer.pos = _NEWLINES(buffer.text, buffer.pos).span()  # type: ignore[union-attr]
+        self.out.mark(buffer.base + start, buffer.base + buffer.pos, "framing")
+        self.context.skips_newlines = buffer.pos == len(buffer.text)
 
     # Transitions.
 
     def _take(self, match: re.Match[str]) -> bool:
-        link = self.node.links[match.lastgroup]  # type: ignore[index]
-        tape, journal = self.tape, self.out.journal
-        tape.pos = match.end()
-        hit = hit_of(match, link.captures, tape) if link.actions or journal else None
-        if journal and hit:
-            journal.mark_terminal(hit, link.ends_turn)
-        if link.ends_stream:
-            self.stopped_at = tape.base + match.start()
+        edge = self.state.edges[match.lastgroup]  # type: ignore[index]
+        buffer, log = self.buffer, self.out.log
+        buffer.pos = match.end()
+        lexeme = lexeme_of(match, edge.captures, buffer) if edge.actions or log else None
+        if log and lexeme:
+            log.mark_terminal(lexeme, edge.ends_turn)
+        if edge.ends_stream:
+            self.stopped_at = buffer.base + match.start()
         else:
-            self._follow(link, hit)
+            self._follow(edge, lexeme)
         return True
 
     def _fall_through(self) -> bool:
-        for link in self.node.otherwise:
-            if link.inside is None or link.inside in self.turn.stack:
-                self._follow(link, self._here() if link.actions else None)
+        for edge in self.state.otherwise:
+            if edge.inside is None or edge.inside in self.context.stack:
+                self._follow(edge, self._here() if edge.actions else None)
                 return True
         raise AssertionError("a state's last `otherwise` edge has no condition")
 
-    def _follow(self, link: Link, hit: Hit | None) -> None:
+    def _follow(self, edge: CompiledEdge, lexeme: Lexeme | None) -> None:
         if self._dropped:
             self.report_dropped()
-        if hit:
+        if lexeme:
             try:
-                for action, details in link.actions:
-                    action(self.turn, hit, *details)
+                for action in edge.actions:
+                    action(self.context, lexeme)
             except MalformedError as error:
-                self._break(error, hit)
+                self._break(error, lexeme)
                 return
-        if link.to:
-            self._enter(link.to, link.move)
+        if edge.to:
+            self._enter(edge.to, edge.move)
 
-    def _enter(self, node: Node, move: Move | None = None) -> None:
-        if move and self.out.journal:
-            self.out.journal.moves.append(move)
-        if not node.ready:
-            node.compile()
-        self.node = node
+    def _enter(self, state: CompiledState, move: Move | None = None) -> None:
+        if move and self.out.log:
+            self.out.log.moves.append(move)
+        if not state.ready:
+            state.compile()
+        self.state = state
         self._skipper = None
-        turn = self.turn
-        turn.channel = turn.reasoning if node.is_reasoning else turn.content
-        if node.passes_on:
+        context = self.context
+        context.channel = context.reasoning if state.is_reasoning else context.content
+        if state.passes_on:
             self._fall_through()
 
-    def _here(self) -> Hit:
-        offset = self.tape.offset
-        return Hit("", offset, offset, {})
+    def _here(self) -> Lexeme:
+        offset = self.buffer.offset
+        return place(offset, offset)
 
     # Bad output.
 
-    def _break(self, error: MalformedError, hit: Hit) -> None:
-        """The call is malformed at `hit`: it was prose if tentative, and is unfinished if not."""
-        turn, node = self.turn, self.node
-        if turn.tentative_from is not None:
-            turn.give_back(self._here())
-            self._enter(node.others[CONTENT], (node.name, "not a call", CONTENT))
+    def _break(self, error: MalformedError, lexeme: Lexeme) -> None:
+        """The call is malformed here: it was prose if tentative, and is unfinished if not."""
+        context, state = self.context, self.state
+        if context.tentative.start is not None:
+            give_back(context, self._here())
+            self._enter(state.others[CONTENT], (state.name, "not a call", CONTENT))
             return
-        broken = node.others[node.state.broken]
+        broken = state.others[state.row.broken]
         skipper = Skipper(
-            turn.open_since(turn.current.start),
-            by_brackets=bool(broken.state.otherwise),
-            token=broken.state.dialect.token,
+            context.open_since(context.current_call.start),
+            by_brackets=bool(broken.row.otherwise),
+            token=broken.row.dialect.token,
         )
-        turn.fail(hit, str(error), error.kind)
-        self._enter(broken, (node.name, "malformed", broken.name))
+        fail_call(context, lexeme, str(error), error.kind)
+        self._enter(broken, (state.name, "malformed", broken.name))
         self._skipper = skipper
 
     def _drop(self, text: str, start: int, end: int) -> None:
@@ -250,11 +275,11 @@ class Machine:
         self._dropped = None
         if start == end:
             return
-        if self.node.is_stray:
+        if self.state.is_stray:
             kind, message = "stray_text", "This text is part of no call, so it was dropped."
         else:
             kind, message = "dropped", "The rest of the malformed call was dropped."
-        self.turn.report(Diagnostic(kind, message, start, end))
+        self.context.tentative.report(Diagnostic(kind, message, start, end))
         self.out.mark(start, end, "dropped")
 
 

@@ -1,64 +1,69 @@
 """What happens when the stream ends: held text is released, and nothing is completed."""
 
-from ..definition import FINISH_CALL, Level, Sink
 from ..readers.scalars import excerpt
+from ..states import Level, Sink
+from ..terminals import Lexeme, place
+from .actions.calls import abandon_call, finish_call
+from .actions.nesting import abandons
+from .actions.prose import give_back
 from .driver import Machine
-from .lexer import Hit
 
 
 def end_stream(machine: Machine, *, stopped: bool) -> None:
-    tape, turn = machine.tape, machine.turn
-    tape.extend("", "")
-    tape.final, tape.stopped = True, stopped
+    buffer, context = machine.buffer, machine.context
+    machine.mark_fast_path()
+    machine.fast_path = None
+    buffer.extend("", "")
+    buffer.final, buffer.stopped = True, stopped
     machine.run()
     machine.report_dropped()
-    end = tape.end if machine.stopped_at is None else machine.stopped_at
-    here = Hit("", end, end, {})
-    if turn.tentative_from is not None:
-        turn.give_back(here)
-        tape.pos = len(tape.text)
-    if turn.call and stopped and _lacks_only_its_closer(machine):
-        _finish_call(machine, here)
-    elif turn.call:
+    end = buffer.end if machine.stopped_at is None else machine.stopped_at
+    here = place(end, end)
+    if context.tentative.start is not None:
+        give_back(context, here)
+        buffer.pos = len(buffer.text)
+    if context.call and stopped and _lacks_only_its_closer(machine):
+        _finish_without_closer(machine, here)
+    elif context.call:
         _cut_off_call(machine, here)
-    elif tape.offset < end:
-        turn.out.mark(tape.offset, end, "dropped")
+    elif buffer.offset < end:
+        context.out.mark(buffer.offset, end, "dropped")
         message = "The output ends inside a marker, which was dropped."
-        turn.warn(Hit("", tape.offset, end, {}), "cut_off_marker", message)
-    elif machine.node.sink is Sink.REASONING and Level.BLOCK not in turn.stack and end:
+        context.warn(place(buffer.offset, end), "cut_off_marker", message)
+    elif machine.state.sink is Sink.REASONING and Level.BLOCK not in context.stack and end:
         message = "The prompt opened the thinking block, and the output never closes it."
-        turn.warn(here, "unclosed", message)
-    elif unclosed := [level for level in turn.stack if level is not Level.TAG]:
-        turn.abandon(here, unclosed[0])
-    turn.content.abandon_citation()
-    turn.reasoning.abandon_citation()
-    turn.stack.clear()
-    tape.pos = len(tape.text)
+        context.warn(here, "unclosed", message)
+    elif unclosed := [level for level in context.stack if level is not Level.TAG]:
+        abandons(unclosed[0])(context, here)
+    context.content.abandon_citation()
+    context.reasoning.abandon_citation()
+    context.stack.clear()
+    buffer.pos = len(buffer.text)
 
 
 def _lacks_only_its_closer(machine: Machine) -> bool:
     """Text that is still unread must be the start of that closer, and of nothing else."""
-    if not machine.node.state.closable or machine.tape.offset == machine.tape.end:
-        return machine.node.state.closable
-    lexer = machine.node.lexer
-    awaited = lexer.edges_of(lexer.awaited(machine.tape))
+    if not machine.state.row.closable or machine.buffer.offset == machine.buffer.end:
+        return machine.state.row.closable
+    lexer = machine.state.lexer
+    awaited = lexer.edges_of(lexer.awaited(machine.buffer))
     edges = [edge for edge in awaited if edge not in lexer.ends_of_turn]
-    return bool(edges) and all(FINISH_CALL in edge.actions for edge in edges)
+    return bool(edges) and all(finish_call in edge.actions for edge in edges)
 
 
-def _finish_call(machine: Machine, here: Hit) -> None:
-    turn = machine.turn
-    turn.out.mark(machine.tape.offset, here.end, "marker")
-    if turn.current.name:
+def _finish_without_closer(machine: Machine, here: Lexeme) -> None:
+    context = machine.context
+    context.out.mark(machine.buffer.offset, here.end, "marker")
+    if context.current_call.name:
         message = "The call's closer is missing. The model stopped by itself, so the call counts."
-        turn.warn(Hit("", turn.current.start, here.end, {}), "missing_closer", message)
-    turn.finish_call(here)
+        context.warn(place(context.current_call.start, here.end), "missing_closer", message)
+    finish_call(context, here)
 
 
-def _cut_off_call(machine: Machine, here: Hit) -> None:
-    turn = machine.turn
-    name = turn.current.name
+def _cut_off_call(machine: Machine, here: Lexeme) -> None:
+    context = machine.context
+    name = context.current_call.name
     what = f"the call to {excerpt(name.text)}" if name else "a call, before its name"
     message = f"The output ends inside {what}, so it is not finished."
-    turn.warn(Hit("", turn.current.start, here.end, {}), "cut_off_call", message)
-    turn.abandon_call(here.end)
+    context.warn(place(context.current_call.start, here.end), "cut_off_call", message)
+    abandon_call(context, here.end)

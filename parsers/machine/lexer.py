@@ -5,9 +5,9 @@ import string
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from ..definition import Edge, Sink, State
-from ..tape import Tape
-from ..terminals import BLANKS, END, followed_by, one_of
+from ..buffer import Buffer
+from ..states import Edge, Sink, State
+from ..terminals import BLANKS, END, Lexeme, followed_by, one_of
 from .patterns import NEVER, Captures, Matcher, Vocabulary, patterns_for
 
 # Where a turn may end and another begin, in the middle of the text.
@@ -15,18 +15,6 @@ _BETWEEN_TURNS = (Sink.CONTENT, Sink.REASONING, Sink.STRAY)
 
 # For each edge, `None` unless its terminal may still be arriving.
 Awaited = tuple[str | None, ...]
-
-
-class Hit:
-    """A matched terminal: its text, its input range, and the same for each capture."""
-
-    __slots__ = ("captures", "end", "start", "text")
-
-    def __init__(self, text: str, start: int, end: int, captures: dict[str, "Hit"]) -> None:
-        self.text = text
-        self.start = start
-        self.end = end
-        self.captures = captures
 
 
 class Lexer:
@@ -79,9 +67,11 @@ class Lexer:
         """True only if no terminal can start anywhere in `text`."""
         return text != "" and not self._next_start(text)
 
-    def awaited(self, tape: Tape) -> Awaited:
+    def awaited(self, buffer: Buffer) -> Awaited:
         """Which terminals the unread text could still become."""
-        return self._own.awaited(tape.view, tape.pos) + self._ends.awaited(tape.view, tape.pos)
+        return self._own.awaited(buffer.view, buffer.pos) + self._ends.awaited(
+            buffer.view, buffer.pos
+        )
 
     def edges_of(self, awaited: Awaited) -> list[Edge]:
         pairs = zip(self.edges.values(), awaited, strict=True)
@@ -100,8 +90,8 @@ class Lexer:
         return re.compile("|".join(starts) or NEVER).search
 
 
-def hit_of(match: re.Match[str], captures: Captures, tape: Tape) -> Hit:
-    text, base = tape.text, tape.base
+def lexeme_of(match: re.Match[str], captures: Captures, buffer: Buffer) -> Lexeme:
+    text, base = buffer.text, buffer.base
     found = {}
     for capture, group in captures:
         left, right = match.span(group)
@@ -109,6 +99,6 @@ def hit_of(match: re.Match[str], captures: Captures, tape: Tape) -> Hit:
             captured = text[left:right]
             for written, meaning in capture.escapes:
                 captured = captured.replace(written, meaning)
-            found[capture.name] = Hit(captured, base + left, base + right, {})
+            found[capture.name] = Lexeme(captured, base + left, base + right, {})
     left, right = match.span()
-    return Hit(text[left:right], base + left, base + right, found)
+    return Lexeme(text[left:right], base + left, base + right, found)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..events import Diagnostic, Event
-from .lexer import Hit
+from ..terminals import Lexeme
 
 # From which state, on what, and to which.
 Move = tuple[str, str, str]
@@ -12,36 +12,37 @@ _CAPTURE_FATES = {"name": "name", "id": "name", "key": "argument"}
 
 
 @dataclass
-class Journal:
+class Log:
     """Ranges with their fate, where a later one overrides an earlier, and the moves made."""
 
     marks: list[tuple[int, int, str]] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)
 
-    def mark_terminal(self, hit: Hit, ends_turn: bool) -> None:
-        marks, text = self.marks, hit.text
+    def mark_terminal(self, lexeme: Lexeme, ends_turn: bool) -> None:
+        marks, text, start, end = self.marks, lexeme.text, lexeme.start, lexeme.end
         if ends_turn or text != text.strip():
-            marks.append((hit.start, hit.end, "framing"))
+            marks.append((start, end, "framing"))
         if ends_turn or not text.strip():
             return
-        marks.append((hit.end - len(text.lstrip()), hit.start + len(text.rstrip()), "marker"))
-        for name, captured in hit.captures.items():
-            marks.append((captured.start, captured.end, _CAPTURE_FATES.get(name, "marker")))
+        marks.append((end - len(text.lstrip()), start + len(text.rstrip()), "marker"))
+        for name, captured in lexeme.captures.items():
+            if name in _CAPTURE_FATES:
+                marks.append((captured.start, captured.end, _CAPTURE_FATES[name]))
 
 
 class Output:
     def __init__(self) -> None:
         self.events: list[Event] = []
         self.diagnostics: list[Diagnostic] = []
-        self.journal: Journal | None = None
+        self.log: Log | None = None
 
     def report(self, diagnostic: Diagnostic) -> None:
         self.events.append(diagnostic)
         self.diagnostics.append(diagnostic)
 
     def mark(self, start: int, end: int, fate: str) -> None:
-        if self.journal and start < end:
-            self.journal.marks.append((start, end, fate))
+        if self.log and start < end:
+            self.log.marks.append((start, end, fate))
 
     def drain(self) -> tuple[Event, ...]:
         events = tuple(self.events)

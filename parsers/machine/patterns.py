@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from ..tape import mask
+from ..buffer import mask
 from ..terminals import (
     BLANKS,
     MAX_NAME,

@@ -14,8 +14,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..buffer import BLANKS, Buffer
 from ..events import Diagnostic
-from ..tape import BLANKS, Tape
 from .dialects import PYTHON, Dialect, MalformedError
 from .scalars import excerpt, scalar_to_json
 from .strings import StringReader, escape, string_reader, unquote
@@ -53,7 +53,9 @@ class LiteralReader:
     With `members`, the value is a call's arguments object, whose braces the call writes itself.
     """
 
-    def __init__(self, tape: Tape, dialect: Dialect, lead: str = "", members: bool = False) -> None:
+    def __init__(
+        self, buffer: Buffer, dialect: Dialect, lead: str = "", members: bool = False
+    ) -> None:
         self.done = False
         self.diagnostics: list[Diagnostic] = []
         self.string: StringReader | None = None
@@ -63,7 +65,7 @@ class LiteralReader:
         # Where the input starts that has been read and not released, if there is any.
         self.waiting_from: int | None = None
         self._waiting = [lead] if lead else []
-        self._tape = tape
+        self._buffer = buffer
         self._dialect = dialect
         self._members = members
         self._step: Callable[[LiteralReader, str], bool] = LiteralReader._value
@@ -75,16 +77,16 @@ class LiteralReader:
 
     def read(self) -> None:
         """Read as far as possible."""
-        tape = self._tape
-        text = tape.text
+        buffer = self._buffer
+        text = buffer.text
         size = len(text)
-        while tape.pos < size:
-            char, step = text[tape.pos], self._step
+        while buffer.pos < size:
+            char, step = text[buffer.pos], self._step
             if char in BLANKS and step in _BETWEEN_TOKENS:
-                tape.pos += 1
+                buffer.pos += 1
             elif not step(self, char):
                 return
-        while tape.final and self._step in _ENDED_BY_A_STOP and self._step(self, ""):
+        while buffer.final and self._step in _ENDED_BY_A_STOP and self._step(self, ""):
             pass
 
     # What a debugger shows.
@@ -103,7 +105,7 @@ class LiteralReader:
 
     @property
     def held_from(self) -> int:
-        return self._tape.offset if self.waiting_from is None else self.waiting_from
+        return self._buffer.offset if self.waiting_from is None else self.waiting_from
 
     @property
     def held_reason(self) -> str:
@@ -129,7 +131,7 @@ class LiteralReader:
     def _wait(self) -> None:
         """Hold the input from here on."""
         if self.waiting_from is None:
-            self.waiting_from = self._tape.base + self._tape.pos
+            self.waiting_from = self._buffer.base + self._buffer.pos
 
     def _write(self, text: str, quote_open: bool = False) -> None:
         if self._gates:
@@ -140,7 +142,7 @@ class LiteralReader:
             self._waiting = []
         self.released.append(text)
         self.waiting_from = None
-        self.released_to = self._tape.base + self._tape.pos
+        self.released_to = self._buffer.base + self._buffer.pos
         self._owed_frames = len(self._frames)
         self._owed_quote = quote_open
 
@@ -151,7 +153,7 @@ class LiteralReader:
         if char in dialect.quotes:
             return self._begin_string(char, '"')
         self._wait()
-        quoted = self._tape.is_at(dialect.token) if dialect.token else False
+        quoted = self._buffer.is_at(dialect.token) if dialect.token else False
         if quoted is not False:
             return quoted is not None and self._begin_string(dialect.token, '"')
         if char in "[{" or (char == "(" and (dialect.python or self._at_arguments)):
@@ -172,24 +174,24 @@ class LiteralReader:
         return not self.done
 
     def _rest_of_scalar(self, char: str) -> bool:
-        tape, python = self._tape, self._dialect.python
-        if piece := _SCALAR(tape.text, tape.pos):
+        buffer, python = self._buffer, self._dialect.python
+        if piece := _SCALAR(buffer.text, buffer.pos):
             self._scalar.append(piece[0])
-            tape.pos = piece.end()
-            if tape.pos == len(tape.text):
+            buffer.pos = piece.end()
+            if buffer.pos == len(buffer.text):
                 return True
-            char = tape.text[tape.pos]
-        elif not char and (self._frames or not tape.stopped):
+            char = buffer.text[buffer.pos]
+        elif not char and (self._frames or not buffer.stopped):
             return False
         text = "".join(self._scalar)
         if python and text in ("-", "+") and char and char in BLANKS:
-            tape.pos += 1
+            buffer.pos += 1
             return True
         self._scalar = []
         if python and text in _STRING_PREFIXES and char in ("'", '"'):
             return self._begin_string(char, '"', raw=text in "rR")
         if python and char == "(" and text == "set":
-            tape.pos += 1
+            buffer.pos += 1
             self._step = LiteralReader._end_of_empty_set
             return True
         return self._end_value(scalar_to_json(text, self._dialect))
@@ -197,7 +199,7 @@ class LiteralReader:
     def _end_of_empty_set(self, char: str) -> bool:
         if char != ")":
             raise MalformedError("set(…) is a call, and only literals are read")
-        self._tape.pos += 1
+        self._buffer.pos += 1
         return self._end_value("[]")
 
     # Strings.
@@ -205,29 +207,29 @@ class LiteralReader:
     def _begin_string(self, quote: str, written: str, raw: bool = False) -> bool:
         dialect = self._dialect
         self.string = string_reader(quote, dialect, raw)
-        self._tape.pos += len(quote)
+        self._buffer.pos += len(quote)
         self._write(written, True)
         self._step = LiteralReader._triple_quote if dialect.python else LiteralReader._string
         return True
 
     def _triple_quote(self, char: str) -> bool:
-        tape, string = self._tape, self.string
+        buffer, string = self._buffer, self.string
         assert string
-        ahead = tape.text[tape.pos : tape.pos + 2]
-        if ahead in ("", string.quote) and not tape.stopped:
+        ahead = buffer.text[buffer.pos : buffer.pos + 2]
+        if ahead in ("", string.quote) and not buffer.stopped:
             return False
         if ahead == string.quote * 2:
-            tape.pos += 2
+            buffer.pos += 2
             self.string = string_reader(char * 3, self._dialect, string.raw)
         self._step = LiteralReader._string
         return True
 
     def _string(self, char: str) -> bool:
-        tape, string = self._tape, self.string
+        buffer, string = self._buffer, self.string
         assert string
-        closes = char == string.first and (char == string.quote or tape.is_at(string.quote))
+        closes = char == string.first and (char == string.quote or buffer.is_at(string.quote))
         if not closes:
-            piece = None if closes is None else string.read(tape)
+            piece = None if closes is None else string.read(buffer)
             if piece is not None:
                 self._write(piece, True)
             return piece is not None
@@ -235,18 +237,18 @@ class LiteralReader:
         if self._dialect.python:
             self._wait()
             self._step = LiteralReader._next_string
-        tape.pos += len(string.quote)
+        buffer.pos += len(string.quote)
         return self._dialect.python or self._end_value('"')
 
     def _next_string(self, char: str) -> bool:
-        tape = self._tape
+        buffer = self._buffer
         prefix = char if char in _STRING_PREFIXES else ""
-        quote = tape.text[tape.pos + 1 : tape.pos + 2] if prefix else char
-        if not quote and (self._frames or not tape.stopped):
+        quote = buffer.text[buffer.pos + 1 : buffer.pos + 2] if prefix else char
+        if not quote and (self._frames or not buffer.stopped):
             return False
         if quote not in ("'", '"'):
             return self._end_value('"')
-        tape.pos += len(prefix)
+        buffer.pos += len(prefix)
         return self._begin_string(quote, "", raw=prefix in ("r", "R"))
 
     # Arrays and objects.
@@ -254,7 +256,7 @@ class LiteralReader:
     def _open(self, char: str) -> bool:
         if len(self._frames) - self._members >= MAX_DEPTH:
             raise MalformedError(f"it nests deeper than {MAX_DEPTH} levels", "too_deep")
-        self._tape.pos += 1
+        self._buffer.pos += 1
         outermost = self._at_arguments
         known = char == "[" or outermost or not self._dialect.python
         kind = "{" if outermost else char if known else None
@@ -284,24 +286,24 @@ class LiteralReader:
         if frame.count:
             self._waiting.append(", ")
         frame.count += 1
-        frame.item, frame.item_offset = len(self._waiting), self._tape.base + self._tape.pos
+        frame.item, frame.item_offset = len(self._waiting), self._buffer.base + self._buffer.pos
         self._step = step = (
             LiteralReader._key if frame.in_key and dialect.token else LiteralReader._value
         )
         return step(self, char)
 
     def _key(self, _: str) -> bool:
-        quoted = self._tape.is_at(self._dialect.token)
+        quoted = self._buffer.is_at(self._dialect.token)
         if quoted is not None:
-            quoted = quoted or self._tape.is_at('"')
+            quoted = quoted or self._buffer.is_at('"')
             self._step = LiteralReader._value if quoted else LiteralReader._bare_key
         return quoted is not None
 
     def _bare_key(self, char: str) -> bool:
-        tape = self._tape
-        if piece := _BARE_KEY(tape.text, tape.pos):
+        buffer = self._buffer
+        if piece := _BARE_KEY(buffer.text, buffer.pos):
             self._scalar.append(piece[0])
-            tape.pos = piece.end()
+            buffer.pos = piece.end()
             return True
         key = "".join(self._scalar).strip()
         self._scalar = []
@@ -323,7 +325,7 @@ class LiteralReader:
         if char != ",":
             return self._close(frame)
         self._wait()
-        self._tape.pos += 1
+        self._buffer.pos += 1
         self._step = LiteralReader._item
         return True
 
@@ -343,14 +345,14 @@ class LiteralReader:
         frame.in_key = False
         name = unquote(key)
         if name in frame.keys:
-            self.diagnostics.append(repeated_key(name, frame.item_offset, self._tape.offset))
+            self.diagnostics.append(repeated_key(name, frame.item_offset, self._buffer.offset))
         frame.keys.add(name)
-        self._tape.pos += 1
+        self._buffer.pos += 1
         self._step = LiteralReader._value
         return True
 
     def _close(self, frame: _Frame) -> bool:
-        self._tape.pos += 1
+        self._buffer.pos += 1
         self._frames.pop()
         return self._end_value("" if self._at_arguments else CLOSERS.get(frame.kind or "", ""))
 
@@ -377,12 +379,12 @@ def repeated_key(key: str, start: int, end: int) -> Diagnostic:
 
 def read_whole(text: str, dialect: Dialect, members: bool = False) -> tuple[str, list[Diagnostic]]:
     """The JSON for `text`, which must be exactly one literal, and what is odd about it."""
-    tape = Tape()
-    tape.extend(text, text)
-    tape.final = tape.stopped = True
-    reader = LiteralReader(tape, dialect, members=members)
+    buffer = Buffer()
+    buffer.extend(text, text)
+    buffer.final = buffer.stopped = True
+    reader = LiteralReader(buffer, dialect, members=members)
     reader.read()
-    if not reader.done or tape.peek_past_blanks():
+    if not reader.done or buffer.peek_past_blanks():
         raise MalformedError(f"{excerpt(text)} is not one whole {dialect.name} value")
     return "".join(reader.released), reader.diagnostics
 

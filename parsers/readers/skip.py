@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from ..tape import Tape
+from ..buffer import Buffer
 from .literal import CLOSERS
 
 _INSIDE_STRING = re.compile(r"""[^"'\\\n]+""").match
@@ -30,43 +30,43 @@ class Skipper:
         self._value_may_start = True
         self._escaped = False
 
-    def step(self, tape: Tape, plain_until: _PlainUntil) -> bool:
+    def step(self, buffer: Buffer, plain_until: _PlainUntil) -> bool:
         """Consume a character or a run of them, and say false if more text is needed.
 
         Outside a string, `plain_until` says where in a range a terminal may start.
         """
-        char = tape.text[tape.pos]
-        at_token = tape.is_at(self._token) if self._token else False
-        if at_token is None and not tape.final:
+        char = buffer.text[buffer.pos]
+        at_token = buffer.is_at(self._token) if self._token else False
+        if at_token is None and not buffer.final:
             return False
         if at_token:
-            tape.pos += len(self._token)
+            buffer.pos += len(self._token)
             self.quote = "" if self.quote == self._token else self._token
         elif not self.quote:
-            self._outside_string(tape, char, plain_until)
+            self._outside_string(buffer, char, plain_until)
         elif self.quote == self._token:
-            tape.pos = self._before_token(tape, len(tape.text))
+            buffer.pos = self._before_token(buffer, len(buffer.text))
         else:
-            self._inside_string(tape, char)
+            self._inside_string(buffer, char)
         return True
 
-    def _inside_string(self, tape: Tape, char: str) -> None:
-        run = None if self._escaped or self._token else _INSIDE_STRING(tape.text, tape.pos)
-        tape.pos = run.end() if run else tape.pos + 1
+    def _inside_string(self, buffer: Buffer, char: str) -> None:
+        run = None if self._escaped or self._token else _INSIDE_STRING(buffer.text, buffer.pos)
+        buffer.pos = run.end() if run else buffer.pos + 1
         if char in (self.quote, "\n") and not self._escaped:
             self.quote = ""
             self._value_may_start = False
         self._escaped = char == "\\" and not self._escaped
 
-    def _before_token(self, tape: Tape, end: int) -> int:
+    def _before_token(self, buffer: Buffer, end: int) -> int:
         """Where the next token may start, after this character and no later than `end`."""
-        found = tape.text.find(self._token[0], tape.pos + 1, end) if self._token else -1
+        found = buffer.text.find(self._token[0], buffer.pos + 1, end) if self._token else -1
         return end if found < 0 else found
 
-    def _outside_string(self, tape: Tape, char: str, plain_until: _PlainUntil) -> None:
-        end = tape.pos + 1
-        if run := _NO_QUOTE_OR_BRACKET(tape.text, tape.pos):
-            end = plain_until(tape.view, end, self._before_token(tape, run.end()))
+    def _outside_string(self, buffer: Buffer, char: str, plain_until: _PlainUntil) -> None:
+        end = buffer.pos + 1
+        if run := _NO_QUOTE_OR_BRACKET(buffer.text, buffer.pos):
+            end = plain_until(buffer.view, end, self._before_token(buffer, run.end()))
         elif char in "\"'" and self._value_may_start:
             self.quote = char
         elif char in CLOSERS and self._by_brackets:
@@ -78,6 +78,6 @@ class Skipper:
             self.done = not self._owed
             if closer != char:
                 return  # it closes something outside the call
-        if passed := tape.text[tape.pos : end].rstrip():
+        if passed := buffer.text[buffer.pos : end].rstrip():
             self._value_may_start = passed[-1] in "[{(,:="
-        tape.pos = end
+        buffer.pos = end

@@ -6,7 +6,7 @@ import unicodedata
 from functools import lru_cache
 from json.encoder import encode_basestring
 
-from ..tape import Tape
+from ..buffer import Buffer
 from .dialects import Dialect, MalformedError
 from .scalars import excerpt
 
@@ -60,38 +60,38 @@ class StringReader:
         self._dialect = dialect
         self.raw = raw
 
-    def read(self, tape: Tape) -> str | None:
+    def read(self, buffer: Buffer) -> str | None:
         """The next piece as JSON, or `None` if more text is needed. The closer is not next."""
-        if run := self.verbatim.match(tape.text, tape.pos):
-            tape.pos = run.end()
+        if run := self.verbatim.match(buffer.text, buffer.pos):
+            buffer.pos = run.end()
             return run[0]
-        char = tape.text[tape.pos]
+        char = buffer.text[buffer.pos]
         if char == "\\" and not self._is_token:
-            return self._escape(tape) if tape.pos + 1 < len(tape.text) else None
+            return self._escape(buffer) if buffer.pos + 1 < len(buffer.text) else None
         if char < " " and not (self._is_token or self._allows(char)):
             raise MalformedError(f"a string holds an unescaped {excerpt(char)}")
-        tape.pos += 1
+        buffer.pos += 1
         return escape(char)
 
     def _allows(self, control: str) -> bool:
         dialect = self._dialect
         return dialect.python and (control not in "\r\n" or len(self.quote) == 3 or dialect.loose)
 
-    def _escape(self, tape: Tape) -> str | None:
+    def _escape(self, buffer: Buffer) -> str | None:
         if self.raw:
             so_far, whole, to_json = _RAW_SO_FAR, _RAW_ESCAPE, escape
         elif self._dialect.python:
             so_far, whole, to_json = _PYTHON_SO_FAR, _PYTHON_ESCAPE, _python_escape_to_json
         else:
             so_far, whole, to_json = _JSON_SO_FAR, _JSON_ESCAPE, _unchanged
-        if so_far.fullmatch(tape.text, tape.pos):
+        if so_far.fullmatch(buffer.text, buffer.pos):
             return None
-        match = whole.match(tape.text, tape.pos)
+        match = whole.match(buffer.text, buffer.pos)
         if not match:
-            written = tape.text[tape.pos : tape.pos + 2]
+            written = buffer.text[buffer.pos : buffer.pos + 2]
             raise MalformedError(f"{written} does not start a {self._dialect.name} escape here")
         piece = to_json(match[0])
-        tape.pos = match.end()
+        buffer.pos = match.end()
         return piece
 
 

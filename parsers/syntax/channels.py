@@ -3,24 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..definition import (
-    BEGIN_CALL,
-    CONTENT,
-    FINISH_CALL,
-    REASONING,
-    Action,
-    Edge,
-    Format,
-    Layout,
-    Sink,
-    State,
-    Thinking,
-    fails,
-    go,
-    on,
-    warns,
-)
+from ..format import Format, Layout, Thinking
+from ..machine.actions.calls import begin_call, fails, finish_call
+from ..machine.actions.prose import warns
 from ..spelling import ARGUMENTS, Slot, Spelling
+from ..states import CONTENT, REASONING, Action, Edge, Sink, State, go, on
 from ..terminals import (
     BLANKS,
     NAME_CHARACTER,
@@ -88,7 +75,7 @@ def _recipients(m: Channels) -> tuple[Edge, ...]:
     name = capture("name", NAME_CHARACTER)
     over = followed_by(" ", "\n", "{", m.channel, m.constrain, m.message, m.end, m.call)
     return (
-        on((m.recipient, m.functions, name, over), "CALL_HEADER", BEGIN_CALL),
+        on((m.recipient, m.functions, name, over), "CALL_HEADER", begin_call),
         on((m.recipient, name, over), "BUILT_IN_HEADER", _BUILT_IN),
     )
 
@@ -111,7 +98,7 @@ def define_channels(name: str, m: Channels, **facts: Any) -> Format:
             _header(m, "REASONING_HEADER", REASONING),
             _header(m, "CALL_HEADER", TOOL_ARGS, kept=True),
             _header(m, "BUILT_IN_HEADER", NO_BODY, kept=True),
-            State(TOOL_ARGS, Sink.ARGUMENTS, (), (go(NO_BODY, FINISH_CALL),), BROKEN_CALL),
+            State(TOOL_ARGS, Sink.ARGUMENTS, (), (go(NO_BODY, finish_call),), BROKEN_CALL),
             State(NO_BODY, Sink.STRAY, (*over, new_header)),
             State(BROKEN_CALL, Sink.REST_OF_CALL, (*over, new_header)),
         ),

@@ -1,18 +1,9 @@
 """State names and actions that several call syntaxes share."""
 
-from ..definition import (
-    BEGIN_CALL,
-    CONTENT,
-    Action,
-    Level,
-    Sink,
-    State,
-    closes,
-    fails,
-    go,
-    opens,
-    warns,
-)
+from ..machine.actions.calls import begin_call, fails
+from ..machine.actions.nesting import closes, opens
+from ..machine.actions.prose import warns
+from ..states import CONTENT, Action, Level, Sink, State, go
 
 IN_WRAPPER = "IN_WRAPPER"
 IN_LIST = "IN_LIST"
@@ -22,7 +13,7 @@ CALL_END = "CALL_END"
 AFTER_CALL = "AFTER_CALL"
 BROKEN_CALL = "BROKEN_CALL"
 
-BEGIN = (BEGIN_CALL, opens(Level.CALL))
+BEGIN = (begin_call, opens(Level.CALL))
 NO_CALL = warns("empty_wrapper", "No call follows this marker.")
 NO_CLOSER = fails("the next one starts before its closer")
 WRAPPER_FIRST = fails("its wrapper closes before it does")

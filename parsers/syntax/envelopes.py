@@ -1,22 +1,10 @@
 """A call written as a JSON object that holds its name and arguments."""
 
-from ..definition import (
-    AWAIT_ID,
-    CONTENT,
-    FINISH_CALL,
-    WAIT,
-    Action,
-    Edge,
-    Level,
-    Sink,
-    State,
-    closes,
-    go,
-    on,
-    opens,
-    stray_closer,
-)
+from ..machine.actions.arguments import await_value
+from ..machine.actions.calls import await_id, finish_call
+from ..machine.actions.nesting import closes, drop_stray_closer, opens
 from ..spelling import ENVELOPE, Keys, Spelling, template
+from ..states import CONTENT, Action, Edge, Level, Sink, State, go, on
 from ..terminals import BLANKS, MAX_NAME, Capture, Marker, Pattern, Piece, Terminal, one_of
 from .common import (
     AFTER_CALL,
@@ -35,14 +23,14 @@ TOOL_FIELD = "TOOL_FIELD"
 AFTER_FIELD = "AFTER_FIELD"
 
 USUAL_KEYS = Keys()
-FINISH_AT_BRACE = on("}", AFTER_CALL, FINISH_CALL)
+FINISH_AT_BRACE = on("}", AFTER_CALL, finish_call)
 _ANY_KEY = Pattern(rf'"(?:[^"\\\n]|\\.){{0,{MAX_NAME}}}"', '"…"')
 
 
 def envelope(keys: Keys, *first: Action, before: tuple[Piece, ...] = ()) -> Edge:
     """The edge for an envelope's `{`."""
     state = TOOL_FIELD if keys.name else TOOL_NAME
-    actions = (*first, *BEGIN, *([AWAIT_ID] if keys.id else []))
+    actions = (*first, *BEGIN, *([await_id] if keys.id else []))
     return on((*before, Capture("opener", ("{",))), state, *actions)
 
 
@@ -62,7 +50,7 @@ def envelope_states(keys: Keys, closing: Edge, arguments: str = TOOL_ARGS) -> tu
             TOOL_FIELD,
             *(on(_key(*spellings), state) for spellings, state, _ in fields),
             on((*_key("type"), BLANKS, '"function"'), AFTER_FIELD),
-            on((_ANY_KEY, BLANKS, ":"), "OTHER_FIELD", WAIT),
+            on((_ANY_KEY, BLANKS, ":"), "OTHER_FIELD", await_value),
         ),
         *(_literal(state, sink, AFTER_FIELD) for _, state, sink in fields),
         _literal("OTHER_FIELD", Sink.IGNORED, AFTER_FIELD),
@@ -90,13 +78,13 @@ def object_per_block(
     reopen = on(opener, IN_WRAPPER, opens(Level.WRAPPER))
     before_call = (envelope(USUAL_KEYS), on(closer, CONTENT, NO_CALL, *leave), reopen)
     call_end = (
-        on(closer, CONTENT, FINISH_CALL, *leave),
+        on(closer, CONTENT, finish_call, *leave),
         on(opener, IN_WRAPPER, NO_CLOSER, opens(Level.WRAPPER)),
     )
     return CallSyntax(
         edges=(
             framing.on(opener, IN_WRAPPER, opens(Level.WRAPPER)),
-            framing.on(closer, CONTENT, stray_closer()),
+            framing.on(closer, CONTENT, drop_stray_closer),
         ),
         states=(
             State(IN_WRAPPER, Sink.STRAY, before_call),

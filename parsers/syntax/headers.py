@@ -1,22 +1,10 @@
 """Calls written as a header that holds the name, then the arguments as one literal."""
 
-from ..definition import (
-    CONTENT,
-    FINISH_CALL,
-    NAME_CALL,
-    Edge,
-    Level,
-    Sink,
-    State,
-    closes,
-    fails,
-    go,
-    on,
-    opens,
-    stray_closer,
-)
+from ..machine.actions.calls import fails, finish_call, name_call
+from ..machine.actions.nesting import closes, closes_or_strays, drop_stray_closer, opens
 from ..readers.dialects import JSON, Dialect
 from ..spelling import ARGUMENTS, Spelling, Template, template
+from ..states import CONTENT, Edge, Level, Sink, State, go, on
 from ..terminals import Terminal, optional
 from .common import (
     AFTER_CALL,
@@ -49,18 +37,18 @@ def headed_calls(
 ) -> CallSyntax:
     """`header` captures the `name`. A `section` may wrap the calls, and a `fence` the arguments."""
     begin = on(opener, TOOL_NAME, *BEGIN)
-    finish = on(closer, AFTER_CALL, FINISH_CALL)
-    entries = [begin, on(closer, CONTENT, stray_closer())]
+    finish = on(closer, AFTER_CALL, finish_call)
+    entries = [begin, on(closer, CONTENT, drop_stray_closer)]
     exits = [begin]
     interruptions = [on(opener, TOOL_NAME, NO_CLOSER, *BEGIN)]
     states = [State(AFTER_CALL, Sink.NOTHING, (), (go(CONTENT),))]
     if section:
         entries.insert(0, on(section[0], IN_WRAPPER, opens(Level.WRAPPER)))
-        entries.append(on(section[1], CONTENT, stray_closer()))
-        exits.append(on(section[1], CONTENT, stray_closer(Level.WRAPPER)))
+        entries.append(on(section[1], CONTENT, drop_stray_closer))
+        exits.append(on(section[1], CONTENT, closes_or_strays(Level.WRAPPER)))
         interruptions.append(on(section[1], CONTENT, WRAPPER_FIRST, closes(Level.WRAPPER)))
         states = [State(IN_WRAPPER, Sink.STRAY, tuple(exits)), after_call()]
-    headers = [on(header, _ARGS_START, NAME_CALL)]
+    headers = [on(header, _ARGS_START, name_call)]
     if nameless:
         headers.insert(0, on(nameless, BROKEN_CALL, fails("its header names no tool")))
     fences: list[Edge] = (

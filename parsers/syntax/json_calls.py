@@ -1,24 +1,10 @@
 """Envelopes with no closer of their own, in an array or one by one. Each is finished at its `}`."""
 
-from ..definition import (
-    CONTENT,
-    FINISH_CALL,
-    GIVE_BACK,
-    HOLD,
-    KEEP,
-    Edge,
-    Level,
-    Sink,
-    State,
-    abandons,
-    closes,
-    fails,
-    go,
-    on,
-    opens,
-    stray_closer,
-)
+from ..machine.actions.calls import fails, finish_call
+from ..machine.actions.nesting import abandons, closes, drop_stray_closer, opens
+from ..machine.actions.prose import give_back, hold, keep
 from ..spelling import ARGUMENTS, ENVELOPE, Keys, Spelling, template
+from ..states import CONTENT, Edge, Level, Sink, State, go, on
 from ..terminals import BLANKS, END, Marker, Pattern, followed_by, one_of, optional
 from .common import AFTER_CALL, BEGIN, BROKEN_CALL, IN_LIST, IN_WRAPPER, NO_CALL, after_call
 from .envelopes import FINISH_AT_BRACE, USUAL_KEYS, envelope, envelope_states
@@ -28,7 +14,7 @@ TAGGED = "TAGGED"
 START = "START"
 ONE_LINE = ("[", ", ", "]")
 _LIST = on("[", IN_LIST, opens(Level.LIST))
-_BLANK = on(Pattern(r"[ \t\r\n]", "blank"), START, KEEP)
+_BLANK = on(Pattern(r"[ \t\r\n]", "blank"), START, keep)
 
 
 def _list_states(keys: Keys, *exits: Edge) -> tuple[State, ...]:
@@ -59,7 +45,10 @@ def wrapped_array(
     """An array between two markers."""
     leave = on(closer, CONTENT, closes(Level.WRAPPER))
     return CallSyntax(
-        edges=(on(opener, IN_WRAPPER, opens(Level.WRAPPER)), on(closer, CONTENT, stray_closer())),
+        edges=(
+            on(opener, IN_WRAPPER, opens(Level.WRAPPER)),
+            on(closer, CONTENT, drop_stray_closer),
+        ),
         states=(
             State(IN_WRAPPER, Sink.STRAY, (leave, _LIST, envelope(keys))),
             *_list_states(keys, leave),
@@ -106,7 +95,7 @@ def array_or_header(marker: str, keys: Keys, header: Marker, tokens: tuple[str, 
         edges=(tag,),
         states=(
             _tagged(tag, nameless, _LIST, envelope(keys), on(header, "HEADED_ARGS", BEGIN[0])),
-            State("HEADED_ARGS", Sink.ARGUMENTS, (), (go(AFTER_CALL, FINISH_CALL),), BROKEN_CALL),
+            State("HEADED_ARGS", Sink.ARGUMENTS, (), (go(AFTER_CALL, finish_call),), BROKEN_CALL),
             *_list_states(keys, tag),
             _AFTER_UNWRAPPED,
         ),
@@ -119,13 +108,13 @@ def bare_objects(tag: str, keys: Keys) -> CallSyntax:
     """Envelopes joined by semicolons, at the start of the output or after `tag`."""
     prose = (go(CONTENT, closes(Level.TAG)),)
     tagged = on(tag, TAGGED, opens(Level.TAG))
-    joined = envelope(keys, HOLD, before=(BLANKS, optional(one_of(";", ",")), BLANKS))
+    joined = envelope(keys, hold, before=(BLANKS, optional(one_of(";", ",")), BLANKS))
     last = on((BLANKS, ";", followed_by(END)), CONTENT, closes(Level.TAG))
     return CallSyntax(
         edges=(tagged,),
         states=(
-            State(START, Sink.NOTHING, (_BLANK, envelope(keys, HOLD)), prose),
-            State(TAGGED, Sink.NOTHING, (envelope(keys, HOLD, before=(BLANKS,)),), prose),
+            State(START, Sink.NOTHING, (_BLANK, envelope(keys, hold)), prose),
+            State(TAGGED, Sink.NOTHING, (envelope(keys, hold, before=(BLANKS,)),), prose),
             *envelope_states(keys, FINISH_AT_BRACE),
             State(BROKEN_CALL, Sink.REST_OF_CALL, (tagged,), (go(AFTER_CALL),)),
             State(AFTER_CALL, Sink.NOTHING, (joined, last), prose),
@@ -140,14 +129,14 @@ def array_in_any_dress(tag: str, opener: str, closer: str, fence: str) -> CallSy
     """An array at the start of the output, in a fence, after `tag`, or between two markers."""
     tagged = on(tag, TAGGED, opens(Level.TAG))
     leave = on(one_of(closer, fence), CONTENT, closes(Level.WRAPPER))
-    maybe_list = on("[", "MAYBE_LIST", HOLD, opens(Level.LIST))
-    prose = (go(CONTENT, GIVE_BACK),)
+    maybe_list = on("[", "MAYBE_LIST", hold, opens(Level.LIST))
+    prose = (go(CONTENT, give_back),)
     return CallSyntax(
         edges=(
             on(opener, IN_WRAPPER, opens(Level.WRAPPER)),
-            on(closer, CONTENT, stray_closer()),
+            on(closer, CONTENT, drop_stray_closer),
             tagged,
-            on((fence, optional("json")), "MAYBE_FENCE", HOLD, opens(Level.WRAPPER)),
+            on((fence, optional("json")), "MAYBE_FENCE", hold, opens(Level.WRAPPER)),
         ),
         states=(
             State(START, Sink.NOTHING, (_BLANK, tagged, maybe_list), (go(CONTENT),)),

@@ -2,29 +2,12 @@
 
 from typing import NamedTuple
 
-from ..definition import (
-    CONTENT,
-    END_VALUE,
-    FINISH_CALL,
-    KEY,
-    NAME_CALL,
-    NAME_IF_STOPPED,
-    Action,
-    Edge,
-    Level,
-    Sink,
-    State,
-    Typing,
-    begins_value,
-    closes,
-    fails,
-    go,
-    on,
-    opens,
-    stray_closer,
-    warns,
-)
+from ..machine.actions.arguments import Typing, begins_value, end_value, take_key
+from ..machine.actions.calls import fails, finish_call, name_call, name_call_if_stopped
+from ..machine.actions.nesting import closes, closes_or_strays, drop_stray_closer, opens
+from ..machine.actions.prose import warns
 from ..spelling import ARGUMENTS, VALUE, Spelling, Template, template
+from ..states import CONTENT, Action, Edge, Level, Sink, State, go, on
 from ..terminals import (
     BLANKS,
     END,
@@ -58,7 +41,7 @@ VALUE_START = "VALUE_START"
 TOOL_JSON = "TOOL_JSON"
 
 _REPAIR = warns("missing_closer", "The value before this has no closing tag, so it ends here.")
-_END_VALUE = (END_VALUE, closes(Level.VALUE))
+_END_VALUE = (end_value, closes(Level.VALUE))
 _NAME = capture("name", NAME_CHARACTER)
 
 
@@ -81,7 +64,7 @@ def _argument_states(
 ) -> tuple[State, ...]:
     """From a call's name to `AFTER_CALL`. One of `after` follows a call's true closer."""
     start = VALUE_START if values.own_lines else TOOL_VALUE
-    begin: tuple[Action, ...] = (KEY, opens(Level.VALUE), begins_value(values.typing))
+    begin: tuple[Action, ...] = (take_key, opens(Level.VALUE), begins_value(values.typing))
     # A closing tag may be part of the value, so it only counts where the call goes on from it.
     goes_on = followed_by((BLANKS, one_of(values.opener, call_end)), END)
     is_over = followed_by((BLANKS, one_of(*after)), END)
@@ -94,12 +77,12 @@ def _argument_states(
             AFTER_CALL,
             _REPAIR,
             *_END_VALUE,
-            FINISH_CALL,
+            finish_call,
         ),
     )
     arguments = (
         on(values.opener, start, *begin),
-        on(call_end, AFTER_CALL, FINISH_CALL),
+        on(call_end, AFTER_CALL, finish_call),
         on(followed_by("{"), TOOL_JSON),
         *([on(values.json[0], TOOL_JSON), on(values.json[1], TOOL_ARGS)] if values.json else []),
         on(values.closer, BROKEN_CALL, fails("a value has no opening tag")),
@@ -137,9 +120,9 @@ def tagged_calls(
     `line` after each tag.
     """
     wrapper_opener, wrapper_closer = wrapper
-    leave = (stray_closer(Level.WRAPPER), *framing.after)
+    leave = (closes_or_strays(Level.WRAPPER), *framing.after)
     calls = [on(call[0], TOOL_ARGS, *BEGIN)]
-    calls += [on(empty_call, AFTER_CALL, *BEGIN, FINISH_CALL)] if empty_call else []
+    calls += [on(empty_call, AFTER_CALL, *BEGIN, finish_call)] if empty_call else []
     reopen = on(wrapper_opener, IN_WRAPPER, opens(Level.WRAPPER))
     between = (*calls, on(wrapper_closer, CONTENT, *leave), reopen)
     interruptions = (
@@ -156,7 +139,7 @@ def tagged_calls(
                 edge._replace(terminal=(*framing.before, *edge.terminal))
                 for edge in (reopen, *calls)
             ),
-            *(framing.on(closer, CONTENT, stray_closer()) for closer in closers),
+            *(framing.on(closer, CONTENT, drop_stray_closer) for closer in closers),
         ),
         states=(
             State(IN_WRAPPER, Sink.STRAY, between),
@@ -184,14 +167,14 @@ def named_calls(
     begin = on(opener, TOOL_NAME, *BEGIN)
     name_over = followed_by((SPACES, one_of("\n", "\r", "{", values.opener[:1], closer)))
     names = (
-        on((_NAME, name_over), TOOL_ARGS, NAME_CALL),
-        on((Capture("name", (OFFERED,)), followed_by(END)), TOOL_ARGS, NAME_IF_STOPPED),
+        on((_NAME, name_over), TOOL_ARGS, name_call),
+        on((Capture("name", (OFFERED,)), followed_by(END)), TOOL_ARGS, name_call_if_stopped),
     )
     interruption = on(opener, TOOL_NAME, NO_CLOSER, *BEGIN)
     return CallSyntax(
         edges=(
             on((*framing.before, opener), TOOL_NAME, *BEGIN),
-            *(framing.on(end, CONTENT, stray_closer()) for end in (closer, values.closer)),
+            *(framing.on(end, CONTENT, drop_stray_closer) for end in (closer, values.closer)),
         ),
         states=(
             State(TOOL_NAME, Sink.BLANKS, names, broken=BROKEN_CALL),

@@ -1,28 +1,12 @@
 """Calls written as Python, with keyword arguments. Unmarked ones commit late."""
 
-from ..definition import (
-    CONTENT,
-    DISCARD,
-    FINISH_CALL,
-    GIVE_BACK,
-    HOLD,
-    KEEP,
-    KEY,
-    OPEN_ARGUMENTS,
-    WAIT,
-    Edge,
-    Level,
-    Sink,
-    State,
-    abandons,
-    closes,
-    go,
-    on,
-    opens,
-    stray_closer,
-)
+from ..machine.actions.arguments import await_value, open_arguments, take_key
+from ..machine.actions.calls import finish_call
+from ..machine.actions.nesting import abandons, closes, closes_or_strays, drop_stray_closer, opens
+from ..machine.actions.prose import discard, give_back, hold, keep
 from ..readers.dialects import PYTHON, Dialect
 from ..spelling import ARGUMENTS, Slot, Spelling
+from ..states import CONTENT, Edge, Level, Sink, State, go, on
 from ..terminals import (
     BLANKS,
     END,
@@ -44,7 +28,7 @@ from .turn import CallSyntax
 
 # Wider than Python's identifiers: `get-tide`, `3d_view` and `from` are legal in a tool definition.
 _NAME = Pattern(rf"\w[\w.-]{{0,{MAX_NAME}}}", "NAME")
-_KEYWORD = on((capture("key", r"[\w$@.-]"), BLANKS, "="), TOOL_ARGS, KEY)
+_KEYWORD = on((capture("key", r"[\w$@.-]"), BLANKS, "="), TOOL_ARGS, take_key)
 _LINE_BLANK = Pattern(r"[ \t\r]", "blank")
 _WRITTEN = (Slot("name"), "(", ARGUMENTS, ")")
 _JOINER = (SPACES, one_of(";", ",", "\n", "\r"), BLANKS)
@@ -57,17 +41,17 @@ def _header(name: Piece, *before: Piece) -> Terminal:
 
 
 def _call(name: Piece, *before: Piece) -> Edge:
-    return on(_header(name, *before), "MAYBE_CALL", HOLD, *BEGIN)
+    return on(_header(name, *before), "MAYBE_CALL", hold, *BEGIN)
 
 
 def _list(*before: Piece) -> Edge:
-    return on((*before, "["), "MAYBE_LIST", HOLD, opens(Level.LIST))
+    return on((*before, "["), "MAYBE_LIST", hold, opens(Level.LIST))
 
 
 def _argument_states(dialect: Dialect, leave: Edge) -> tuple[State, ...]:
     """From a committed call's `(` to `AFTER_CALL`."""
-    finish = on(")", AFTER_CALL, FINISH_CALL)
-    comma = on(",", "TOOL_KEY", WAIT)
+    finish = on(")", AFTER_CALL, finish_call)
+    comma = on(",", "TOOL_KEY", await_value)
     return (
         State("TOOL_KEY", Sink.BLANKS, (_KEYWORD, finish), broken=BROKEN_CALL),
         State(TOOL_ARGS, Sink.VALUE, (), (go("AFTER_VALUE"),), BROKEN_CALL, dialect=dialect),
@@ -78,15 +62,15 @@ def _argument_states(dialect: Dialect, leave: Edge) -> tuple[State, ...]:
 
 def _maybe_call(closer: str) -> State:
     call_over = followed_by((SPACES, one_of(",", ";", "]", "\n", "\r", closer, END)))
-    no_arguments = on((")", call_over), AFTER_CALL, OPEN_ARGUMENTS, FINISH_CALL)
-    prose = go(CONTENT, GIVE_BACK, abandons(Level.LIST))
+    no_arguments = on((")", call_over), AFTER_CALL, open_arguments, finish_call)
+    prose = go(CONTENT, give_back, abandons(Level.LIST))
     return State("MAYBE_CALL", Sink.BLANKS, (_KEYWORD, no_arguments), (prose,))
 
 
 def calls_in_prose(opener: str, closer: str, tag: str) -> CallSyntax:
     """A list of calls anywhere, or bare calls after a marker or at the start of a paragraph."""
     prose = (go(CONTENT, closes(Level.TAG)),)
-    paragraph = on("\n", "PARAGRAPH", KEEP)
+    paragraph = on("\n", "PARAGRAPH", keep)
     semicolon = on((SPACES, ";"), CONTENT, closes(Level.TAG))
     in_list = (
         on(one_of(",", ";"), IN_LIST),
@@ -103,22 +87,22 @@ def calls_in_prose(opener: str, closer: str, tag: str) -> CallSyntax:
         edges=(
             _list(),
             on(opener, "TAGGED", opens(Level.WRAPPER)),
-            on(closer, CONTENT, stray_closer(Level.WRAPPER)),
+            on(closer, CONTENT, closes_or_strays(Level.WRAPPER)),
             on(tag, "TAGGED", opens(Level.TAG)),
-            on("\n", "NEW_LINE", KEEP),
+            on("\n", "NEW_LINE", keep),
         ),
         states=(
-            State("NEW_LINE", Sink.NOTHING, (paragraph, on(_LINE_BLANK, "NEW_LINE", KEEP)), prose),
+            State("NEW_LINE", Sink.NOTHING, (paragraph, on(_LINE_BLANK, "NEW_LINE", keep)), prose),
             State(
                 "PARAGRAPH",
                 Sink.NOTHING,
-                (paragraph, on(_LINE_BLANK, "PARAGRAPH", KEEP), _call(OFFERED)),
+                (paragraph, on(_LINE_BLANK, "PARAGRAPH", keep), _call(OFFERED)),
                 prose,
             ),
             State("TAGGED", Sink.NOTHING, (_list(BLANKS), _call(_NAME, BLANKS)), prose),
-            State("MAYBE_LIST", Sink.BLANKS, (_call(_NAME),), (go(CONTENT, GIVE_BACK),)),
+            State("MAYBE_LIST", Sink.BLANKS, (_call(_NAME),), (go(CONTENT, give_back),)),
             _maybe_call(closer),
-            *_argument_states(PYTHON, on(closer, CONTENT, stray_closer(Level.WRAPPER))),
+            *_argument_states(PYTHON, on(closer, CONTENT, closes_or_strays(Level.WRAPPER))),
             State(AFTER_CALL, Sink.NOTHING, (), after_call),
             State(
                 IN_LIST,
@@ -147,13 +131,13 @@ def wrapped_calls(opener: str, closer: str, dialect: Dialect, *, listed: bool) -
         envelope(USUAL_KEYS),
         separator,
         on("[", IN_WRAPPER, opens(Level.LIST)),
-        on("]", IN_WRAPPER, stray_closer(Level.LIST)),
+        on("]", IN_WRAPPER, closes_or_strays(Level.LIST)),
     )
     # Some models write their calls again after the closer, and then a second closer.
-    echo = on(followed_by(_header(_NAME, BLANKS, optional("["), BLANKS)), "ECHO", HOLD)
-    after_echo = (on(closer, "AFTER_WRAPPER", DISCARD), on(followed_by(opener), CONTENT, GIVE_BACK))
+    echo = on(followed_by(_header(_NAME, BLANKS, optional("["), BLANKS)), "ECHO", hold)
+    after_echo = (on(closer, "AFTER_WRAPPER", discard), on(followed_by(opener), CONTENT, give_back))
     return CallSyntax(
-        edges=(reopen, on(closer, CONTENT, stray_closer())),
+        edges=(reopen, on(closer, CONTENT, drop_stray_closer)),
         states=(
             State(IN_WRAPPER, Sink.BLANKS, between, (go("STRAY_LINE"),), strict=True),
             State("STRAY_LINE", Sink.STRAY, (leave, reopen, separator, on("\n", IN_WRAPPER))),

@@ -2,27 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from ..definition import (
-    BEGIN_CITATION,
-    CONTENT,
-    END_CITATION,
-    REASONING,
-    SWALLOW_NEWLINES,
-    Action,
-    Edge,
-    Format,
-    Layout,
-    Level,
-    Sink,
-    State,
-    Thinking,
-    closes,
-    go,
-    on,
-    opens,
-    stray_closer,
-)
+from ..format import Format, Layout, Thinking
+from ..machine.actions.nesting import closes, closes_or_strays, drop_stray_closer, opens
+from ..machine.actions.prose import begin_citation, end_citation, skip_newlines
 from ..spelling import Spelling, template
+from ..states import CONTENT, REASONING, Action, Edge, Level, Sink, State, go, on
 from ..terminals import NEWLINES, Marker, Terminal, as_terminal
 
 PROMPT_OPENED = "PROMPT_OPENED"
@@ -39,7 +23,7 @@ class Framing(NamedTuple):
 
 
 TIGHT = Framing()
-NEWLINES_AROUND = Framing((NEWLINES,), (SWALLOW_NEWLINES,))
+NEWLINES_AROUND = Framing((NEWLINES,), (skip_newlines,))
 
 
 class CallSyntax(NamedTuple):
@@ -107,7 +91,7 @@ def define(
         states.append(State(state, Sink.REASONING, tuple(edges)))
         content.append(opening)
         if not block.shared_closer:
-            content.append(framing.on(block.closer, CONTENT, stray_closer()))
+            content.append(framing.on(block.closer, CONTENT, drop_stray_closer))
             markers += [block.opener, block.closer]
     return Format(
         name,
@@ -128,7 +112,7 @@ def define(
 def _answer_edges(answers: tuple[Answer, ...], framing: Framing) -> list[Edge]:
     edges = []
     for answer in answers:
-        close = closes(Level.BLOCK) if answer.always else stray_closer(Level.BLOCK)
+        close = closes(Level.BLOCK) if answer.always else closes_or_strays(Level.BLOCK)
         edges.append(framing.on(answer.opener, CONTENT, opens(Level.BLOCK)))
         edges.append(framing.on(answer.closer, CONTENT, close))
     return edges
@@ -137,7 +121,7 @@ def _answer_edges(answers: tuple[Answer, ...], framing: Framing) -> list[Edge]:
 def _citation_edges(citation: tuple[str, Terminal] | None, state: str) -> list[Edge]:
     if citation is None:
         return []
-    return [on(citation[0], state, BEGIN_CITATION), on(citation[1], state, END_CITATION)]
+    return [on(citation[0], state, begin_citation), on(citation[1], state, end_citation)]
 
 
 def _layout(

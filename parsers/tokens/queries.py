@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..definition import Format
+from ..format import Format
 from ..spelling import spell
 
 

@@ -12,9 +12,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from ..definition import Format
+from ..buffer import MARK, NOT_MARK
 from ..events import Diagnostic, Event
-from ..tape import MARK, NOT_MARK
+from ..format import Format
 from .align import Found, align
 
 E = TypeVar("E", bound=Event)

@@ -16,7 +16,7 @@ def mask(text: str, special: tuple[str, ...]) -> str:
     return text
 
 
-class Tape:
+class Buffer:
     """The unread text is `text[pos:]`, and `text[0]` stands at offset `base` of the whole input.
 
     `view` is `text` with its special tokens masked (see `tokens.stream`). Markers are matched

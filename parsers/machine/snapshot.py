@@ -2,48 +2,48 @@
 
 from functools import lru_cache
 
-from ..definition import Sink
+from ..states import Sink
 from ..terminals import label
 from .calls import Call
+from .context import Context
 from .driver import Machine
 from .lexer import Awaited, Lexer
-from .turn import Turn
 
 # Where held text starts, and why it is held.
 Hold = tuple[int, str]
 
 
 def stack(machine: Machine) -> list[str]:
-    tape, entries = machine.tape, machine.turn.open_since(0)
+    buffer, entries = machine.buffer, machine.context.open_since(0)
     # An envelope's keys are terminals, so their quotes are still in the lexer's hands.
-    if machine.node.skips_blanks and tape.text.count('"', tape.pos) % 2:
+    if machine.state.skips_blanks and buffer.text.count('"', buffer.pos) % 2:
         entries.append('"')
     return entries
 
 
-def withheld_suffix(turn: Turn) -> str:
-    if turn.call is None or turn.call.index is None:
+def withheld_suffix(context: Context) -> str:
+    if context.call is None or context.call.index is None:
         return ""
-    if turn.field and turn.field.streams:
-        return turn.field.reader.suffix + "}"
-    return '"}' if turn.raw and turn.raw.streams else "}"
+    if context.literal and context.literal.streams:
+        return context.literal.reader.suffix + "}"
+    return '"}' if context.raw and context.raw.streams else "}"
 
 
 def maybe_hold(machine: Machine) -> Hold | None:
-    turn, tape = machine.turn, machine.tape
-    if tape.final:
+    context, buffer = machine.context, machine.buffer
+    if buffer.final:
         return None
-    if turn.tentative_from is not None:
-        hold: Hold | None = turn.tentative_from, "This may start a call or be prose."
+    if context.tentative.start is not None:
+        hold: Hold | None = context.tentative.start, "This may start a call or be prose."
     else:
-        hold = _hold_in_call(turn, turn.call) if turn.call else None
-    if hold is None and tape.pos < len(tape.text):
+        hold = _hold_in_call(context, context.call) if context.call else None
+    if hold is None and buffer.pos < len(buffer.text):
         hold = (
-            tape.base + tape.pos,
-            _may_start(machine.node.lexer, machine.node.lexer.awaited(tape)),
+            buffer.base + buffer.pos,
+            _may_start(machine.state.lexer, machine.state.lexer.awaited(buffer)),
         )
-    channel = turn.channel
-    if not channel.begun and channel.blanks_to == (hold[0] if hold else tape.end):
+    channel = context.channel
+    if not channel.begun and channel.blanks_to == (hold[0] if hold else buffer.end):
         alone = "Blanks alone count as no text, so they wait for some."
         return channel.blanks_from, hold[1] if hold else alone
     return hold
@@ -58,30 +58,30 @@ def _may_start(lexer: Lexer, awaited: Awaited) -> str:
     return f"This may be the start of {' or '.join(dict.fromkeys(labels))}"
 
 
-def _hold_in_call(turn: Turn, call: Call) -> Hold | None:
-    if call.index is None and not turn.calls.is_dropped(call):
-        if not turn.calls.stream:
+def _hold_in_call(context: Context, call: Call) -> Hold | None:
+    if call.index is None and not context.calls.is_dropped(call):
+        if not context.calls.stream:
             return call.start, "Calls are held until they are finished."
         if call.name:
             return call.name.start, "The first delta waits for the call's id or its arguments."
         if call.queued:
             return call.queued[0], "Arguments wait for the name, which the first delta must carry."
-    start = turn.unsent_from
-    if turn.field:
-        return (start, _why_field_waits(turn)) if start < turn.tape.end else None
+    start = context.unsent_from
+    if context.literal:
+        return (start, _why_literal_waits(context)) if start < context.buffer.end else None
     if call.waiting_from is None:
         return None
-    if turn.raw:
+    if context.raw:
         return start, "A value that need not be a string waits for its closer, to be typed."
     return start, "A comma and key wait for the start of their value."
 
 
-def _why_field_waits(turn: Turn) -> str:
-    assert turn.field
-    if turn.field.streams:
-        return turn.field.reader.held_reason
-    if turn.field.sink is Sink.ARGUMENTS:
+def _why_literal_waits(context: Context) -> str:
+    assert context.literal
+    if context.literal.streams:
+        return context.literal.reader.held_reason
+    if context.literal.sink is Sink.ARGUMENTS:
         return "Arguments given as a string are decoded once it closes."
-    if turn.field.sink is Sink.IGNORED:
+    if context.literal.sink is Sink.IGNORED:
         return "This key is not part of a call, and is being skipped."
     return "A name or id is sent whole."

@@ -1,159 +1,15 @@
-"""How a format is described: states, the edges between them, and what each edge does."""
+"""A compiled format: its states, how its template writes a turn, and facts about it."""
 
 from dataclasses import dataclass, replace
-from enum import IntEnum, auto
 from functools import cached_property
-from string import hexdigits
 from typing import Any, NamedTuple
 
-from .readers.dialects import JSON, Dialect
+from .ids import USUAL_IDS, Ids
+from .machine.actions.nesting import closes
+from .machine.actions.prose import keep
 from .spelling import Spelling, Template, spell
-from .terminals import OFFERED, Marker, Piece, Terminal, as_terminal, pieces_in
-
-CONTENT = "CONTENT"
-REASONING = "REASONING"
-
-
-# These two are integers because those hash without a Python-level call.
-class Sink(IntEnum):
-    """Where a state sends the text that is not one of its terminals."""
-
-    CONTENT = auto()
-    REASONING = auto()
-    RAW_VALUE = auto()
-    STRAY = auto()  # dropped, with a diagnostic unless it is blank
-    BLANKS = auto()  # blanks are framing, and any other text is unexpected
-    NOTHING = auto()  # any text is unexpected
-    REST_OF_CALL = auto()  # dropped, minding its quotes and brackets
-
-    # These read one literal, and then take the state's `otherwise` edge.
-    NAME = auto()
-    ID = auto()
-    ARGUMENTS = auto()
-    VALUE = auto()
-    IGNORED = auto()
-
-
-LITERAL_SINKS = (Sink.NAME, Sink.ID, Sink.ARGUMENTS, Sink.VALUE, Sink.IGNORED)
-
-
-class Level(IntEnum):
-    """What an entry on the bracket stack opened. Each level is open at most once."""
-
-    BLOCK = auto()  # reasoning or an answer
-    TAG = auto()  # announces calls, and has no closer
-    WRAPPER = auto()
-    LIST = auto()
-    CALL = auto()
-    BODY = auto()
-    VALUE = auto()
-
-
-class Action(NamedTuple):
-    """A method of `machine.turn.Turn`, and its arguments after the matched terminal."""
-
-    verb: str
-    details: tuple[object, ...] = ()
-
-
-KEEP = Action("keep")
-HOLD = Action("hold")
-GIVE_BACK = Action("give_back")
-DISCARD = Action("discard")
-SWALLOW_NEWLINES = Action("swallow_newlines")
-BEGIN_CALL = Action("begin_call")
-AWAIT_ID = Action("await_id")
-NAME_IF_STOPPED = Action("name_if_stopped")
-NAME_CALL = Action("name_call")
-OPEN_ARGUMENTS = Action("open_arguments")
-WAIT = Action("wait")
-KEY = Action("key")
-END_VALUE = Action("end_value")
-FINISH_CALL = Action("finish_call")
-BEGIN_CITATION = Action("begin_citation")
-END_CITATION = Action("end_citation")
-
-
-class Typing(NamedTuple):
-    """What decides a raw value's type, besides the tool's schema."""
-
-    # The value of the tag's `type` capture that marks a string. Any other marks JSON.
-    string: str | None = None
-    # With no attribute and no schema, try JSON before keeping the text.
-    guesses: bool = False
-    # A first key with one of these names, which the tool lacks, may hold all the arguments.
-    nests: tuple[str, ...] = ()
-
-
-def begins_value(typing: Typing) -> Action:
-    return Action("begin_value", (typing,))
-
-
-def opens(level: Level) -> Action:
-    return Action("open", (level,))
-
-
-def closes(level: Level) -> Action:
-    return Action("close", (level,))
-
-
-def stray_closer(unless_open: Level | None = None) -> Action:
-    return Action("stray_closer", (unless_open,))
-
-
-def abandons(level: Level) -> Action:
-    return Action("abandon", (level,))
-
-
-def warns(kind: str, message: str) -> Action:
-    return Action("warn", (kind, message))
-
-
-def fails(reason: str) -> Action:
-    return Action("fail", (reason,))
-
-
-class Edge(NamedTuple):
-    """A transition. With no terminal it consumes nothing, and may require an open level."""
-
-    terminal: Terminal
-    to: str
-    actions: tuple[Action, ...] = ()
-    inside: Level | None = None
-
-
-def on(terminal: Marker, to: str, *actions: Action) -> Edge:
-    return Edge(as_terminal(terminal), to, actions)
-
-
-def go(to: str, *actions: Action, inside: Level | None = None) -> Edge:
-    return Edge((), to, actions, inside)
-
-
-@dataclass(frozen=True, eq=False)
-class State:
-    """The earliest terminal in the text wins, and on a tie the one listed first."""
-
-    name: str
-    sink: Sink
-    edges: tuple[Edge, ...] = ()
-    # The first of these that applies is taken on unexpected text, or once a literal is read.
-    otherwise: tuple[Edge, ...] = ()
-    # Where to go when the call turns out to be malformed.
-    broken: str = CONTENT
-    # If the stream ends here, the call lacks nothing but its closer.
-    closable: bool = False
-    # If it ends inside one of the terminals, that text is a cut-off marker and not prose.
-    strict: bool = False
-    dialect: Dialect = JSON
-
-    @cached_property
-    def pieces(self) -> tuple[Piece, ...]:
-        return tuple(piece for edge in self.edges for piece in pieces_in(edge.terminal))
-
-    @cached_property
-    def names_tools(self) -> bool:
-        return OFFERED in self.pieces
+from .states import CONTENT, REASONING, Edge, Level, Sink, State, on
+from .terminals import Marker
 
 
 class Thinking(NamedTuple):
@@ -187,17 +43,6 @@ class Layout(NamedTuple):
     # Between any two messages of the turn, and after the last.
     between: Template = ()
     end: Template = ()
-
-
-class Ids(NamedTuple):
-    """The shape of a generated call id. With no `length`, ids count up from zero."""
-
-    prefix: str = "call_"
-    alphabet: str = hexdigits[:16]
-    length: int | None = 24
-
-
-_USUAL_IDS = Ids()
 
 
 class Architecture(NamedTuple):
@@ -234,7 +79,7 @@ class Format:
     tokens: tuple[str, ...] = ()
     stops: tuple[str, ...] = ()
     headers: tuple[str, ...] = ()
-    ids: Ids = _USUAL_IDS
+    ids: Ids = USUAL_IDS
     # The engines' tool parsers for it, the usual one first, and their reasoning parsers.
     vllm: tuple[str, ...] = ()
     sglang: tuple[str, ...] = ()
@@ -307,7 +152,7 @@ class Format:
             edges = [edge for edge in state.edges if edge not in self.call_edges]
             if state.sink is Sink.REASONING:
                 openers = [edge.terminal for edge in state.edges if edge in self.call_edges]
-                edges += [on(opener, CONTENT, closes(Level.BLOCK), KEEP) for opener in openers]
+                edges += [on(opener, CONTENT, closes(Level.BLOCK), keep) for opener in openers]
             return replace(state, edges=tuple(edges))
 
         return replace(self, states=tuple(map(prose_only, self.states)))

@@ -1,0 +1,68 @@
+"""Actions that begin, name and end a call."""
+
+from functools import cache
+
+from ...events import Diagnostic
+from ...readers.dialects import MalformedError
+from ...states import Action
+from ...terminals import Lexeme
+from ..calls import Call
+from ..context import Context
+
+
+def begin_call(context: Context, lexeme: Lexeme) -> None:
+    context.call = Call(lexeme.start, ["{"], set())
+    if lexeme.captures:
+        name_call(context, lexeme)
+
+
+def await_id(context: Context, _: Lexeme) -> None:
+    context.current_call.awaits_id = True
+
+
+def name_call(context: Context, lexeme: Lexeme) -> None:
+    call = context.current_call
+    call.name = lexeme.captures.get("name", call.name)
+    if "id" in lexeme.captures:
+        call.id = lexeme.captures["id"].text
+    context.calls.commit(call)
+
+
+def name_call_if_stopped(context: Context, lexeme: Lexeme) -> None:
+    """A name that runs to the end is only known to be whole if the model stopped by itself."""
+    if context.buffer.stopped:
+        name_call(context, lexeme)
+
+
+def finish_call(context: Context, lexeme: Lexeme) -> None:
+    call = context.current_call
+    if not call.name or context.tentative.start is not None:
+        fail_call(context, lexeme, "it names no tool")
+        return
+    context.calls.finish(call, call.name, lexeme.start, lexeme.end)
+    context.leave_call(call.start)
+
+
+@cache
+def fails(reason: str) -> Action:
+    def fail(context: Context, lexeme: Lexeme) -> None:
+        fail_call(context, lexeme, reason)
+
+    return fail
+
+
+def fail_call(context: Context, at: Lexeme, reason: str, kind: str = "malformed_call") -> None:
+    if context.tentative.start is not None:
+        raise MalformedError(reason)
+    call = context.current_call
+    start = min(context.unsent_from, at.start) if call.name else call.start
+    end = min(max(at.end, start + 1), context.buffer.end)
+    context.out.report(Diagnostic(kind, f"The call is malformed: {reason}.", start, end))
+    abandon_call(context, at.start)
+
+
+def abandon_call(context: Context, end: int) -> None:
+    call = context.current_call
+    context.out.mark(context.unsent_from, end, "dropped")
+    context.calls.abandon(call, end)
+    context.leave_call(call.start)

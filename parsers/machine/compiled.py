@@ -1,0 +1,93 @@
+"""A format's states, ready to run: following an edge looks nothing up by name."""
+
+from functools import lru_cache
+
+from ..diagram import trigger_of
+from ..format import Format
+from ..states import LITERAL_SINKS, Edge, Sink, State
+from .actions.prose import keep
+from .lexer import Lexer
+from .patterns import Captures, Vocabulary
+
+
+class CompiledEdge:
+    """`to` is `None` where the edge only keeps its text, which is no move."""
+
+    __slots__ = ("actions", "captures", "edge", "ends_stream", "ends_turn", "inside", "move", "to")
+
+    def __init__(self, source: "CompiledState", edge: Edge, captures: Captures) -> None:
+        self.edge = edge
+        self.inside = edge.inside
+        self.captures = captures
+        self.actions = edge.actions
+        stays = edge.to == source.name and keep in edge.actions
+        self.to = None if stays else source.others[edge.to]
+        self.move = (source.name, trigger_of(source.row, edge), edge.to)
+        self.ends_turn = self.ends_stream = False
+
+
+class CompiledState:
+    """What a state needs for reading is compiled when a parser first gets there."""
+
+    __slots__ = (
+        "_vocabulary",
+        "edges",
+        "is_prose",
+        "is_reasoning",
+        "is_stray",
+        "lexer",
+        "name",
+        "others",
+        "otherwise",
+        "passes_on",
+        "ready",
+        "row",
+        "sink",
+        "skips_blanks",
+    )
+    lexer: Lexer
+    edges: dict[str, CompiledEdge]
+    otherwise: list[CompiledEdge]
+
+    def __init__(
+        self, row: State, others: dict[str, "CompiledState"], vocabulary: Vocabulary
+    ) -> None:
+        # Its row in the format's table of states.
+        self.row = row
+        self.name, self.sink = row.name, row.sink
+        self.others = others
+        self.is_reasoning = row.sink is Sink.REASONING
+        self.is_prose = self.is_reasoning or row.sink is Sink.CONTENT
+        self.is_stray = row.sink is Sink.STRAY
+        self.skips_blanks = row.sink is Sink.BLANKS
+        self.passes_on = row.sink is Sink.NOTHING and not row.edges
+        self.ready = False
+        self._vocabulary = vocabulary
+
+    def compile(self) -> None:
+        self.otherwise = [CompiledEdge(self, edge, []) for edge in self.row.otherwise]
+        if not self.passes_on and self.sink not in LITERAL_SINKS:
+            lexer = Lexer(self.row, self._vocabulary)
+            edges = {
+                name: CompiledEdge(self, edge, lexer.captures[name])
+                for name, edge in lexer.edges.items()
+            }
+            for compiled in edges.values():
+                compiled.ends_turn = compiled.edge in lexer.ends_of_turn
+                compiled.ends_stream = compiled.edge is lexer.end_of_stream
+            self.lexer, self.edges = lexer, edges
+        # Last, because threads share a state.
+        self.ready = True
+
+
+# Room for every format, and for the tool lists and special tokens of recent callers.
+@lru_cache(maxsize=256)
+def _compiled(format: Format, vocabulary: Vocabulary) -> dict[str, CompiledState]:
+    states: dict[str, CompiledState] = {}
+    states |= {row.name: CompiledState(row, states, vocabulary) for row in format.states}
+    return states
+
+
+def compiled_states(format: Format, vocabulary: Vocabulary) -> dict[str, CompiledState]:
+    """Shared by all parsers whose tools make no difference to them."""
+    return _compiled(format, vocabulary if format.names_tools else vocabulary._replace(offered=()))
