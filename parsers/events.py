@@ -1,9 +1,34 @@
 """What a parser emits. Each event's `start` and `end` are its input range, in code points."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, get_args
+
+_EventType = TypeVar("_EventType", bound=type)
 
 
+def _kind(event: object) -> type:
+    """The event's type, even for an instance of a caller's subclass."""
+    return next(kind for kind in get_args(Event) if isinstance(event, kind))
+
+
+def _equal(event: tuple[object, ...], other: object) -> bool:
+    if isinstance(other, Event) and _kind(other) is not _kind(event):
+        return False
+    return tuple.__eq__(event, other)
+
+
+def _unequal(event: tuple[object, ...], other: object) -> bool:
+    equal = _equal(event, other)
+    return equal if equal is NotImplemented else not equal
+
+
+def _event(kind: _EventType) -> _EventType:
+    """Events of two kinds are never equal. In every other way an event is a tuple."""
+    kind.__eq__, kind.__ne__ = _equal, _unequal  # type: ignore[assignment, method-assign]
+    return kind
+
+
+@_event
 class Content(NamedTuple):
     """More of the answer."""
 
@@ -12,6 +37,7 @@ class Content(NamedTuple):
     end: int
 
 
+@_event
 class Reasoning(NamedTuple):
     """More of the thinking block."""
 
@@ -20,6 +46,7 @@ class Reasoning(NamedTuple):
     end: int
 
 
+@_event
 class CallStart(NamedTuple):
     """A tool call begins. The range is that of its name."""
 
@@ -30,6 +57,7 @@ class CallStart(NamedTuple):
     end: int
 
 
+@_event
 class Arguments(NamedTuple):
     """More JSON text for a call's arguments."""
 
@@ -39,6 +67,7 @@ class Arguments(NamedTuple):
     end: int
 
 
+@_event
 class CallEnd(NamedTuple):
     """A call is finished. One that is cut off or malformed never gets this event."""
 
@@ -54,6 +83,7 @@ class Source(NamedTuple):
     result_indices: tuple[int, ...]
 
 
+@_event
 class Citation(NamedTuple):
     """`text` is cited. It stands at `start_index:end_index` in the message's `channel`."""
 
@@ -66,6 +96,7 @@ class Citation(NamedTuple):
     end: int
 
 
+@_event
 class Diagnostic(NamedTuple):
     """Something is wrong with the output. Programs test `kind`; people read `message`."""
 
