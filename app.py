@@ -2,7 +2,7 @@
 
 import os
 
-from playground.hosting import default_host
+from playground.service.hosting import default_host
 from playground.ui import serve
 
 if __name__ == "__main__":

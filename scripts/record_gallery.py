@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from playground.learn.gallery import FILE
-from playground.run import Settings, trace_source
-from playground.trace import Trace
+from playground.model.settings import Settings
+from playground.model.trace import Trace
+from playground.service.runs import trace_source
 
 CASES = Path(__file__).parents[1] / "tests" / "cases" / "engine-faults.jsonl"
 

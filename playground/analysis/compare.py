@@ -4,7 +4,7 @@ from bisect import bisect_left
 from typing import TypedDict
 
 from playground.analysis.differences import Difference, differences, step_of
-from playground.trace import Trace
+from playground.model.trace import Trace
 
 
 class Conflict(TypedDict):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
-from playground.analysis.values import maybe_parting
-from playground.trace import Trace
+from playground.model.json_values import maybe_parting
+from playground.model.trace import Trace
 
 # Anything with `reasoning`, `content` and `tool_calls`: a trace's message or its result.
 Assembled = Mapping[str, Any]

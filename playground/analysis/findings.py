@@ -11,8 +11,8 @@ from playground.analysis.differences import (
 )
 from playground.analysis.protocol import Fault, protocol_faults
 from playground.analysis.reference import has_reference, reference_faults
-from playground.inputs.forms.markup import maybe_markup
-from playground.trace import CLIENT, Finding, Trace
+from playground.model.markup import maybe_markup
+from playground.model.trace import CLIENT, Finding, Trace
 
 
 def add_findings(trace: Trace) -> None:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from playground import limits
 from playground.analysis.findings import maybe_stream_difference
-from playground.trace import Failure, Trace
+from playground.model import limits
+from playground.model.trace import Failure, Trace
 
 # Large chunks cause more real bugs than small ones.
 TOKENS_A_CHUNK = (64, 16, 8, 4, 3, 2, 1)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from playground.analysis.differences import streamed
-from playground.analysis.values import is_json_object
-from playground.trace import Trace
+from playground.model.json_values import is_json_object
+from playground.model.trace import Trace
 
 # A kind, a sentence and a step.
 Fault = tuple[str, str, int]

@@ -13,8 +13,8 @@ from playground.analysis.differences import (
     step_that_sent,
 )
 from playground.analysis.protocol import Fault
-from playground.analysis.values import is_json_object
-from playground.trace import Trace
+from playground.model.json_values import is_json_object
+from playground.model.trace import Trace
 
 
 def format_of(trace: Trace) -> Format:

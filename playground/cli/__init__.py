@@ -17,7 +17,7 @@ from typing import NoReturn
 from parsers import __version__
 from playground.cli.output import tell
 from playground.cli.status import BAD_INPUT, DONE, ENGINE_FAILED, INTERRUPTED
-from playground.errors import EngineError, InputError
+from playground.model.errors import EngineError, InputError
 
 COMMANDS = {
     "serve": "start the page (the default)",

@@ -9,17 +9,18 @@ from dataclasses import asdict, dataclass, replace
 from rich.console import Console
 from rich.progress import track
 
-from playground import limits
 from playground.analysis.differences import differences, streamed
-from playground.cases import Case, read_case
 from playground.cli.options import add_shared_options, read_settings
 from playground.cli.output import print_json
 from playground.cli.status import DONE, FOUND_A_FAULT
 from playground.cli.tables import Column, print_table
-from playground.errors import InputError
+from playground.inputs.cases import Case, read_case
 from playground.inputs.files import read_file
-from playground.run import Settings, trace_source
-from playground.settings import tools_of
+from playground.inputs.recordings import tools_of
+from playground.model import limits
+from playground.model.errors import InputError
+from playground.model.settings import Settings
+from playground.service.runs import trace_source
 
 
 @dataclass(frozen=True)

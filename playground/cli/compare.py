@@ -7,8 +7,8 @@ from playground.cli.options import add_shared_options, read_format, read_input
 from playground.cli.output import print_json, print_notes, visible
 from playground.cli.status import of_traces
 from playground.engines.registry import ENGINE_NAMES
-from playground.errors import InputError
-from playground.investigate import compare_sources
+from playground.model.errors import InputError
+from playground.service.investigations import compare_sources
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

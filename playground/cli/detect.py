@@ -5,7 +5,7 @@ import argparse
 from parsers import Detection
 from playground.cli.options import add_shared_options, read_input
 from playground.cli.output import print_json, print_notes, visible
-from playground.run import detect_source
+from playground.service.runs import detect_source
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,10 +6,10 @@ from playground.cli.options import add_worker_options, configure_workers
 from playground.cli.output import print_json, tell
 from playground.cli.tables import Cell, Column, print_table
 from playground.engines import registry
-from playground.engines.environments import INSTALLABLE
-from playground.engines.install import install, size_of
+from playground.engines.host.environments import INSTALLABLE
+from playground.engines.host.install import install, size_of
 from playground.engines.specs import TITLES
-from playground.errors import InputError
+from playground.model.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from playground.cli.options import add_shared_options, read_input
 from playground.cli.output import print_notes
 from playground.cli.status import of_traces
 from playground.exports import KINDS, export
-from playground.run import trace_source
+from playground.service.runs import trace_source
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,12 +4,12 @@ import argparse
 import json
 
 from parsers.inspection import format_for_architecture
-from playground import limits
 from playground.cli.options import read_format
 from playground.cli.output import print_json
-from playground.errors import InputError
-from playground.grammar import grammar_text
 from playground.inputs.files import read_file
+from playground.model import limits
+from playground.model.errors import InputError
+from playground.service.grammar import grammar_text
 
 _FILES = ("tools", "response_format", "structured_outputs")
 

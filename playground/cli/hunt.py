@@ -11,7 +11,7 @@ from playground.analysis.hunt import Report
 from playground.cli.options import add_shared_options, read_input
 from playground.cli.output import print_json, print_notes, visible
 from playground.cli.status import DONE, ENGINE_FAILED, FOUND_A_FAULT
-from playground.investigate import HUNT_SECONDS, hunt_source
+from playground.service.investigations import HUNT_SECONDS, hunt_source
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

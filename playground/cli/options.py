@@ -5,13 +5,12 @@ import os
 from pathlib import Path
 
 from parsers.inspection import is_format_name
-from playground.choice import AUTO
-from playground.engines import config
+from playground.engines.host import config
 from playground.engines.specs import ENGINE_NAMES, TITLES
-from playground.errors import InputError
 from playground.inputs.chunking import SPELLINGS
 from playground.inputs.files import read_file
-from playground.settings import FINISH_REASONS, Settings
+from playground.model.errors import InputError
+from playground.model.settings import AUTO, FINISH_REASONS, Settings
 
 
 def add_shared_options(

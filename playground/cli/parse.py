@@ -4,7 +4,7 @@ import argparse
 
 from playground.cli.options import add_shared_options, read_input
 from playground.cli.output import print_json, print_notes
-from playground.run import parse_source
+from playground.service.runs import parse_source
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

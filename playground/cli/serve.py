@@ -5,11 +5,11 @@ import os
 import socket
 from importlib.util import find_spec
 
-from playground import hosting
 from playground.cli.options import add_worker_options, configure_workers
-from playground.errors import InputError
 from playground.live import local
 from playground.live.endpoints import listed_endpoints
+from playground.model.errors import InputError
+from playground.service import hosting
 
 _HIGHEST_PORT = 65535
 

@@ -1,6 +1,6 @@
 """The command's exit statuses."""
 
-from playground.trace import Trace
+from playground.model.trace import Trace
 
 DONE = 0
 FOUND_A_FAULT = 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from playground.cli.tables import Cell, Column, print_table
-from playground.trace import Step, Trace
+from playground.model.trace import Step, Trace
 
 # Held text and the stack can be as long as the input and recur at every step, so a row shows
 # only this many characters from their ends.

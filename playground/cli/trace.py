@@ -6,19 +6,19 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from playground import limits
 from playground.cli import status
 from playground.cli.options import add_shared_options, read_settings
 from playground.cli.output import json_text, print_notes, tell, visible
 from playground.cli.step_table import StepTable, text_lines
-from playground.errors import InputError
 from playground.inputs.files import read_file
 from playground.live.follower import Follower
 from playground.live.pipe import Pipe
 from playground.live.request import StreamError
-from playground.run import trace_source
-from playground.settings import Settings
-from playground.trace import CLIENT, Trace
+from playground.model import limits
+from playground.model.errors import InputError
+from playground.model.settings import Settings
+from playground.model.trace import CLIENT, Trace
+from playground.service.runs import trace_source
 
 # The longest of our states' names, which a stream may reach at any time.
 _STATE_WIDTH = 16

@@ -5,7 +5,7 @@ import argparse
 from playground.cli.options import add_shared_options, read_input
 from playground.cli.output import print_json
 from playground.cli.tables import Column, print_table
-from playground.investigate import verdicts
+from playground.service.investigations import verdicts
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

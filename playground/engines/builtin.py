@@ -9,9 +9,8 @@ from typing import Any
 import parsers
 from parsers import Arguments, CallStart, Content, Diagnostic, Event, Reasoning, openai_delta, parse
 from parsers.inspection import Inspector, StepState, diagram, resolve_format
-
-from ..recording import Recording
-from ..trace import VERSION, Finding, Source, Step, Trace, assemble
+from playground.model.recording import Recording
+from playground.model.trace import VERSION, Finding, Source, Step, Trace, assemble
 
 # The same input always gives the same trace, call ids included.
 ID_SEED = 0

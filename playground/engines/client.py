@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from playground.analysis.values import is_json_object
-from playground.recording import Recording
-from playground.trace import CLIENT, VERSION, Delta, Source, Step, Trace, assemble
+from playground.model.json_values import is_json_object
+from playground.model.recording import Recording
+from playground.model.trace import CLIENT, VERSION, Delta, Source, Step, Trace, assemble
 
 
 def record_deltas(

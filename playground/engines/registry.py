@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from parsers import __version__, format_names
-from playground.engines import builtin, config, environments
-from playground.engines.jobs import make_plan
-from playground.engines.pool import Pool
-from playground.engines.process import Launch
-from playground.engines.recorder import Recorder
+from playground.engines import builtin
+from playground.engines.host import config, environments
+from playground.engines.host.jobs import make_plan
+from playground.engines.host.pool import Pool
+from playground.engines.host.process import Launch
+from playground.engines.host.recorder import Recorder
+from playground.engines.host.worker.driver import Catalog, Job
 from playground.engines.specs import ENGINE_NAMES as ENGINE_NAMES
 from playground.engines.specs import TITLES, formats_of
-from playground.engines.worker.driver import Catalog, Job
-from playground.errors import EngineError, InputError
-from playground.recording import Recording
-from playground.trace import Trace
+from playground.model.errors import EngineError, InputError
+from playground.model.recording import Recording
+from playground.model.trace import Trace
 
 pool = Pool()
 

@@ -4,13 +4,13 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from playground import limits
 from playground.analysis.reference import has_reference, our_result
-from playground.errors import InputError
 from playground.exports.html import html
 from playground.exports.markdown import markdown
 from playground.exports.pytest_file import pytest_file
-from playground.trace import CLIENT, Trace, chunks_of
+from playground.model import limits
+from playground.model.errors import InputError
+from playground.model.trace import CLIENT, Trace, chunks_of
 
 
 def export(trace: Trace, kind: str) -> tuple[str, str]:

@@ -5,9 +5,9 @@ import json
 import posixpath
 import re
 
-from playground import limits
-from playground.assets import ASSETS, styles
-from playground.trace import Trace
+from playground.model import limits
+from playground.model.assets import ASSETS, styles
+from playground.model.trace import Trace
 
 _ENTRY = "share/standalone.js"
 _IMPORT = re.compile(r'(from ")(\.\.?/[\w./-]+)(";)')

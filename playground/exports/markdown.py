@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from playground.trace import Trace, chunks_of
+from playground.model.trace import Trace, chunks_of
 
 # Fine in JSON, but not in a UTF-8 file or on a terminal.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -7,14 +7,14 @@ from string import Template
 from typing import Any
 
 from parsers import parse
-from playground.engines import config, worker
-from playground.engines.jobs import NO_PARSER, make_plan
+from playground.engines.host import config, worker
+from playground.engines.host.jobs import NO_PARSER, make_plan
+from playground.engines.host.worker.driver import Catalog
 from playground.engines.specs import TITLES
-from playground.engines.worker.driver import Catalog
-from playground.errors import InputError
 from playground.exports.python_text import literal, split_module
-from playground.recording import Recording
-from playground.trace import Trace, chunks_of
+from playground.model.errors import InputError
+from playground.model.recording import Recording
+from playground.model.trace import Trace, chunks_of
 
 _HERE = Path(__file__).parent
 _WORKER = Path(worker.__file__).parent

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from playground.errors import InputError
-from playground.inputs.evidence import Paste
+from playground.inputs.paste import Paste
 from playground.inputs.tokenizers import token_ends
+from playground.model.errors import InputError
 
 # Long enough to hold a whole marker now and then, short enough to cut most of them.
 MAX_RANDOM_CHUNK = 12

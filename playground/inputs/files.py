@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 from typing import BinaryIO
 
-from playground import limits
-from playground.errors import InputError
+from playground.model import limits
+from playground.model.errors import InputError
 
 # UTF-32 comes first because its little-endian mark begins with UTF-16's.
 _ENCODINGS_BY_MARK = (

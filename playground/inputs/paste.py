@@ -1,61 +1,64 @@
-"""Recognise the form in which model output was pasted."""
+"""What was found in a paste."""
 
-import json
 import re
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any
 
-from playground.errors import InputError
-from playground.inputs.evidence import Paste
-from playground.inputs.forms import literals, logs, markdown, responses, saved
+from playground.model.errors import InputError
+from playground.model.trace import Delta, Trace
 
-_RAW_HINT = "The raw option takes the text as it is."
+_SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 
 
-def read_paste(source: str, *, raw: bool = False, tokenizer: str | None = None) -> Paste:
-    """Find the model's output in `source`. With `raw`, it is `source` as it stands."""
-    if raw:
-        return Paste(source)
-    text = source.removeprefix("\ufeff")
-    text, unwrapped = markdown.maybe_unwrap(text) or (text, ())
-    paste = (
-        saved.maybe_trace(text)
-        or literals.maybe_literal(text, tokenizer)
-        or logs.maybe_parser_log(text)
-        or responses.maybe_responses(text)
-        or literals.maybe_listed(text)
-        or literals.maybe_script(text)
-        or _plain(text)
+@dataclass(frozen=True)
+class Paste:
+    """The model's output, with its chunks' end offsets if the paste recorded them."""
+
+    text: str
+    cuts: tuple[int, ...] | None = None
+    notes: tuple[str, ...] = ()
+    # The ids of each recorded chunk's tokens, where they are known.
+    token_ids: tuple[tuple[int, ...], ...] | None = None
+    # If a server has already parsed the output: its deltas. `text` is then only their content.
+    deltas: tuple[Delta, ...] | None = None
+    # As the paste recorded it, so it may also be `tool_calls`.
+    finish_reason: str | None = None
+    # The fields of `Settings` that a saved trace recorded, and that trace.
+    settings: dict[str, Any] = field(default_factory=dict)
+    trace: Trace | None = None
+
+
+def from_chunks(chunks: Sequence[str], form: str, **more: Any) -> Paste:
+    chunks = _join_surrogate_pairs(chunks)
+    text = "".join(chunks)
+    note = f"Read {form} as {counted(len(chunks), 'recorded chunk')}."
+    return Paste(text, tuple(accumulate(map(len, chunks))) if text else (), (note,), **more)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def nothing_to_replay(what: str) -> InputError:
+    return InputError(
+        f"This is {what}, with no model output to replay. To capture the output, send the "
+        "rendered prompt to /v1/completions with skip_special_tokens set to false, and paste the "
+        "reply (see docs/capturing.md). The raw option takes the text as it is."
     )
-    if paste.trace:
-        _check_can_be_sent(paste.trace)
-    notes = (*unwrapped, *paste.notes)
-    return replace(paste, notes=(*notes[:-1], f"{notes[-1]} {_RAW_HINT}") if notes else ())
 
 
-def _check_can_be_sent(stored: object) -> None:
-    """Python reads more than JSON, and a stored trace goes on to the browser as it was read."""
-    try:
-        json.dumps(stored, allow_nan=False, check_circular=False)
-    except (ValueError, RecursionError):
-        raise InputError(
-            "This saved trace is damaged: it holds NaN or Infinity, or nests too deeply."
-        ) from None
-
-
-def _plain(text: str) -> Paste:
-    logs.refuse_if_only_a_log(text)
-    return (
-        literals.maybe_bare_escapes(text)
-        or _maybe_crlf(text)
-        or Paste(text, notes=literals.doubts(text))
-    )
-
-
-def _maybe_crlf(text: str) -> Paste | None:
-    """Undo an editor's line endings. No template writes CRLF beside a marker, but a value may."""
-    every_line = text.count("\r\n") == text.count("\n")
-    if not (every_line and re.search(r">\r\n|\r\n<|\r\n\Z", text)):
-        return None
-    return Paste(
-        text.replace("\r\n", "\n"), notes=("Every line ends in CRLF, which was read as LF.",)
-    )
+def _join_surrogate_pairs(chunks: Sequence[str]) -> list[str]:
+    """Give a character that was cut into UTF-16 halves to the chunk that completes it."""
+    joined = list(chunks)
+    previous = 0  # the last chunk that was not empty
+    for index, chunk in enumerate(chunks):
+        if not chunk:
+            continue
+        halves = joined[previous][-1:] + chunk[0]
+        if previous < index and _SURROGATE_PAIR.fullmatch(halves):
+            joined[previous] = joined[previous][:-1]
+            joined[index] = halves.encode("utf-16", "surrogatepass").decode("utf-16") + chunk[1:]
+        previous = index
+    return joined

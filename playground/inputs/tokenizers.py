@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from playground.errors import InputError
+from playground.model.errors import InputError
 
 # A large vocabulary takes about 200 MB once loaded.
 _CACHED_TOKENIZERS = 4

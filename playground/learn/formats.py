@@ -5,10 +5,11 @@ from typing import Any
 
 from parsers import detect, write
 from parsers.inspection import Format, diagram, get_format
-from playground.assets import ASSETS
-from playground.errors import InputError
 from playground.learn.translate import work_for
-from playground.run import Settings, trace_source
+from playground.model.assets import ASSETS
+from playground.model.errors import InputError
+from playground.model.settings import Settings
+from playground.service.runs import trace_source
 
 _CALLS = [
     {"name": "tide", "arguments": {"port": "Brest", "days": 2}},

@@ -5,9 +5,10 @@ from functools import cache
 from typing import Any
 
 from playground.analysis.compare import first_conflict
-from playground.assets import ASSETS
-from playground.errors import InputError
-from playground.run import Settings, trace_source
+from playground.model.assets import ASSETS
+from playground.model.errors import InputError
+from playground.model.settings import Settings
+from playground.service.runs import trace_source
 
 FILE = ASSETS / "gallery.jsonl"
 

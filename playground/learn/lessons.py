@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from playground.assets import ASSETS
+from playground.model.assets import ASSETS
 
 
 def load_lessons() -> list[dict[str, Any]]:

@@ -5,9 +5,9 @@ from typing import Any
 
 from parsers import write
 from parsers.inspection import Format, get_format, load, tools_for
-from playground import limits
-from playground.errors import InputError
 from playground.inputs.tokenizers import token_ends
+from playground.model import limits
+from playground.model.errors import InputError
 
 
 def translate(

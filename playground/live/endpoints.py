@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit, urlunsplit
 
 from parsers.inspection import load
-from playground.errors import InputError
 from playground.live.request import LiveRequest
+from playground.model.errors import InputError
 
 VARIABLE = "CHUNKSCOPE_ENDPOINTS"
 _REQUIRED = {"name", "url", "model"}

@@ -5,15 +5,15 @@ import time
 from dataclasses import replace
 from typing import Any, TypedDict
 
-from playground import limits
-from playground.choice import AUTO
 from playground.engines import client
 from playground.engines.builtin import Recorder
-from playground.inputs.evidence import Paste, from_chunks
 from playground.inputs.forms.events import ServerEvent
+from playground.inputs.paste import Paste, from_chunks
+from playground.inputs.recordings import recording_of
 from playground.live.request import StreamError
-from playground.settings import Settings, recording_of
-from playground.trace import Delta, Trace, assemble
+from playground.model import limits
+from playground.model.settings import AUTO, Settings
+from playground.model.trace import Delta, Trace, assemble
 
 # Detection reads all the text so far, so it may take only this share of the time.
 _DETECTION_SHARE = 0.2

@@ -7,11 +7,11 @@ from collections.abc import AsyncIterator
 from functools import cache
 from typing import Any
 
-from playground.errors import InputError
 from playground.inputs.forms.events import ServerEvent
 from playground.inputs.tokenizers import load_tokenizer
 from playground.live.prompt import render
 from playground.live.request import LiveRequest, Prompt, StreamError
+from playground.model.errors import InputError
 
 VARIABLE = "CHUNKSCOPE_MODEL"
 NEEDS_PYTORCH = 'A local model needs PyTorch. Install it with: pip install ".[local]"'

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from queue import Empty, Queue
 
-from playground import limits
 from playground.inputs.files import HEAD_BYTES, check_file_size, decode
 from playground.inputs.forms.events import EventReader, ServerEvent
 from playground.inputs.forms.objects import objects_in
+from playground.model import limits
 
 # Input that ends within this time of its first bytes is a file, not a stream.
 _SECONDS_TO_END = 0.25

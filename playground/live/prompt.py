@@ -3,9 +3,9 @@
 from typing import Any
 
 from parsers.inspection import all_formats, spell
-from playground.errors import InputError
 from playground.inputs.tokenizers import load_tokenizer
 from playground.live.request import LiveRequest, Prompt, read_messages
+from playground.model.errors import InputError
 
 # SmolLM3's template takes its tools under the second name.
 _TOOL_ARGUMENTS = ("tools", "xml_tools")

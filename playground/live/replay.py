@@ -4,10 +4,10 @@ import asyncio
 import json
 from collections.abc import AsyncIterator
 
-from playground.errors import InputError
-from playground.examples import Example, load_examples
+from playground.inputs.examples import Example, load_examples
 from playground.inputs.forms.events import ServerEvent
 from playground.live.request import Prompt
+from playground.model.errors import InputError
 
 SECONDS_A_TOKEN = 0.06
 

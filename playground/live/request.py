@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from parsers.inspection import load
-from playground import limits
-from playground.errors import InputError
+from playground.model import limits
+from playground.model.errors import InputError
 
 MODES = ("raw", "chat")
 MOST_TOKENS = 32_768

@@ -9,11 +9,11 @@ from urllib.parse import parse_qsl, urlsplit
 
 import httpx2
 
-from playground.errors import InputError
 from playground.inputs.forms.events import EventReader, ServerEvent
 from playground.live.endpoints import Endpoint
 from playground.live.prompt import render
 from playground.live.request import MODES, LiveRequest, Prompt, StreamError, read_messages
+from playground.model.errors import InputError
 
 # A large model on a CPU can take most of this to read its prompt.
 STALL_SECONDS = 120.0

@@ -9,16 +9,17 @@ from dataclasses import replace
 from queue import SimpleQueue
 from typing import Any
 
-from playground.errors import InputError
-from playground.inputs.evidence import Paste
 from playground.inputs.forms.events import ServerEvent
+from playground.inputs.paste import Paste
+from playground.inputs.recordings import recording_of, tools_of
 from playground.live import local
 from playground.live.endpoints import endpoint_for, listed_endpoints
 from playground.live.follower import Follower
 from playground.live.replay import from_replay, replays
 from playground.live.request import LiveRequest, Prompt, StreamError
 from playground.live.server import from_server
-from playground.settings import Settings, recording_of, tools_of
+from playground.model.errors import InputError
+from playground.model.settings import Settings
 
 SECONDS_BETWEEN_ANSWERS = 0.1
 

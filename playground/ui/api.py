@@ -7,11 +7,12 @@ from typing import Any
 import gradio as gr
 from gradio.events import api
 
-from playground.engines.config import time_limit
-from playground.errors import EngineError, InputError
-from playground.hosting import check_tokenizer
-from playground.investigate import hunt_source
-from playground.run import Settings, detect_source, parse_source, trace_source
+from playground.engines.host.config import time_limit
+from playground.model.errors import EngineError, InputError
+from playground.model.settings import Settings
+from playground.service.hosting import check_tokenizer
+from playground.service.investigations import hunt_source
+from playground.service.runs import detect_source, parse_source, trace_source
 from playground.ui.requests import SETTINGS_FIELDS
 
 _AT_ONCE = 8

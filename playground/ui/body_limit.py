@@ -8,7 +8,7 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from playground import limits
+from playground.model import limits
 
 # A text, tools and a definition at their limit, with room for JSON's escapes.
 MAX_BODY_BYTES = 16 * limits.MAX_TEXT_BYTES

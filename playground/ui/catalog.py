@@ -3,13 +3,13 @@
 from dataclasses import asdict
 
 from parsers.inspection import Format, all_formats, renamable
-from playground import limits
-from playground.engines.config import time_limit
+from playground.engines.host.config import time_limit
 from playground.engines.specs import TITLES
-from playground.examples import Example, load_examples
-from playground.grammar import architectures
-from playground.hosting import listed_tokenizers
+from playground.inputs.examples import Example, load_examples
 from playground.live.session import offered
+from playground.model import limits
+from playground.service.grammar import architectures
+from playground.service.hosting import listed_tokenizers
 
 
 def catalog(*, public: bool) -> dict[str, object]:

@@ -3,9 +3,9 @@
 from typing import get_type_hints
 
 from playground.engines import registry
-from playground.grammar import grammar_text
-from playground.investigate import compare_sources
-from playground.run import detect_source, trace_source
+from playground.service.grammar import grammar_text
+from playground.service.investigations import compare_sources
+from playground.service.runs import detect_source, trace_source
 from playground.ui.requests import Answer, answer, read, read_work, settings_from
 
 _GRAMMAR_FIELDS = {

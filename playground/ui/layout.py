@@ -4,7 +4,7 @@ import json
 
 import gradio as gr
 
-from playground.assets import styles
+from playground.model.assets import styles
 from playground.ui.api import add_api
 from playground.ui.catalog import catalog
 from playground.ui.static import PREFIX

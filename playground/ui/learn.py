@@ -1,11 +1,11 @@
 """The Learn tab's requests."""
 
-from playground.errors import InputError
-from playground.hosting import check_tokenizer
 from playground.learn import gallery
 from playground.learn.formats import format_page
 from playground.learn.lessons import load_lessons
 from playground.learn.translate import translate
+from playground.model.errors import InputError
+from playground.service.hosting import check_tokenizer
 from playground.ui.requests import Answer, answer, read
 
 _MESSAGE = {

@@ -6,9 +6,9 @@ from typing import Any, get_type_hints
 
 import meteorjson
 
-from playground.errors import EngineError, InputError
-from playground.hosting import check_tokenizer
-from playground.run import Settings
+from playground.model.errors import EngineError, InputError
+from playground.model.settings import Settings
+from playground.service.hosting import check_tokenizer
 
 Answer = dict[str, Any]
 

@@ -11,8 +11,8 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from playground.ui import handlers
-from playground.ui.lanes import Lanes, lane_for
 from playground.ui.learn import answer_learn_request
+from playground.ui.queues import Lanes, lane_for
 from playground.ui.static import PREFIX
 
 

@@ -8,10 +8,10 @@ import threading
 import gradio as gr
 from starlette.middleware import Middleware
 
-from playground.assets import ASSETS
 from playground.engines import registry
-from playground.engines.background import maybe_install_engines
-from playground.hosting import is_public
+from playground.model.assets import ASSETS
+from playground.service.background import maybe_install_engines
+from playground.service.hosting import is_public
 from playground.ui.body_limit import BodyLimit
 from playground.ui.layout import build_page
 from playground.ui.routes import answer_routes

@@ -8,7 +8,7 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from playground.assets import ASSETS
+from playground.model.assets import ASSETS
 
 PREFIX = "chunkscope"
 

@@ -14,14 +14,14 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import BaseRoute, Route
 from starlette.types import Receive, Scope, Send
 
-from playground.engines.config import time_limit
-from playground.errors import EngineError, InputError
+from playground.engines.host.config import time_limit
 from playground.exports import KINDS, export
-from playground.investigate import hunt_source, verdicts
 from playground.live import session
 from playground.live.request import LiveRequest
-from playground.run import trace_source
-from playground.ui.lanes import Lanes, lane_for
+from playground.model.errors import EngineError, InputError
+from playground.service.investigations import hunt_source, verdicts
+from playground.service.runs import trace_source
+from playground.ui.queues import Lanes, lane_for
 from playground.ui.requests import (
     WORK_FIELDS,
     Answer,

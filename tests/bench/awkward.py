@@ -24,11 +24,11 @@ from parsers.formats import get_format
 from parsers.tools import read_tools
 from playground.analysis.findings import add_findings
 from playground.engines import builtin
-from playground.errors import InputError
 from playground.inputs.chunking import cut, read_chunking
-from playground.inputs.evidence import Paste
-from playground.inputs.paste import read_paste
-from playground.recording import Recording
+from playground.inputs.paste import Paste
+from playground.inputs.reader import read_paste
+from playground.model.errors import InputError
+from playground.model.recording import Recording
 from tests.bench.awkward_outputs import crowds, framed, runs
 from tests.bench.awkward_pastes import PASTES
 from tests.bench.awkward_traces import TRACES

@@ -9,7 +9,8 @@ from itertools import pairwise
 from time import monotonic
 
 from parsers import StreamParser, openai_delta
-from playground.engines import environments, registry
+from playground.engines import registry
+from playground.engines.host import environments
 from tests.bench import workloads
 from tests.bench.timing import time_stream
 

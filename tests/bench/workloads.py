@@ -9,8 +9,9 @@ from parsers import write
 from parsers.formats import get_format
 from parsers.writing import tools_for
 from playground.inputs.chunking import cut, read_chunking
-from playground.inputs.evidence import Paste
-from playground.run import Settings, make_recording
+from playground.inputs.paste import Paste
+from playground.inputs.recordings import make_recording
+from playground.model.settings import Settings
 
 KB = 1000
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from playground.grammar import architectures, grammar_text
+from playground.service.grammar import architectures, grammar_text
 
 
 def shown(app):

@@ -9,7 +9,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from playground.limits import MAX_STEPS, MAX_TEXT_BYTES
+from playground.model.limits import MAX_STEPS, MAX_TEXT_BYTES
 from tests.browser import long_outputs
 
 # Most of them are the timeline's bars.

@@ -5,7 +5,8 @@ import json
 from tokenizers import Tokenizer, decoders, models
 from transformers import PreTrainedTokenizerFast
 
-from playground.run import Settings, trace_source
+from playground.model.settings import Settings
+from playground.service.runs import trace_source
 from tests.playground.live.scripted_server import event
 
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import PreTrainedTokenizerFast
 
-from playground.examples import load_examples
+from playground.inputs.examples import load_examples
 
 
 def test_changing_the_format_keeps_the_text(app):

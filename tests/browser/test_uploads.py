@@ -5,7 +5,7 @@ import codecs
 import pytest
 from playwright.sync_api import expect
 
-from playground.limits import MAX_TEXT_BYTES
+from playground.model.limits import MAX_TEXT_BYTES
 
 TEXT = "Zürich 🌊"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from playground.engines import config
+from playground.engines.host import config
 
 WORKER = Path(__file__).with_name("xgrammar_worker.py")
 XGRAMMAR = Path(sys.prefix, "xgrammar")

@@ -3,7 +3,8 @@
 import json
 
 from playground.engines import registry
-from playground.run import Settings, make_recording
+from playground.inputs.recordings import make_recording
+from playground.model.settings import Settings
 from tests.parsers.support import TOOLS
 
 CALLS = [

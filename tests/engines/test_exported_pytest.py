@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 import pytest
 
 from parsers import parse, write
-from playground.engines import config, environments
+from playground.engines.host import config, environments
 from playground.exports.pytest_file import pytest_file
 from tests.engines.samples_support import CALLS, plain, run
 from tests.parsers.samples import SAMPLES

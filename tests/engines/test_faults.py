@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from playground.investigate import compare_sources, hunt_source, verdicts
 from playground.learn.gallery import recorded
-from playground.run import Settings, trace_source
+from playground.model.settings import Settings
+from playground.service.investigations import compare_sources, hunt_source, verdicts
+from playground.service.runs import trace_source
 from scripts.record_gallery import cases, settings_of
 
 CASES = cases()

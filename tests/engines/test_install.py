@@ -7,9 +7,10 @@ import sys
 
 import pytest
 
-from playground.engines import environments, registry
-from playground.engines.install import install, size_of
-from playground.errors import EngineError
+from playground.engines import registry
+from playground.engines.host import environments
+from playground.engines.host.install import install, size_of
+from playground.model.errors import EngineError
 
 
 @pytest.fixture

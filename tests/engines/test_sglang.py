@@ -9,7 +9,7 @@ from parsers import parse, write
 from parsers.formats import get_format
 from playground.engines import registry
 from playground.engines.specs import formats_of
-from playground.errors import InputError
+from playground.model.errors import InputError
 from tests.engines.samples_support import CALLS, both, held_after, plain, run, states
 from tests.parsers.samples import SAMPLES
 from tests.parsers.support import TOOLS

@@ -8,7 +8,7 @@ from parsers import format_names, parse, write
 from parsers.formats import get_format
 from playground.engines.specs import formats_of
 from playground.engines.templates import maybe_template, obstacle
-from playground.errors import InputError
+from playground.model.errors import InputError
 from tests.engines.samples_support import CALLS, both, held_after, plain, run, states
 from tests.parsers.samples import SAMPLES
 from tests.parsers.support import TOOLS

@@ -10,8 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from playground.engines import config, environments, registry
-from playground.errors import EngineError
+from playground.engines import registry
+from playground.engines.host import config, environments
+from playground.model.errors import EngineError
 from tests.engines.samples_support import both, run
 
 THIRTY_CALLS = "[" + ", ".join(f"tide(port='number {n}', days={n})" for n in range(30)) + "]"
@@ -38,7 +39,8 @@ class Mine(PythonicToolParser):
 PARENT = """
 import sys, time
 from playground.engines import registry
-from playground.run import Settings, make_recording
+from playground.model.settings import Settings
+from playground.inputs.recordings import make_recording
 
 registry.record("sglang", make_recording("Hi.", Settings(format="pythonic")))
 (worker,) = registry.pool.workers()

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from playground.run import Settings, trace_source
-from playground.trace import VERSION
+from playground.model.settings import Settings
+from playground.model.trace import VERSION
+from playground.service.runs import trace_source
 
 FROZEN = sorted(Path(__file__).parent.glob("trace-v*.json"))
 

@@ -22,10 +22,10 @@ import atheris
 
 with atheris.instrument_imports(include=["playground", "parsers"]):
     # Imported by name, since what is first imported during a run would not be instrumented.
-    from playground import limits
     from playground.analysis import findings, schemas  # noqa: F401
     from playground.engines.specs import ENGINE_NAMES
-    from playground.examples import load_examples
+    from playground.inputs.examples import load_examples
+    from playground.model import limits
     from playground.ui.handlers import answer_trace_request
 
 from tests.fuzz import seeds

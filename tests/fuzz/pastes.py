@@ -15,10 +15,11 @@ import atheris
 with atheris.instrument_imports(include=["playground"]):
     # Imported by name, since what is first imported during a run would not be instrumented.
     from playground.analysis import findings, schemas  # noqa: F401
-    from playground.errors import InputError
     from playground.inputs.files import decode
-    from playground.inputs.paste import read_paste
-    from playground.run import Settings, parse_source, trace_source
+    from playground.inputs.reader import read_paste
+    from playground.model.errors import InputError
+    from playground.model.settings import Settings
+    from playground.service.runs import parse_source, trace_source
 
 from tests.fuzz import seeds
 from tests.fuzz.runner import fuzz

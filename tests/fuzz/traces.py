@@ -2,7 +2,7 @@
 
 import json
 
-from playground.trace import assemble
+from playground.model.trace import assemble
 
 # A finding of these kinds on our own parser means that it broke one of its rules.
 _BROKEN_RULES = {

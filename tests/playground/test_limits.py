@@ -7,11 +7,12 @@ import sys
 
 import pytest
 
-from playground import limits
 from playground.cli import main
-from playground.errors import InputError
 from playground.exports.html import html
-from playground.run import Settings, trace_source
+from playground.model import limits
+from playground.model.errors import InputError
+from playground.model.settings import Settings
+from playground.service.runs import trace_source
 from playground.ui.streams import export_answers
 
 SMALL = trace_source("ab", Settings())

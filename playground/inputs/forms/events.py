@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from playground.trace import Delta
+from playground.model.trace import Delta
 
 # The page counts in doubles, which hold no larger integer exactly.
 _LARGEST_NUMBER = 2**53 - 1

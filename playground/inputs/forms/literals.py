@@ -6,11 +6,11 @@ import re
 from contextlib import suppress
 
 from parsers.inspection import maybe_python_literal
-from playground.errors import InputError
-from playground.inputs.evidence import Paste, from_chunks
-from playground.inputs.forms.markup import has_markup, marker_pattern
 from playground.inputs.forms.python_source import maybe_syntax_tree, plain
+from playground.inputs.paste import Paste, from_chunks
 from playground.inputs.tokenizers import decode_tokens
+from playground.model.errors import InputError
+from playground.model.markup import has_markup, marker_pattern
 
 # `text = `, `chunks: list[str] = `, `content: ` or `"content": `.
 _LABEL = re.compile(r"""\s*+["']?([A-Za-z_][\w.]{0,63})["']?(?: *: *[\w\[\]]{1,32} *=| *[=:])""")

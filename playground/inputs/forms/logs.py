@@ -2,9 +2,9 @@
 
 import re
 
-from playground.inputs.evidence import Paste, from_chunks, nothing_to_replay
 from playground.inputs.forms.literals import QUOTED, load_literal
-from playground.inputs.forms.markup import has_markup
+from playground.inputs.paste import Paste, from_chunks, nothing_to_replay
+from playground.model.markup import has_markup
 
 _VLLM_OUTPUT = re.compile(
     rf"Generated response (\S+)( \(streaming \w+\))?: output: ({QUOTED})"

@@ -2,7 +2,7 @@
 
 import re
 
-from playground.inputs.forms.markup import has_markup
+from playground.model.markup import has_markup
 
 _OPENING = re.compile(r"\s*?^( *)(`{3,}|~{3,})[\w+-]* *(\r?\n)", re.MULTILINE)
 _INLINE = re.compile(r"(`{1,2})([^`\n](?:[^\n]*[^`\n])?)\1")

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from playground.inputs.evidence import Paste, counted, from_chunks, nothing_to_replay
 from playground.inputs.forms.events import EventReader, ServerEvent
-from playground.inputs.forms.markup import has_markup
 from playground.inputs.forms.objects import objects_in
+from playground.inputs.paste import Paste, counted, from_chunks, nothing_to_replay
+from playground.model.markup import has_markup
 
 _SDK_REPR = r"(?:Completion|Response|Choice|Delta)\w{0,64}+\("
 _SIGN = re.compile(rf"""["'](?:choices|done|stop|role|delta|error)["']\s*:|{_SDK_REPR}""")

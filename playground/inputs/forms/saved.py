@@ -5,10 +5,10 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from playground import limits
-from playground.errors import InputError
-from playground.inputs.evidence import Paste, from_chunks
-from playground.trace import CLIENT, VERSION, Trace, chunks_of
+from playground.inputs.paste import Paste, from_chunks
+from playground.model import limits
+from playground.model.errors import InputError
+from playground.model.trace import CLIENT, VERSION, Trace, chunks_of
 
 _KEYS = {"version", "engine", "text", "steps"}
 
@@ -52,8 +52,8 @@ def _maybe_object(source: str) -> dict[str, Any] | None:
 
 def _checked(data: dict[str, Any]) -> Trace:
     # Only a saved trace needs these, so no other input waits for them.
-    from playground.assets import ASSETS
     from playground.inputs.forms.shape import ShapeError, checker
+    from playground.model.assets import ASSETS
 
     if data["version"] != VERSION:
         raise InputError(

@@ -1,7 +1,8 @@
 """Traces of an imaginary engine, written out delta by delta."""
 
-from playground.run import Settings, trace_source
-from playground.trace import assemble
+from playground.model.settings import Settings
+from playground.model.trace import assemble
+from playground.service.runs import trace_source
 
 
 def call(arguments, name=None, index=0, id=None):

@@ -7,7 +7,7 @@ import pytest
 from playground.analysis import schemas
 from playground.analysis.patterns import compile_pattern
 from playground.analysis.schemas import SchemaChecker
-from playground.analysis.values import is_json_object, maybe_parting
+from playground.model.json_values import is_json_object, maybe_parting
 
 
 def verdict(value, schema):

@@ -1,6 +1,6 @@
 from playground.analysis.compare import first_conflict
-from playground.investigate import compare_sources
-from playground.run import Settings
+from playground.model.settings import Settings
+from playground.service.investigations import compare_sources
 from tests.parsers.samples import SAMPLES
 from tests.playground.analysis.scripted import call, first, scripted
 

@@ -4,7 +4,8 @@ import pytest
 
 from playground.analysis import schemas
 from playground.analysis.findings import add_findings
-from playground.run import Settings, trace_source
+from playground.model.settings import Settings
+from playground.service.runs import trace_source
 from tests.parsers.samples import SAMPLES
 from tests.parsers.support import TOOLS, tool
 from tests.playground.analysis.scripted import call, first, scripted

@@ -1,8 +1,9 @@
-from playground import limits
 from playground.analysis.hunt import Hunt, Outcome, Places
-from playground.engines.attempts import attempt
-from playground.investigate import hunt_source
-from playground.run import Settings, make_recording
+from playground.inputs.recordings import make_recording
+from playground.model import limits
+from playground.model.settings import Settings
+from playground.service.hunt_worker import attempt
+from playground.service.investigations import hunt_source
 
 TEXT = "abcdefghijklmnopqrstuvwx"
 PLACES = Places(TEXT, range(4, 24, 4), range(1, 20), synthetic=[21])

@@ -4,8 +4,8 @@ import pytest
 
 from parsers import ebnf, structural_tag
 from playground.cli import main
-from playground.errors import InputError
-from playground.grammar import architectures, grammar_text
+from playground.model.errors import InputError
+from playground.service.grammar import architectures, grammar_text
 
 TOOLS = [{"name": "tide", "parameters": {"properties": {"port": {"type": "string"}}}}]
 ANY_OBJECT = {"type": "json_object"}

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 import pytest
 
-from playground import limits
 from playground.cli import COMMANDS, main
+from playground.model import limits
 
 # Each command that reads a model's output or cases, up to that file's name.
 READERS = {

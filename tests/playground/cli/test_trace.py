@@ -1,7 +1,8 @@
 import json
 import re
 
-from playground.run import Settings, trace_source
+from playground.model.settings import Settings
+from playground.service.runs import trace_source
 
 OUTPUT = 'Checking.[tide(port="Brest", days=2)]'
 

@@ -6,9 +6,10 @@ import json
 import pytest
 
 from parsers import StreamParser, openai_delta
-from playground.errors import InputError
-from playground.run import Settings, trace_source
-from playground.trace import STICKY_KEYS, chunks_of
+from playground.model.errors import InputError
+from playground.model.settings import Settings
+from playground.model.trace import STICKY_KEYS, chunks_of
+from playground.service.runs import trace_source
 from tests.parsers.samples import SAMPLES
 from tests.parsers.support import TOOLS
 

@@ -1,8 +1,9 @@
 import pytest
 
-from playground.engines.jobs import make_plan
-from playground.errors import InputError
-from playground.run import Settings, make_recording
+from playground.engines.host.jobs import make_plan
+from playground.inputs.recordings import make_recording
+from playground.model.errors import InputError
+from playground.model.settings import Settings
 
 CATALOG = {"version": "1", "tool_parsers": ["hermes", "other"], "reasoning_parsers": ["granite"]}
 CALL = '<tool_call>\n{"name": "f", "arguments": {"n": 1}}\n</tool_call>'

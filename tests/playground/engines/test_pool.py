@@ -3,9 +3,10 @@ import os
 import pytest
 
 from playground.engines import registry
-from playground.engines.attempts import attempt
-from playground.engines.pool import Pool
-from playground.run import Settings, make_recording
+from playground.engines.host.pool import Pool
+from playground.inputs.recordings import make_recording
+from playground.model.settings import Settings
+from playground.service.hunt_worker import attempt
 
 
 @pytest.mark.parametrize(("gives_way", "lower_by"), [(False, 0), (True, 10)])

@@ -7,9 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from playground.cli import main
-from playground.engines import config, registry
-from playground.errors import EngineError, InputError
-from playground.run import Settings, make_recording
+from playground.engines import registry
+from playground.engines.host import config
+from playground.inputs.recordings import make_recording
+from playground.model.errors import EngineError, InputError
+from playground.model.settings import Settings
 
 # Speaks the worker's protocol. It echoes each chunk, but for those that tell it to misbehave.
 INTERPRETER = """

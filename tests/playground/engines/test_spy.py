@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from playground.engines.worker.spy import MAX_CHANGES, MAX_LOGS, MAX_MESSAGE, MAX_VALUE, Spy
+from playground.engines.host.worker.spy import MAX_CHANGES, MAX_LOGS, MAX_MESSAGE, MAX_VALUE, Spy
 
 SOURCE = """\
 import enum, json, logging
@@ -185,7 +185,7 @@ def test_a_plugin_outside_the_package_is_watched_too(parser, tmp_path):
 
 
 def test_tracing_stops_once_its_time_is_spent_unless_locals_are_read(parser, watch, monkeypatch):
-    monkeypatch.setattr("playground.engines.worker.spy.MAX_TRACED_SECONDS", -1)
+    monkeypatch.setattr("playground.engines.host.worker.spy.MAX_TRACED_SECONDS", -1)
     assert [watch(parser.feed, "[").locals["feed"]["brackets"] for _ in "12"] == [["["], ["[", "["]]
     assert (
         "no exceptions or locals after this step" in watch(parser.attempt, "?").logs[-1]["message"]

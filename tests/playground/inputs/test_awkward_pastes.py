@@ -5,10 +5,11 @@ import sys
 
 import pytest
 
-from playground.errors import InputError
-from playground.inputs.evidence import Paste
-from playground.inputs.paste import read_paste
-from playground.run import Settings, trace_source
+from playground.inputs.paste import Paste
+from playground.inputs.reader import read_paste
+from playground.model.errors import InputError
+from playground.model.settings import Settings
+from playground.service.runs import trace_source
 
 HUGE = "0x" + "f" * 5000
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from playground.errors import InputError
 from playground.inputs.chunking import MAX_RANDOM_CHUNK, cut, read_chunking
-from playground.inputs.evidence import Paste
+from playground.inputs.paste import Paste
+from playground.model.errors import InputError
 
 MARKERS = ("<a>", "<a>>", "</a>")
 

@@ -2,9 +2,9 @@ import codecs
 
 import pytest
 
-from playground import limits
-from playground.errors import InputError
 from playground.inputs.files import decode, read_file
+from playground.model import limits
+from playground.model.errors import InputError
 
 TEXT = 'Zürich 東京 👋\r\n[note(text="a\rb")]\n'
 

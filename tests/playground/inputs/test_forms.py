@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from playground.errors import InputError
-from playground.inputs.evidence import Paste
-from playground.inputs.paste import read_paste
+from playground.inputs.paste import Paste
+from playground.inputs.reader import read_paste
+from playground.model.errors import InputError
 from tests.parsers.samples import SAMPLES
 
 CHUNKS = ["<tool_call>", "\n", '{"name": "ring",', ' "arguments": {"s": "é\\n"}}', "\n</tool_call>"]

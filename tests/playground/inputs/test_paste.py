@@ -1,7 +1,7 @@
 import pytest
 
-from playground.inputs.evidence import Paste
-from playground.inputs.paste import read_paste
+from playground.inputs.paste import Paste
+from playground.inputs.reader import read_paste
 
 
 def test_an_array_of_strings_is_recorded_chunks():

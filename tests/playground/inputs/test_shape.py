@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from playground.assets import ASSETS
 from playground.inputs.forms.shape import ShapeError, checker
+from playground.model.assets import ASSETS
 
 SCHEMA = json.loads((ASSETS / "trace.schema.json").read_text("utf-8"))
 STORED = sorted((Path(__file__).parents[2] / "frozen").glob("trace-v1-*.json"))

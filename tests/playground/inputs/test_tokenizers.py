@@ -6,9 +6,9 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 from tokenizers.decoders import DecodeStream
 from transformers import AutoTokenizer
 
-from playground.errors import InputError
 from playground.inputs.chunking import cut, read_chunking
-from playground.inputs.evidence import Paste
+from playground.inputs.paste import Paste
+from playground.model.errors import InputError
 
 SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SMOLLM3 = "HuggingFaceTB/SmolLM3-3B"

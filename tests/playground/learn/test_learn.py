@@ -5,12 +5,13 @@ import json
 import pytest
 
 from parsers import format_names
-from playground.errors import InputError
 from playground.learn import gallery
 from playground.learn.formats import format_page
 from playground.learn.lessons import load_lessons
 from playground.learn.translate import translate
-from playground.run import Settings, trace_source
+from playground.model.errors import InputError
+from playground.model.settings import Settings
+from playground.service.runs import trace_source
 from scripts.record_gallery import cases
 
 

@@ -8,7 +8,8 @@ from playground.engines import client
 from playground.engines.builtin import Recorder
 from playground.inputs.forms.events import ServerEvent
 from playground.live.follower import Follower
-from playground.run import Settings, trace_source
+from playground.model.settings import Settings
+from playground.service.runs import trace_source
 from tests.browser import long_outputs
 
 SETTINGS = Settings(format="hermes", starts_in_reasoning=False)

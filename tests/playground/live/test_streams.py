@@ -4,12 +4,13 @@ import json
 
 import pytest
 
-from playground.errors import InputError
 from playground.live import replay, server
 from playground.live.prompt import opens_reasoning
 from playground.live.request import LiveRequest
 from playground.live.session import offered, stream
-from playground.run import Settings, trace_source
+from playground.model.errors import InputError
+from playground.model.settings import Settings
+from playground.service.runs import trace_source
 from tests.playground.live.scripted_server import (
     BREAK,
     RECORDED,

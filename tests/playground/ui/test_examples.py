@@ -3,9 +3,9 @@
 import pytest
 
 from parsers import format_names
-from playground.assets import ASSETS
-from playground.examples import load_examples
-from playground.run import trace_source
+from playground.inputs.examples import load_examples
+from playground.model.assets import ASSETS
+from playground.service.runs import trace_source
 
 EXAMPLES = load_examples()
 

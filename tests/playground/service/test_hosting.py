@@ -1,7 +1,7 @@
 import pytest
 
-from playground import hosting
-from playground.errors import InputError
+from playground.model.errors import InputError
+from playground.service import hosting
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from playground.errors import InputError
+from playground.model.errors import InputError
 
 DEFAULT_TIMEOUT = 20.0
 # A day. Timers overflow somewhere above it.

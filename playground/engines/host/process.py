@@ -14,9 +14,9 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from playground.engines.host.worker.driver import Catalog
 from playground.engines.specs import SUPPORTED, TITLES, is_supported
-from playground.engines.worker.driver import Catalog
-from playground.errors import EngineError
+from playground.model.errors import EngineError
 
 # A first start compiles the engine's modules, which takes most of a minute on a busy machine.
 START_SECONDS = 180.0

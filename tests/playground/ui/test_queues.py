@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import anyio
 import pytest
 
-from playground.ui.lanes import Lanes, lane_for
+from playground.ui.queues import Lanes, lane_for
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import os
 import sys
 import threading
 
-from playground.engines.environments import INSTALLABLE, pending
-from playground.engines.install import install
-from playground.errors import EngineError
+from playground.engines.host.environments import INSTALLABLE, pending
+from playground.engines.host.install import install
+from playground.model.errors import EngineError
 
 VARIABLE = "CHUNKSCOPE_INSTALL_ENGINES"
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import parsers
 from parsers.inspection import constrains_answer, load, resolve_format
-from playground import limits
-from playground.errors import InputError
+from playground.model import limits
+from playground.model.errors import InputError
 
 # Any of these marks a request body rather than a lone tool.
 _REQUEST_KEYS = {"tools", "functions", "messages", "model", "response_format", "structured_outputs"}

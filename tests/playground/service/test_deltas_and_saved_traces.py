@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from playground.errors import InputError
 from playground.exports import export
-from playground.run import Settings, parse_source, trace_source
+from playground.model.errors import InputError
+from playground.model.settings import Settings
+from playground.service.runs import parse_source, trace_source
 
 LEAK = '<tool_call>{"name": "g"}</tool_call>'
 

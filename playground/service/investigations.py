@@ -11,14 +11,16 @@ from parsers.inspection import resolve_format
 from playground.analysis.compare import Conflict, first_conflict
 from playground.analysis.hunt import Cuts, Hunt, Outcome, Places, Report
 from playground.engines import registry
-from playground.engines.attempts import attempt
-from playground.engines.config import MAX_TIMEOUT, time_limit
-from playground.errors import EngineError, InputError
+from playground.engines.host.config import MAX_TIMEOUT, time_limit
 from playground.inputs.chunking import cut, read_chunking
-from playground.inputs.evidence import Paste
-from playground.recording import Recording
-from playground.run import Settings, make_recording, trace_source
-from playground.trace import Finding, Trace
+from playground.inputs.paste import Paste
+from playground.inputs.recordings import make_recording
+from playground.model.errors import EngineError, InputError
+from playground.model.recording import Recording
+from playground.model.settings import Settings
+from playground.model.trace import Finding, Trace
+from playground.service.hunt_worker import attempt
+from playground.service.runs import trace_source
 
 HUNT_SECONDS = 20.0
 

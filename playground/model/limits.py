@@ -5,7 +5,7 @@ Nesting is bounded by `parsers`, which meets it first.
 
 import re
 
-from playground.errors import InputError
+from playground.model.errors import InputError
 
 # About half a million tokens, which is more than any model writes in one turn.
 MAX_TEXT_BYTES = 2_000_000

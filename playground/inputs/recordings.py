@@ -1,39 +1,18 @@
-"""The user's choices, and the recording that they make of a paste."""
+"""The recording that a user's settings make of a paste."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from parsers.inspection import read_tools
-from playground import limits
-from playground.choice import AUTO, choose
-from playground.errors import InputError
 from playground.inputs.chunking import cut, default_chunking, read_chunking
-from playground.inputs.evidence import Paste
+from playground.inputs.format_selection import choose
 from playground.inputs.forms.markdown import maybe_unwrap
-from playground.inputs.paste import read_paste
-from playground.recording import Recording
-
-FINISH_REASONS = ("stop", "length")
-
-
-@dataclass(frozen=True)
-class Settings:
-    """As typed, and not yet checked. `None` leaves a choice to the paste or to the format."""
-
-    format: str = AUTO  # or a name, or a definition as JSON text
-    tools: str | None = None  # JSON text
-    starts_in_reasoning: bool | None = None
-    finish_reason: str | None = None
-    chunking: str | None = None
-    tokenizer: str | None = None
-    raw: bool = False
-    engine: str = "builtin"
-    tool_parser: str | None = None
-    reasoning_parser: str | None = None  # or "none"
-    # Parse the content of deltas that a server has already parsed, or run a saved trace again.
-    reparse: bool = False
-    # End the stream after this many chunks, with finish reason `length`.
-    cut_after: int | None = None
+from playground.inputs.paste import Paste
+from playground.inputs.reader import read_paste
+from playground.model import limits
+from playground.model.errors import InputError
+from playground.model.recording import Recording
+from playground.model.settings import AUTO, FINISH_REASONS, Settings
 
 
 def read_source(source: str, settings: Settings) -> tuple[Paste, Settings]:
@@ -94,3 +73,8 @@ def recording_of(paste: Paste, settings: Settings) -> Recording:
         tool_parser=settings.tool_parser or None,
         reasoning_parser=settings.reasoning_parser or None,
     )
+
+
+def make_recording(source: str, settings: Settings) -> Recording:
+    """Check `source` and the settings, and decide the cuts."""
+    return recording_of(*read_source(source, settings))

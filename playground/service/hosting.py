@@ -3,7 +3,7 @@
 import ipaddress
 import os
 
-from playground.errors import InputError
+from playground.model.errors import InputError
 
 DEFAULT_TOKENIZERS = ("HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolLM3-3B")
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from parsers.inspection import all_formats
-from playground.assets import ASSETS
-from playground.run import Settings
+from playground.model.assets import ASSETS
+from playground.model.settings import Settings
 
 _OPENING_FORMAT = "pythonic"
 

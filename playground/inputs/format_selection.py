@@ -11,11 +11,10 @@ from parsers.inspection import (
     maybe_prompt_sign,
     resolve_format,
 )
-from playground import limits
-from playground.errors import InputError
-from playground.recording import Recording
-
-AUTO = "auto"
+from playground.model import limits
+from playground.model.errors import InputError
+from playground.model.recording import Recording
+from playground.model.settings import AUTO
 
 
 class Choice(NamedTuple):

@@ -3,11 +3,11 @@
 import time
 from typing import Any
 
-from playground.engines.jobs import Plan
-from playground.engines.process import Worker, WorkerDiedError
+from playground.engines.host.jobs import Plan
+from playground.engines.host.process import Worker, WorkerDiedError
 from playground.engines.specs import TITLES
-from playground.recording import Recording
-from playground.trace import STICKY_KEYS, VERSION, Failure, Step, Trace, assemble
+from playground.model.recording import Recording
+from playground.model.trace import STICKY_KEYS, VERSION, Failure, Step, Trace, assemble
 
 _HELD_REASON = "It is in the engine's buffer."
 _SET_UP_SECONDS = 60.0

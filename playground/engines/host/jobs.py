@@ -11,11 +11,11 @@ import regex
 
 from parsers import Message, parse
 from parsers.inspection import TYPE_OF_VALUE, Format, resolve_format, text_of
+from playground.engines.host.worker.driver import Catalog, Job
 from playground.engines.specs import TITLES, formats_of, parsers_for
 from playground.engines.templates import maybe_template, obstacle, template_notes
-from playground.engines.worker.driver import Catalog, Job
-from playground.errors import InputError
-from playground.recording import Recording
+from playground.model.errors import InputError
+from playground.model.recording import Recording
 
 NO_PARSER = "none"
 # A server runs no tool parser for a request that offers no tools.

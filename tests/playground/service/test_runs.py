@@ -2,9 +2,11 @@ import json
 
 import pytest
 
-from playground import limits
-from playground.errors import InputError
-from playground.run import Settings, make_recording, parse_source, trace_source
+from playground.inputs.recordings import make_recording
+from playground.model import limits
+from playground.model.errors import InputError
+from playground.model.settings import Settings
+from playground.service.runs import parse_source, trace_source
 
 HERMES = '<tool_call>\n{"name": "f", "arguments": {}}\n</tool_call>'
 QWEN = "<tool_call>\n<function=f>\n<parameter=n>\n1\n</parameter>\n</function>\n</tool_call>"

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass, replace
 from typing import Any
 
-from playground.errors import InputError
-from playground.run import Settings
+from playground.model.errors import InputError
+from playground.model.settings import Settings
 
 _FIELDS: dict[str, tuple[Any, str]] = {
     "output": (str, "a string"),

@@ -1,7 +1,8 @@
 import threading
 
-from playground.engines import background, registry
-from playground.errors import EngineError
+from playground.engines import registry
+from playground.model.errors import EngineError
+from playground.service import background
 
 
 def test_engines_are_installed_only_on_request_and_say_so_meanwhile(monkeypatch, tmp_path, capsys):

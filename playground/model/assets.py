@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
+_PACKAGE = Path(__file__).resolve().parents[1]
 
 # A wheel carries them inside the package; a checkout keeps them beside it.
 ASSETS: Path = (

@@ -8,16 +8,16 @@ from dataclasses import replace
 from typing import Any
 
 import parsers
-from playground import limits
-from playground.choice import hints
 from playground.engines import builtin
-from playground.errors import EngineError
 from playground.inputs.chunking import read_chunking
-from playground.inputs.evidence import Paste
-from playground.recording import Recording
-from playground.settings import Settings as Settings
-from playground.settings import read_source, recording_of, tools_of
-from playground.trace import Trace
+from playground.inputs.format_selection import hints
+from playground.inputs.paste import Paste
+from playground.inputs.recordings import read_source, recording_of, tools_of
+from playground.model import limits
+from playground.model.errors import EngineError
+from playground.model.recording import Recording
+from playground.model.settings import Settings
+from playground.model.trace import Trace
 
 
 def trace_source(source: str, settings: Settings) -> Trace:
@@ -96,8 +96,3 @@ def detect_source(
     """The formats that fit `source`, best first, and notes on how the input was read."""
     paste, settings = read_source(source, settings)
     return parsers.detect(paste.text, tools=tools_of(settings)), paste.notes
-
-
-def make_recording(source: str, settings: Settings) -> Recording:
-    """Check `source` and the settings, and decide the cuts."""
-    return recording_of(*read_source(source, settings))

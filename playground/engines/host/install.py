@@ -11,13 +11,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from playground.engines import environments
-from playground.engines.config import engines_folder
-from playground.engines.environments import Environment, pins_file, python_in
-from playground.engines.process import Launch, Worker
+from playground.engines.host import environments
+from playground.engines.host.config import engines_folder
+from playground.engines.host.environments import Environment, pins_file, python_in
+from playground.engines.host.process import Launch, Worker
+from playground.engines.host.worker.driver import Catalog
 from playground.engines.specs import TITLES
-from playground.engines.worker.driver import Catalog
-from playground.errors import EngineError
+from playground.model.errors import EngineError
 
 Progress = Callable[[str], None]
 

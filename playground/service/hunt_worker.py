@@ -12,14 +12,15 @@ from pathlib import Path
 
 from playground.analysis.hunt import Outcome
 from playground.engines import builtin, registry
-from playground.engines.process import Launch, WorkerDiedError
-from playground.engines.worker.lifeline import end_with_parent
-from playground.errors import EngineError
-from playground.recording import Recording
+from playground.engines.host.process import Launch, WorkerDiedError
+from playground.engines.host.worker.lifeline import end_with_parent
+from playground.model.errors import EngineError
+from playground.model.recording import Recording
 
 # The package may be run from a checkout that is not installed.
 _BOOT = (
-    "import sys; sys.path[0] = sys.argv[1]; from playground.engines.attempts import serve; serve()"
+    "import sys; sys.path[0] = sys.argv[1]; "
+    "from playground.service.hunt_worker import serve; serve()"
 )
 _LAUNCH = Launch(
     "builtin", Path(sys.executable), arguments=("-c", _BOOT, str(Path(__file__).parents[2]))

@@ -6,7 +6,7 @@ from typing import TypeVar
 from anyio import CapacityLimiter, to_thread
 
 from playground.engines.registry import ENGINE_NAMES
-from playground.errors import InputError
+from playground.model.errors import InputError
 from playground.ui.requests import WORK_FIELDS, read
 
 T = TypeVar("T")

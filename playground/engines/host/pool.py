@@ -4,8 +4,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from playground.engines.process import Launch, Worker
-from playground.engines.worker.driver import Catalog
+from playground.engines.host.process import Launch, Worker
+from playground.engines.host.worker.driver import Catalog
 
 # For each engine. With two, a run that hangs does not hold up the others. Each takes about 200 MB.
 MAX_WORKERS = 2

@@ -9,10 +9,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from playground.engines.config import engines_folder
+from playground.engines.host.config import engines_folder
+from playground.engines.host.worker.driver import Catalog
 from playground.engines.specs import TITLES
-from playground.engines.worker.driver import Catalog
-from playground.errors import EngineError
+from playground.model.errors import EngineError
 
 INSTALLABLE = ("vllm", "sglang")
 

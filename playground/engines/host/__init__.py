@@ -1,0 +1,1 @@
+"""Installs engines that are Python packages, and runs them in worker processes."""

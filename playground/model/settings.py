@@ -1,0 +1,26 @@
+"""The user's choices for a run."""
+
+from dataclasses import dataclass
+
+AUTO = "auto"
+FINISH_REASONS = ("stop", "length")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """As typed, and not yet checked. `None` leaves a choice to the paste or to the format."""
+
+    format: str = AUTO  # or a name, or a definition as JSON text
+    tools: str | None = None  # JSON text
+    starts_in_reasoning: bool | None = None
+    finish_reason: str | None = None
+    chunking: str | None = None
+    tokenizer: str | None = None
+    raw: bool = False
+    engine: str = "builtin"
+    tool_parser: str | None = None
+    reasoning_parser: str | None = None  # or "none"
+    # Parse the content of deltas that a server has already parsed, or run a saved trace again.
+    reparse: bool = False
+    # End the stream after this many chunks, with finish reason `length`.
+    cut_after: int | None = None

@@ -1,0 +1,1 @@
+"""Everything that Chunkscope can be asked to do, whichever way the request arrives."""
