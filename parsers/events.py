@@ -8,7 +8,8 @@ _EventType = TypeVar("_EventType", bound=type)
 
 def _kind(event: object) -> type:
     """The event's type, even for an instance of a caller's subclass."""
-    return next(kind for kind in get_args(Event) if isinstance(event, kind))
+    kinds: tuple[type, ...] = get_args(Event)
+    return next(kind for kind in kinds if isinstance(event, kind))
 
 
 def _equal(event: tuple[object, ...], other: object) -> bool:
