@@ -5,6 +5,7 @@ import shutil
 from urllib.parse import urljoin
 
 import pytest
+from gradio_client import Client
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.driver import Playground
@@ -24,6 +25,13 @@ def url(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
+def client(url):
+    client = Client(url, verbose=False, analytics_enabled=False)
+    yield client
+    client.close()
+
+
+@pytest.fixture(scope="package")
 def context():
     """One for all tests, so that Gradio's and plotly's scripts come from its cache."""
     program = shutil.which(os.environ.get("CHUNKSCOPE_CHROMIUM") or "chromium")
@@ -34,7 +42,7 @@ def context():
 
 @pytest.fixture
 def visit(context):
-    """Load the page afresh, with empty storage. An uncaught error in it fails the test.
+    """Load the page afresh, with only `storage` stored. An uncaught error in it fails the test.
 
     Tabs are reused: one that has already compiled plotly and Gradio needs a third of the work.
     """
@@ -43,13 +51,14 @@ def visit(context):
     def note(error):
         errors.append(error.stack)
 
-    def open_page(address, *, width=1440, color_scheme="light"):
+    def open_page(address, *, width=1440, color_scheme="light", storage=None):
         idle = [page for page in context.pages if all(app.page != page for app in apps)]
         page = idle[0] if idle else context.new_page()
         page.set_viewport_size({"width": width, "height": 900})
         page.emulate_media(color_scheme=color_scheme)
         page.goto(urljoin(address, "/chunkscope/icon.svg"))
         page.evaluate("localStorage.clear()")
+        page.evaluate("(items) => { Object.assign(localStorage, items); }", storage)
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", note)
         apps.append(Playground(page, address))

@@ -4,18 +4,10 @@ import json
 from http.client import HTTPConnection
 
 import pytest
-from gradio_client import Client
 from gradio_client.exceptions import AppError
 
 CALL = '<tool_call>{"name": "f", "arguments": {"n": 1}}</tool_call>'
 DEEP_TOOLS = '[{"name": "f", "parameters": ' + '{"items": ' * 300 + "{}" + "}" * 301 + "]"
-
-
-@pytest.fixture(scope="module")
-def client(url):
-    client = Client(url, verbose=False, analytics_enabled=False)
-    yield client
-    client.close()
 
 
 def test_only_the_four_are_named(client):
