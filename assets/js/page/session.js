@@ -3,7 +3,7 @@
 import { CLIENT, Run } from "../model/run.js";
 import { takeLink } from "../share/link.js";
 import { exampleIn } from "./example-picker.js";
-import { mostTellingStep, samePlace } from "./landing.js";
+import { mostTellingStep, samePlace } from "../model/landing.js";
 import { FileProblem, readTextFile } from "./read-file.js";
 import { Requester } from "./requester.js";
 import { exceeds, limitFor, overLimit } from "./sizes.js";

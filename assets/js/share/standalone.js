@@ -2,7 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { Run } from "../model/run.js";
-import { mostTellingStep } from "../page/landing.js";
+import { mostTellingStep } from "../model/landing.js";
 import { Stepper } from "../stepper/stepper.js";
 
 const trace = JSON.parse(document.getElementById("trace").textContent);
