@@ -1,6 +1,6 @@
 """Turn a file's bytes into text, keeping every carriage return."""
 
-import codecs
+import json
 import sys
 from pathlib import Path
 from typing import BinaryIO
@@ -8,14 +8,11 @@ from typing import BinaryIO
 from playground.model import limits
 from playground.model.errors import InputError
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_ENCODINGS_BY_MARK = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "UTF-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "UTF-16"),
-)
 # Enough to tell a saved trace from other input, in any encoding.
 HEAD_BYTES = 1024
 _BLOCK_BYTES = 1 << 20
+# A file that begins with one of these marks is text, even if it holds a NUL.
+_DECLARED_AS_TEXT = ("utf-16", "utf-32")
 
 
 def read_file(path: str) -> str:
@@ -32,32 +29,32 @@ def check_file_size(data: bytes | bytearray, name: str) -> None:
     """Refuse a file once `data`, the part read so far, shows that it is too large."""
     if len(data) <= limits.MAX_FILE_BYTES:
         return
-    if not limits.begins_as_trace(data[:HEAD_BYTES].decode(_encoding_of(data), "ignore")):
+    head = data[:HEAD_BYTES]
+    if not limits.begins_as_trace(head.decode(json.detect_encoding(head), "ignore")):
         raise limits.too_large(name)
     if len(data) > limits.MAX_TRACE_BYTES:
         raise limits.too_large(f"{name}, a saved trace,", limits.MAX_TRACE_BYTES)
 
 
 def decode(data: bytes | bytearray, name: str = "The file") -> str:
-    """Read `data` as UTF-8, or as the encoding that its byte order mark declares."""
+    """Read `data` as UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
     check_file_size(data, name)
-    encoding = _encoding_of(data)
-    if encoding == "UTF-8" and b"\0" in data:
+    encoding = json.detect_encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        offset = error.start + len(data) - len(error.object)  # The codec may have cut off the mark.
+        raise InputError(
+            f"{name} is not {encoding.removesuffix('-sig').upper()} text: "
+            f"byte 0x{data[offset]:02X} at offset {offset:,} is invalid, "
+            "so it is binary or in another encoding. Give the text as UTF-8."
+        ) from error
+    if "\0" in text and encoding not in _DECLARED_AS_TEXT:
         raise InputError(
             f"{name} holds NUL bytes, so it is binary or UTF-16 without a byte order mark. "
             "Give the text as UTF-8."
         )
-    try:
-        return data.decode(encoding).removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        raise InputError(
-            f"{name} is not {encoding} text: byte 0x{data[error.start]:02X} at offset "
-            f"{error.start:,} is invalid. Give the text as UTF-8."
-        ) from error
-
-
-def _encoding_of(data: bytes | bytearray) -> str:
-    return next((e for marks, e in _ENCODINGS_BY_MARK if data.startswith(marks)), "UTF-8")
+    return text.removeprefix("\ufeff")  # Converting a file that has a mark gives it a second one.
 
 
 def _read_bytes(path: str, name: str) -> bytearray:

@@ -9,21 +9,11 @@ from playground.model.errors import InputError
 TEXT = 'Zürich 東京 👋\r\n[note(text="a\rb")]\n'
 
 
-@pytest.mark.parametrize(
-    "data",
-    [
-        TEXT.encode(),
-        TEXT.encode("utf-8-sig"),
-        codecs.BOM_UTF16_LE + TEXT.encode("utf-16-le"),
-        codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
-        codecs.BOM_UTF32_LE + TEXT.encode("utf-32-le"),
-        codecs.BOM_UTF32_BE + TEXT.encode("utf-32-be"),
-    ],
-    ids=["utf-8", "utf-8-bom", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"],
-)
-def test_every_declared_encoding_gives_the_same_text(data, tmp_path):
+@pytest.mark.parametrize("mark", ["", "\ufeff", "\ufeff\ufeff"], ids=["bare", "marked", "twice"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_every_unicode_encoding_gives_the_same_text(encoding, mark, tmp_path):
     path = tmp_path / "output.txt"
-    path.write_bytes(data)
+    path.write_bytes((mark + TEXT).encode(encoding))
     assert read_file(str(path)) == TEXT
 
 
@@ -31,7 +21,12 @@ def test_every_declared_encoding_gives_the_same_text(data, tmp_path):
     ("data", "cause"),
     [
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
-        ("plain".encode("utf-16-le"), "UTF-16 without a byte order mark"),
+        (b"\0\0\0\x18ftypmp42\0\0\0\0", "binary"),
+        (b"\0\1\0\0\0\x0e\0\x80", "binary"),
+        (b"SQLite format 3\0", "binary"),
+        ("ああ a".encode("utf-16-le"), "UTF-16 without a byte order mark"),
+        (codecs.BOM_UTF8 + "Zürich".encode("cp1252"), "not UTF-8 text: byte 0xFC at offset 4"),
+        (codecs.BOM_UTF16_LE + b"a\0\0\xdcb\0", "not UTF-16 text: byte 0x00 at offset 4"),
         ("Zürich".encode("cp1252"), "not UTF-8 text: byte 0xFC at offset 1"),
         ("cut".encode("utf-16")[:-1], "not UTF-16 text"),
     ],
@@ -39,6 +34,16 @@ def test_every_declared_encoding_gives_the_same_text(data, tmp_path):
 def test_bytes_that_are_not_text_are_refused_with_the_cause(data, cause):
     with pytest.raises(InputError, match=cause):
         decode(data)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-32"])
+def test_a_file_marked_as_text_may_hold_a_nul(encoding):
+    assert decode("a\0b".encode(encoding)) == "a\0b"
+
+
+@pytest.mark.parametrize("text", ["", "a", "é", "ab", "abc", "東"])
+def test_the_shortest_files_are_utf8(text):
+    assert decode(text.encode()) == text
 
 
 def test_a_huge_file_is_refused_by_name(tmp_path):
