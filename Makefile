@@ -2,19 +2,33 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-export DENO_NO_UPDATE_CHECK := 1
+# `make test JOBS=0` runs the tests in one process, as a debugger needs.
+JOBS ?= auto
+PYTEST := $(BIN)/pytest --numprocesses=$(JOBS) --maxprocesses=8 --dist=worksteal
 
-.PHONY: run test test-engines test-models test-space lint format install browser engines
+export DENO_NO_UPDATE_CHECK := 1
+# The tests start hundreds of processes, and each would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run check test test-js test-engines test-models test-space
+.PHONY: lint format bundle install browser engines
 .PHONY: bench bench-page bench-awkward bench-load fuzz
 
 run: $(VENV)/.runtime-ready
 	$(BIN)/chunkscope serve $(ARGS)
 
-test: lint browser
-	$(BIN)/pytest $(ARGS)
+# The quick part of `test`: no browser, no packaging, no property test and none marked `slow`.
+check: lint test-js
+	$(PYTEST) --ignore=tests/browser -m "not slow and not hypothesis" $(ARGS)
+
+test: lint test-js browser
+	$(PYTEST) $(ARGS)
+
+test-js: $(VENV)/.dev-ready
+	$(BIN)/deno test --allow-read=. --reporter=dot
 
 test-engines: engines $(VENV)/xgrammar/.ready
-	$(BIN)/pytest tests/engines $(ARGS)
+	$(PYTEST) tests/engines $(ARGS)
 
 test-models: browser $(VENV)/models/.ready
 	CHUNKSCOPE_TEST_MODELS_ENV=$(abspath $(VENV)/models) $(BIN)/pytest tests/models $(ARGS)
@@ -50,6 +64,10 @@ format: $(VENV)/.dev-ready
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	$(BIN)/deno fmt
+
+# Run this after changing a module that the stepper imports.
+bundle: $(VENV)/.dev-ready
+	$(BIN)/python -m scripts.bundle_stepper
 
 install: $(VENV)/.runtime-ready
 

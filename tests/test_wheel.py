@@ -11,6 +11,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 
+pytestmark = pytest.mark.slow
+
 
 def files_under(folder):
     files = (path for path in folder.rglob("*") if path.is_file())
