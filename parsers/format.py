@@ -1,29 +1,25 @@
 """A compiled format: its states, how its template writes a turn, and facts about it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from .ids import USUAL_IDS, Ids
+from .ids import Ids
 from .machine.actions.nesting import closes
 from .machine.actions.prose import keep
 from .spelling import Spelling, Template, spell
 from .states import CONTENT, REASONING, Edge, Level, Sink, State, on
-from .terminals import Marker
+from .terminals import Marker, Terminal
 
 
 class Thinking(NamedTuple):
-    """The markers of the thinking block."""
+    """The markers of a thinking block."""
 
     opener: Marker
     closer: Marker
-    opened_by_prompt: bool = False
     # A call's opener also ends the block.
     ended_by_calls: bool = False
-    # The opener is ignored anywhere in the block, not only at its start.
-    repeats_opener: bool = False
-    # What the template writes after the opener, before the closer and after the closer.
-    padding: tuple[str, str, str] = ("", "", "")
     # The closer has another use, so one with no opener is not stray.
     shared_closer: bool = False
 
@@ -62,7 +58,7 @@ class EngineParsers(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Format:
-    """One wire format. `syntax.turn.define` assembles it from its parts."""
+    """One wire format, compiled from its definition."""
 
     name: str
     summary: str
@@ -72,23 +68,23 @@ class Format:
     call_edges: frozenset[Edge]
     spelling: Spelling
     layout: Layout
-    start: str = CONTENT
-    start_in_reasoning: str = REASONING
-    thinking: Thinking | None = None
+    # The first state, and the first if the prompt opened the thinking block.
+    start: str
+    start_in_reasoning: str
+    # The prompt usually does.
+    starts_in_reasoning: bool
+    # The one that its template writes comes first.
+    thinking_blocks: tuple[Thinking, ...]
     # The markers that are single tokens, and of those the ones that end and start a turn.
-    tokens: tuple[str, ...] = ()
-    stops: tuple[str, ...] = ()
-    headers: tuple[str, ...] = ()
-    ids: Ids = USUAL_IDS
-    # The engines' tool parsers for it, the usual one first, and their reasoning parsers.
-    vllm: tuple[str, ...] = ()
-    sglang: tuple[str, ...] = ()
-    vllm_reasoning: str | None = None
-    sglang_reasoning: str | None = None
-    # A regular expression for what is left of a call when special tokens are skipped.
-    residue: str | None = None
+    tokens: tuple[str, ...]
+    stops: tuple[str, ...]
+    headers: tuple[str, ...]
+    ids: Ids
+    engines: Mapping[str, EngineParsers]
+    # What is left of a call when special tokens are skipped.
+    residue: tuple[Terminal, ...]
     # If the grammar depends on the model's class: the choices, the usual one first.
-    architectures: tuple[Architecture, ...] = ()
+    architectures: tuple[Architecture, ...]
     # A user's own format keeps its definition, as it was given. A built-in format has `None`.
     definition: dict[str, Any] | None = None
 
@@ -98,11 +94,7 @@ class Format:
         return str((self.definition or {}).get("base", self.name))
 
     def parsers_in(self, engine: str) -> EngineParsers:
-        known = {
-            "vllm": EngineParsers(self.vllm, self.vllm_reasoning),
-            "sglang": EngineParsers(self.sglang, self.sglang_reasoning),
-        }
-        return known.get(engine, EngineParsers())
+        return self.engines.get(engine, EngineParsers())
 
     @cached_property
     def without_thinking(self) -> "Format":
@@ -117,12 +109,13 @@ class Format:
         return replace(self, states=states)
 
     @property
-    def starts_in_reasoning(self) -> bool:
-        return self.thinking is not None and self.thinking.opened_by_prompt
+    def thinking(self) -> Thinking | None:
+        return self.thinking_blocks[0] if self.thinking_blocks else None
 
     @property
     def aliases(self) -> tuple[str, ...]:
-        return tuple(name for name in dict.fromkeys(self.vllm + self.sglang) if name != self.name)
+        names = (name for engine in self.engines.values() for name in engine.tool_parsers)
+        return tuple(name for name in dict.fromkeys(names) if name != self.name)
 
     @cached_property
     def by_name(self) -> dict[str, State]:
@@ -137,6 +130,15 @@ class Format:
         """Every fixed piece of text that the format looks for."""
         found = [piece for state in self.states for piece in state.pieces if isinstance(piece, str)]
         return tuple(dict.fromkeys([*self.tokens, *filter(None, found)]))
+
+    @cached_property
+    def markers(self) -> tuple[str, ...]:
+        """Its literals, without the punctuation and keys of the JSON or Python inside calls."""
+        return tuple(
+            text
+            for text in self.literals
+            if text in self.tokens or (len(text) > 2 and not text.startswith(('"', " ")))
+        )
 
     @cached_property
     def openers_in_reasoning(self) -> frozenset[str]:

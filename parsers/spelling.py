@@ -11,7 +11,7 @@ from .terminals import Capture, Choice, Marker, Pattern, as_terminal
 class Slot:
     """A part that differs from call to call.
 
-    `name`, `index` (from 0) and `number` (from 1) identify a call. `envelope` is a JSON
+    `name`, `id`, `index` (from 0) and `number` (from 1) identify a call. `envelope` is a JSON
     object with `Spelling.keys`, and `arguments` is the arguments alone. `key`, `type` and `value`
     describe one argument.
     """
@@ -35,7 +35,7 @@ class Keys(NamedTuple):
     arguments: tuple[str, ...] = ("arguments", "parameters")
     id: tuple[str, ...] = ()
     # The template writes the id, first of all.
-    writes_id: bool = False
+    id_is_written: bool = False
 
 
 class Spelling(NamedTuple):
@@ -65,7 +65,7 @@ def template(*markers: Marker | Slot) -> Template:
                     parts.append(piece)
                 case Pattern():
                     parts.append(piece.written)
-                case Capture() if piece.name != "opener":
+                case Capture(terminal=(Pattern(),)):
                     parts.append(Slot(piece.name, piece.escapes))
                 case Capture():
                     parts += template(piece.terminal)

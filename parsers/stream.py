@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .buffer import Buffer
-from .custom import FormatSpec, resolve_format
 from .events import Event, new_event
+from .formats import FormatSpec, resolve_format
 from .ids import IdMaker
 from .machine import snapshot
 from .machine.calls import Calls

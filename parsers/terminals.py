@@ -106,7 +106,7 @@ def _piece_label(piece: Piece) -> str:
         case Capture():
             return label(piece.terminal)
         case Choice():
-            return "" if piece.ahead else label(piece.options[0])
+            return "" if piece.ahead or not piece.options else label(piece.options[0])
         case End():
             return "end of turn"
         case Offered():

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from .custom import FormatSpec, resolve_format
 from .format import Format
+from .formats import FormatSpec, resolve_format
 from .message import Message, ToolCall
 from .readers.dialects import Dialect
 from .readers.scalars import excerpt
@@ -114,15 +114,14 @@ def _call(spelling: Spelling, call: _Call, index: int) -> str:
     if spelling.keys:
         return _fill(spelling.call, envelope=_json(_envelope(spelling.keys, call)))
     arguments = _arguments(spelling, call.arguments)
-    return _fill(
-        spelling.call, name=call.name, index=str(index), number=str(index + 1), arguments=arguments
-    )
+    counters = {"id": call.id, "index": str(index), "number": str(index + 1)}
+    return _fill(spelling.call, name=call.name, arguments=arguments, **counters)
 
 
 def _envelope(keys: Keys, call: _Call) -> dict[str, Any]:
     if not keys.name:
         return {call.name: call.arguments}
-    identity = {keys.id[0]: call.id} if keys.writes_id else {}
+    identity = {keys.id[0]: call.id} if keys.id_is_written else {}
     return {**identity, keys.name[0]: call.name, keys.arguments[0]: call.arguments}
 
 

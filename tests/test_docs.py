@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from scripts.write_format_table import PAGE, with_current_table
+from scripts.write_format_docs import current_files
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -28,5 +28,13 @@ def test_links_resolve(path):
     assert [target for target in targets if not (path.parent / target).exists()] == []
 
 
-def test_the_table_of_formats_is_the_registrys():
-    assert with_current_table(PAGES[PAGE]) == PAGES[PAGE], "run scripts/write_format_table.py"
+def test_what_follows_from_the_definitions_is_current():
+    for path, text in current_files().items():
+        assert path.read_text("utf-8") == text, "run: python -m scripts.write_format_docs"
+
+
+def test_no_table_stands_twice():
+    tables = [
+        table for text in PAGES.values() for table in re.findall(r"(?m)(?:^\|.*\n){6,}", text)
+    ]
+    assert len(tables) == len(set(tables))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..format import Format
+from ..format import EngineParsers, Format
 from ..formats import all_formats
 from ..tools import read_tools
 from .damage import call_tokens, maybe_residue, repair_look_alikes
@@ -87,7 +87,7 @@ def _describe(fit: Fit) -> Detection:
     format = fit.format
     # Without a reasoning parser, a server leaves the markers around an answer in its content.
     needed = fit.has_reasoning or format.starts_in_reasoning or bool(format.layout.content[0])
-    vllm = _flags(format.vllm, format.vllm_reasoning if needed else None)
+    vllm = _flags(format.parsers_in("vllm"), needed)
     return Detection(
         format=format.name,
         starts_in_reasoning=fit.starts_in_reasoning,
@@ -95,12 +95,14 @@ def _describe(fit: Fit) -> Detection:
         reasons=(*fit.damage, *fit.evidence),
         damage=fit.damage,
         vllm_flags=vllm and f"--enable-auto-tool-choice {vllm}",
-        sglang_flags=_flags(format.sglang, format.sglang_reasoning if needed else None),
+        sglang_flags=_flags(format.parsers_in("sglang"), needed),
     )
 
 
-def _flags(tool_parsers: tuple[str, ...], reasoning_parser: str | None) -> str | None:
-    if not tool_parsers:
+def _flags(parsers: EngineParsers, with_reasoning: bool) -> str | None:
+    if not parsers.tool_parsers:
         return None
-    reasoning = f" --reasoning-parser {reasoning_parser}" if reasoning_parser else ""
-    return f"--tool-call-parser {tool_parsers[0]}{reasoning}"
+    flags = f"--tool-call-parser {parsers.tool_parsers[0]}"
+    if with_reasoning and parsers.reasoning_parser:
+        return f"{flags} --reasoning-parser {parsers.reasoning_parser}"
+    return flags

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from ..format import Format
+from ..machine.patterns import whole_pattern
 from ..readers.scalars import excerpt
 from .fit import signature
 
@@ -25,7 +26,7 @@ _LOOK_ALIKES = {
 
 def maybe_residue(text: str, format: Format) -> str | None:
     """A sentence, if the text looks like this format's calls with the special tokens gone."""
-    found = format.residue and re.search(format.residue, text)
+    found = format.residue and whole_pattern(format.residue).search(text)
     if not found or any(token in text for token in call_tokens(format)):
         return None
     return (

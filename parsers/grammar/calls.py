@@ -41,7 +41,7 @@ _STYLES = {
 }
 # xgrammar refuses endless repetition in a tag that has no end. No real turn has this many calls.
 MAX_OPEN_CALLS = 128
-_COUNTERS = {"index": "0|[1-9][0-9]{0,8}", "number": "[1-9][0-9]{0,8}"}
+_COUNTERS = {"id": "[A-Za-z0-9_-]{1,64}", "index": "0|[1-9][0-9]{0,8}", "number": "[1-9][0-9]{0,8}"}
 
 
 def call_tags(format: Format, tools: list[Tool]) -> list[Tag]:
@@ -150,7 +150,7 @@ def _envelopes(format: Format, tools: list[Tool], definitions: Definitions) -> S
     options = []
     for tool in tools:
         name, parameters = tool["name"], definitions.adopt_parameters(tool)
-        fields = {keys.id[0]: _id(format)} if keys.writes_id else {}
+        fields = {keys.id[0]: _id(format)} if keys.id_is_written else {}
         if keys.name:
             fields |= {keys.name[0]: {"const": name}, keys.arguments[0]: parameters}
         options.append(closed_object(fields or {name: parameters}))

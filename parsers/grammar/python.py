@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from ..custom import FormatSpec, resolve_format
 from ..format import Format
-from ..formats import all_formats
+from ..formats import FormatSpec, all_formats, resolve_format
 from ..spelling import text_of
 from ..tools import read_tools
 from .literals import Rules, quoted

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from ..custom import FormatSpec, resolve_format
 from ..format import Architecture, Format
-from ..formats import all_formats
+from ..formats import FormatSpec, all_formats, resolve_format
 from ..spelling import text_of
 from ..tools import read_tools
 from .calls import call_tags, runs_to_the_end

@@ -1,16 +1,29 @@
 """The one door through which the playground reaches the core. It is not part of the public API."""
 
-from ..custom import FormatSpec, renamable, resolve_format
 from ..diagram import Diagram, diagram
 from ..format import EngineParsers, Format
-from ..formats import all_formats, get_format, is_format_name
+from ..formats import (
+    FormatSpec,
+    all_formats,
+    definition_of,
+    get_format,
+    is_format_name,
+    resolve_format,
+)
 from ..prompt import maybe_prompt_sign
 from ..readers.literal import maybe_python_literal
 from ..schema import TYPE_OF_VALUE
 from ..spelling import ARGUMENTS, ENVELOPE, VALUE, Slot, Spelling, Template, spell, text_of
 from ..tools import load, read_tools
 from .inspector import Inspector, StepState
-from .on_demand import constrains_answer, format_for_architecture, maybe_best_detection, tools_for
+from .on_demand import (
+    constrains_answer,
+    definition_schema,
+    definition_text,
+    format_for_architecture,
+    maybe_best_detection,
+    tools_for,
+)
 
 __all__ = [
     "ARGUMENTS",
@@ -28,6 +41,9 @@ __all__ = [
     "Template",
     "all_formats",
     "constrains_answer",
+    "definition_of",
+    "definition_schema",
+    "definition_text",
     "diagram",
     "format_for_architecture",
     "get_format",
@@ -37,7 +53,6 @@ __all__ = [
     "maybe_prompt_sign",
     "maybe_python_literal",
     "read_tools",
-    "renamable",
     "resolve_format",
     "spell",
     "text_of",

@@ -38,3 +38,17 @@ def constrains_answer(response_format: object, structured_outputs: object) -> bo
     from ..grammar.request import Demand, read_demand
 
     return read_demand(response_format, structured_outputs) != Demand()
+
+
+def definition_schema() -> dict[str, Any]:
+    """The JSON Schema of format definitions."""
+    from ..definition.json_schema import json_schema
+
+    return json_schema()
+
+
+def definition_text(value: object) -> str:
+    """A definition, or its schema, as JSON that is laid out for people."""
+    from ..definition.printing import as_text
+
+    return as_text(value)

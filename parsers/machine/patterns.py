@@ -77,6 +77,11 @@ class Patterns:
 patterns_for = lru_cache(maxsize=1024)(Patterns)
 
 
+def whole_pattern(terminals: tuple[Terminal, ...]) -> re.Pattern[str]:
+    """Finds any of the terminals in a complete text."""
+    return re.compile(_any([_source(each, Vocabulary((), ()), "") for each in terminals]))
+
+
 def _source(terminal: Terminal, vocabulary: Vocabulary, suffix: str | None) -> str:
     """A regular expression. A `suffix` names its groups; `None` gives one for `unfinished`."""
     return "".join(_piece_source(piece, vocabulary, suffix) for piece in terminal)

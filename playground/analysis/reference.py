@@ -35,7 +35,7 @@ def has_reference(trace: Trace) -> bool:
     """Whether the parser that ran is one for the trace's format."""
     parser, format = trace["engine"].get("tool_parser"), format_of(trace)
     others = trace["engine"]["name"] in ("vllm", "sglang") and "custom_format" not in trace
-    return not others or parser in (*format.vllm, *format.sglang)
+    return not others or parser in format.parsers_in(trace["engine"]["name"]).tool_parsers
 
 
 def _leaves_reasoning(trace: Trace) -> bool:

@@ -19,11 +19,8 @@ def is_supported(engine: str, version: str) -> bool:
 
 def parsers_for(engine: str, format: Format) -> tuple[str | None, str | None]:
     """The engine's usual tool parser and reasoning parser for a format."""
-    if engine == "vllm":
-        return next(iter(format.vllm), None), format.vllm_reasoning
-    if engine == "sglang":
-        return next(iter(format.sglang), None), format.sglang_reasoning
-    return None, None
+    tool_parsers, reasoning_parser = format.parsers_in(engine)
+    return next(iter(tool_parsers), None), reasoning_parser
 
 
 def formats_of(engine: str) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from parsers.inspection import Format, all_formats, renamable
+from parsers.inspection import Format, all_formats
 from playground.engines.host.config import time_limit
 from playground.engines.specs import TITLES
 from playground.inputs.examples import Example, load_examples
@@ -36,7 +36,7 @@ def _describe_format(format: Format) -> dict[str, object]:
         "summary": format.summary,
         "models": format.models,
         "starts_in_reasoning": format.starts_in_reasoning,
-        "markers": renamable(format),
+        "markers": format.markers,
         "ebnf": format.spelling.dialect.python,
         "architectures": architectures(format.name),
     }

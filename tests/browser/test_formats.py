@@ -60,18 +60,18 @@ def test_a_format_of_ones_own_is_stepped_through_and_kept(app):
     app["format"].click()
     app.click("Define it")
     definition = json.loads(app["definition"].input_value())
-    assert definition["markers"]["<tool_call>"] == "<tool_call>"
+    assert definition["rename"]["<tool_call>"] == "<tool_call>"
 
-    mistaken = json.dumps({**definition, "markers": {"<b>": "<act>"}})
+    mistaken = json.dumps({**definition, "rename": {"<b>": "<act>"}})
     app.fill("definition", mistaken)
     assert "'<b>'" in app.text("error")
     assert "<tool_call>" in app.text("error")
     assert app["definition"].input_value() == mistaken
 
-    definition["markers"] |= {"<tool_call>": "<act>", "</tool_call>": "</act>"}
+    definition["rename"] |= {"<tool_call>": "<act>", "</tool_call>": "</act>"}
     app.fill("definition", json.dumps(definition))
     app.reload()
-    assert app.text("format-name") == "your own: hermes"
+    assert app.text("format-name") == "your own: my_hermes"
     assert "get_time {} valid JSON" in app.text("client-message")
 
     app.pick_format("auto")

@@ -51,7 +51,9 @@ def test_output_without_reasoning_is_not_taken_for_reasoning(format, message):
     assert both(run("sglang", text, format, starts_in_reasoning=False)) == (expected, expected)
 
 
-@pytest.mark.parametrize("format", [f for f in FORMATS if get_format(f).sglang_reasoning])
+@pytest.mark.parametrize(
+    "format", [f for f in FORMATS if get_format(f).parsers_in("sglang").reasoning_parser]
+)
 def test_a_prompt_may_open_the_thinking_block(format):
     text = write(format, reasoning="Hm.", content="Yes.", starts_in_reasoning=True)
     expected = ours(text, format, starts_in_reasoning=True)

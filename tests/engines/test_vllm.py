@@ -106,7 +106,12 @@ def test_output_without_reasoning_is_not_taken_for_reasoning(format, message):
 
 @pytest.mark.parametrize("opened", [True, False], ids=["by the prompt", "by the model"])
 @pytest.mark.parametrize(
-    "format", [name for name in FORMATS if get_format(name).vllm_reasoning and name != "granite"]
+    "format",
+    [
+        name
+        for name in FORMATS
+        if get_format(name).parsers_in("vllm").reasoning_parser and name != "granite"
+    ],
 )
 def test_the_thinking_block_may_be_opened(format, opened):
     text = write(format, reasoning="Hm.", content="Yes.", starts_in_reasoning=opened)

@@ -1,11 +1,10 @@
-"""Formats that a user defines by renaming markers."""
+"""Version 1 definitions, which rename a built-in format's markers."""
 
 import json
 
 import pytest
 
 from parsers import format_names, parse, write
-from parsers.custom import renamable
 from parsers.formats import get_format
 from tests.parsers.support import MOON, TIDE, TOOLS, expect
 
@@ -21,7 +20,7 @@ def defined(base="hermes", **rest):
 
 @pytest.mark.parametrize("name", format_names())
 def test_any_formats_markers_can_all_be_renamed(name):
-    old = [marker for marker in renamable(get_format(name)) if marker.startswith(("<", "["))]
+    old = [marker for marker in get_format(name).markers if marker.startswith(("<", "["))]
     format = defined(name, markers={marker: f"«{n}(.*)»" for n, marker in enumerate(old)})
     text = write(format, **MESSAGE)
     assert not any(marker in text for marker in old)
@@ -45,7 +44,7 @@ def test_a_token_is_renamed_inside_the_tags_that_hold_it():
     [
         ("{", "Invalid JSON"),
         ({}, "'version' must be 1"),
-        (defined(version=2), "'version' must be 1"),
+        (defined(version=3), "'version' must be 1 or 2"),
         (defined(marker={}), "'marker' is not a key. Choose from: version, base, markers"),
         (defined("hermez"), "'base' must name a format.*'hermez'.*Choose from: .*hermes"),
         (defined(markers=[]), "'markers' must map"),

@@ -27,19 +27,21 @@ export function ownFormatStarter(work, formats, onStart) {
   );
   const suggest = (trace) => {
     shown = trace;
-    if (trace) base.value = trace.format;
+    const known = trace?.custom_format?.extends ?? trace?.format;
+    if (formats.some(({ name }) => name === known)) base.value = known;
     start.textContent = work.value.definition ? "Replace my definition" : "Define it";
   };
   return { element, suggest };
 }
 
-/** A definition that changes nothing yet, and lists all that it could change. */
+/** A dialect that changes nothing yet, and lists the markers that it could rename. */
 function template({ name, markers }, startsInReasoning) {
   const definition = {
-    version: 1,
-    base: name,
-    markers: Object.fromEntries(markers.map((marker) => [marker, marker])),
-    starts_in_reasoning: startsInReasoning ?? null,
+    version: 2,
+    name: `my_${name}`,
+    extends: name,
+    rename: Object.fromEntries(markers.map((marker) => [marker, marker])),
+    starts_in_reasoning: startsInReasoning ?? undefined,
   };
   return JSON.stringify(definition, null, 1);
 }

@@ -160,7 +160,7 @@ def _tool(name: str, types: dict[str, list[str]]) -> dict[str, Any]:
 def _parser_notes(engine: str, job: Job, format: Format, left_off: str | None) -> list[str]:
     tool, reasoning, thinking = job["tool_parser"], job["reasoning_parser"], job["thinking"]
     notes = template_notes(format) if engine == "transformers" else []
-    if tool not in (None, *format.vllm, *format.sglang):
+    if tool not in (None, *format.parsers_in(engine).tool_parsers):
         notes.append(
             f"{tool} is not a known parser for {format.name}, so a cut may fall inside one of its "
             "single tokens. Recorded chunks, or its model's tokenizer, give real cuts."

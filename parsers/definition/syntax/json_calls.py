@@ -1,0 +1,173 @@
+"""Envelopes with no closer of their own, in an array or one by one. Each is finished at its `}`."""
+
+from ...machine.actions.calls import fails, finish_call
+from ...machine.actions.nesting import abandons, closes, drop_stray_closer, opens
+from ...machine.actions.prose import give_back, hold, keep
+from ...spelling import ARGUMENTS, ENVELOPE, Keys, Spelling, template
+from ...states import CONTENT, Edge, Level, Sink, State, go, on
+from ...terminals import BLANKS, END, Marker, Pattern, followed_by, one_of, optional
+from .common import (
+    AFTER_CALL,
+    BEGIN,
+    BROKEN_CALL,
+    IN_LIST,
+    IN_WRAPPER,
+    NO_CALL,
+    CallSyntax,
+    Pair,
+    after_call,
+)
+from .envelopes import FINISH_AT_BRACE, USUAL_KEYS, envelope, envelope_states
+from .headers import Fence
+
+TAGGED = "TAGGED"
+START = "START"
+_ONE_LINE = ("[", ", ", "]")
+_ONE_A_LINE = ("[\n    ", ",\n    ", "\n]")
+_LIST = on("[", IN_LIST, opens(Level.LIST))
+_BLANK = on(Pattern(r"[ \t\r\n]", "blank"), START, keep)
+
+
+def _list_states(keys: Keys, *exits: Edge) -> tuple[State, ...]:
+    """From inside an array to `AFTER_CALL`. The `exits` are markers that end it early."""
+    exits = tuple(edge._replace(actions=(abandons(Level.LIST), *edge.actions)) for edge in exits)
+    entries = (*exits, envelope(keys), on(",", IN_LIST), on("]", AFTER_CALL, closes(Level.LIST)))
+    return (
+        State(IN_LIST, Sink.STRAY, entries),
+        *envelope_states(keys, FINISH_AT_BRACE),
+        State(BROKEN_CALL, Sink.REST_OF_CALL, exits, (go(AFTER_CALL),)),
+    )
+
+
+def _tagged(*edges: Edge) -> State:
+    return State(
+        TAGGED, Sink.BLANKS, edges, (go(CONTENT, NO_CALL, closes(Level.TAG)),), strict=True
+    )
+
+
+_AFTER_UNWRAPPED = State(
+    AFTER_CALL, Sink.NOTHING, (), (go(IN_LIST, inside=Level.LIST), go(CONTENT, closes(Level.TAG)))
+)
+
+
+def _wrapped_spelling(wrapper: Pair, array: tuple[str, str, str], keys: Keys) -> Spelling:
+    begin, end = map(template, wrapper)
+    return Spelling((ENVELOPE,), begin, end=end, array=array, keys=keys)
+
+
+def array_in_tags(wrapper: Pair, keys: Keys = USUAL_KEYS, line_breaks: bool = False) -> CallSyntax:
+    """An array between two markers."""
+    opener, closer = wrapper
+    leave = on(closer, CONTENT, closes(Level.WRAPPER))
+    return CallSyntax(
+        edges=(
+            on(opener, IN_WRAPPER, opens(Level.WRAPPER)),
+            on(closer, CONTENT, drop_stray_closer),
+        ),
+        states=(
+            State(IN_WRAPPER, Sink.STRAY, (leave, _LIST, envelope(keys))),
+            *_list_states(keys, leave),
+            after_call(lists=True),
+        ),
+        spelling=_wrapped_spelling(wrapper, _ONE_A_LINE if line_breaks else _ONE_LINE, keys),
+        tokens=(opener, closer),
+    )
+
+
+def array_after_marker(
+    markers: tuple[str, ...], ordinary_word: bool = False, keys: Keys = USUAL_KEYS
+) -> CallSyntax:
+    """An array after a marker. One that is an ordinary word only counts before `[{`."""
+    ahead = (followed_by((BLANKS, "[", BLANKS, "{")),) if ordinary_word else ()
+    tag = on((one_of(*markers), *ahead), TAGGED, opens(Level.TAG))
+    return CallSyntax(
+        edges=(tag,),
+        states=(_tagged(_LIST), *_list_states(keys, tag), _AFTER_UNWRAPPED),
+        spelling=Spelling((ENVELOPE,), markers[:1], array=_ONE_LINE, keys=keys),
+        tokens=() if ordinary_word else markers,
+    )
+
+
+def json_after_marker(marker: str, keys: Keys = USUAL_KEYS) -> CallSyntax:
+    """A marker before each envelope."""
+    tag = on(marker, TAGGED, opens(Level.TAG))
+    return CallSyntax(
+        edges=(tag,),
+        states=(
+            _tagged(envelope(keys)),
+            *envelope_states(keys, FINISH_AT_BRACE),
+            State(BROKEN_CALL, Sink.REST_OF_CALL, (tag,), (go(AFTER_CALL),)),
+            State(AFTER_CALL, Sink.NOTHING, (), (go(CONTENT, closes(Level.TAG)),)),
+        ),
+        spelling=Spelling((marker, " ", ENVELOPE), keys=keys),
+        tokens=(marker,),
+    )
+
+
+def array_or_header(
+    marker: str, header: Marker, header_tokens: tuple[str, ...] = (), keys: Keys = USUAL_KEYS
+) -> CallSyntax:
+    """After each marker: an array, one envelope, or a `header` and then the arguments alone."""
+    tag = on(marker, TAGGED, opens(Level.TAG))
+    nameless = on(one_of(*header_tokens), BROKEN_CALL, *BEGIN, fails("it names no tool"))
+    return CallSyntax(
+        edges=(tag,),
+        states=(
+            _tagged(tag, nameless, _LIST, envelope(keys), on(header, "HEADED_ARGS", BEGIN[0])),
+            State("HEADED_ARGS", Sink.ARGUMENTS, (), (go(AFTER_CALL, finish_call),), BROKEN_CALL),
+            *_list_states(keys, tag),
+            _AFTER_UNWRAPPED,
+        ),
+        spelling=Spelling(template(marker, header, ARGUMENTS)),
+        tokens=(marker, *header_tokens),
+    )
+
+
+def bare_json(marker: str, keys: Keys = USUAL_KEYS) -> CallSyntax:
+    """Envelopes joined by semicolons, at the start of the output or after `marker`."""
+    prose = (go(CONTENT, closes(Level.TAG)),)
+    tagged = on(marker, TAGGED, opens(Level.TAG))
+    joined = envelope(keys, hold, before=(BLANKS, optional(one_of(";", ",")), BLANKS))
+    last = on((BLANKS, ";", followed_by(END)), CONTENT, closes(Level.TAG))
+    return CallSyntax(
+        edges=(tagged,),
+        states=(
+            State(START, Sink.NOTHING, (_BLANK, envelope(keys, hold)), prose),
+            State(TAGGED, Sink.NOTHING, (envelope(keys, hold, before=(BLANKS,)),), prose),
+            *envelope_states(keys, FINISH_AT_BRACE),
+            State(BROKEN_CALL, Sink.REST_OF_CALL, (tagged,), (go(AFTER_CALL),)),
+            State(AFTER_CALL, Sink.NOTHING, (joined, last), prose),
+        ),
+        spelling=Spelling((ENVELOPE,), (marker,), ("; ",), keys=keys),
+        tokens=(marker,),
+        start=START,
+    )
+
+
+def bare_array(wrapper: Pair, marker: str, fence: Fence, keys: Keys = USUAL_KEYS) -> CallSyntax:
+    """An array at the start of the output, in a fence, after `marker`, or in the wrapper."""
+    opener, closer = wrapper
+    tagged = on(marker, TAGGED, opens(Level.TAG))
+    leave = on(one_of(closer, fence.marker), CONTENT, closes(Level.WRAPPER))
+    maybe_list = on("[", "MAYBE_LIST", hold, opens(Level.LIST))
+    prose = (go(CONTENT, give_back),)
+    return CallSyntax(
+        edges=(
+            on(opener, IN_WRAPPER, opens(Level.WRAPPER)),
+            on(closer, CONTENT, drop_stray_closer),
+            tagged,
+            on(fence.opener, "MAYBE_FENCE", hold, opens(Level.WRAPPER)),
+        ),
+        states=(
+            State(START, Sink.NOTHING, (_BLANK, tagged, maybe_list), (go(CONTENT),)),
+            State("MAYBE_FENCE", Sink.BLANKS, (maybe_list,), prose),
+            State("MAYBE_LIST", Sink.BLANKS, (envelope(keys),), prose),
+            _tagged(_LIST),
+            State(IN_WRAPPER, Sink.STRAY, (leave, _LIST)),
+            *_list_states(keys, leave),
+            after_call(lists=True),
+        ),
+        spelling=_wrapped_spelling(wrapper, _ONE_LINE, keys),
+        tokens=(marker, opener, closer),
+        start=START,
+    )

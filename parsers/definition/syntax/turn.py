@@ -1,0 +1,184 @@
+"""A whole turn: a thinking block, an answer, and the way into calls."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from ...format import Architecture, EngineParsers, Format, Layout, Thinking
+from ...ids import USUAL_IDS, Ids
+from ...machine.actions.nesting import closes, closes_or_strays, drop_stray_closer, opens
+from ...machine.actions.prose import begin_citation, end_citation
+from ...spelling import template
+from ...states import CONTENT, REASONING, Edge, Level, Sink, State, go, on
+from ...terminals import Marker, as_terminal
+from .channels import Channels, channel_turn
+from .common import NO_FRAMING, CallSyntax, Framing, Pair, TurnSyntax
+
+PROMPT_OPENED = "PROMPT_OPENED"
+
+
+class Padding(NamedTuple):
+    after_open: str = ""
+    before_close: str = ""
+    after_close: str = ""
+
+
+class ThinkingBlock(NamedTuple):
+    open: Marker
+    close: Marker
+    framing: Framing = NO_FRAMING
+    padding: Padding = Padding()
+    ended_by_call: bool = False
+    open_may_repeat: bool = False
+    close_alone_is_text: bool = False
+
+
+class Answer(NamedTuple):
+    """Markers that may wrap content."""
+
+    open: Marker
+    close: Marker
+    framing: Framing = NO_FRAMING
+    padding: str = ""
+    always_written: bool = False
+
+
+class _Parts(NamedTuple):
+    """What a turn is made of, unless it is a series of messages on channels."""
+
+    calls: CallSyntax
+    thinking: ThinkingBlock | None = None
+    other_thinking: ThinkingBlock | None = None
+    answers: tuple[Answer, ...] = ()
+    citation: Pair | None = None
+    before_calls: str = ""
+    message_close: Marker = ()
+
+    @property
+    def blocks(self) -> dict[str, ThinkingBlock]:
+        """By the name of the state inside each."""
+        both = {REASONING: self.thinking, "OLDER_REASONING": self.other_thinking}
+        return {state: block for state, block in both.items() if block}
+
+
+def build_format(
+    *,
+    name: str,
+    calls: CallSyntax | Channels,
+    summary: str = "",
+    models: str = "",
+    starts_in_reasoning: bool = False,
+    stops: tuple[str, ...] = (),
+    turn_starts: tuple[str, ...] = (),
+    tokens: tuple[str, ...] = (),
+    call_ids: Ids = USUAL_IDS,
+    without_tokens: tuple[Marker, ...] = (),
+    architectures: tuple[Architecture, ...] = (),
+    engines: Mapping[str, EngineParsers] | None = None,
+    **parts: Any,
+) -> Format:
+    """The arguments are a definition's keys. A marker that is a plain string is a single token."""
+    if isinstance(calls, Channels):
+        turn = channel_turn(calls, stops)
+    else:
+        turn = _turn(_Parts(calls, **parts))
+    markers = (*tokens, *turn.call_tokens, *stops, *turn_starts, *turn.prose_tokens)
+    return Format(
+        name=name,
+        summary=summary,
+        models=models,
+        states=turn.states,
+        call_edges=turn.call_edges,
+        spelling=turn.spelling,
+        layout=turn.layout,
+        start=turn.start,
+        start_in_reasoning=turn.start_in_reasoning,
+        starts_in_reasoning=starts_in_reasoning,
+        thinking_blocks=turn.thinking_blocks,
+        tokens=tuple(dict.fromkeys(marker for marker in markers if isinstance(marker, str))),
+        stops=stops,
+        headers=turn_starts,
+        ids=call_ids,
+        engines=engines or {},
+        residue=tuple(map(as_terminal, without_tokens)),
+        architectures=architectures,
+    )
+
+
+def _turn(parts: _Parts) -> TurnSyntax:
+    calls = parts.calls
+    first = [edge for state in calls.states if state.name == calls.start for edge in state.edges]
+    pairs: list[Answer | ThinkingBlock] = [*parts.answers]
+    pairs += [block for block in parts.blocks.values() if not block.close_alone_is_text]
+    return TurnSyntax(
+        states=(_content_state(parts), *_thinking_states(parts), *calls.states),
+        call_edges=frozenset([*calls.edges, *first, _call_from_thinking(calls)]),
+        spelling=calls.spelling,
+        layout=_layout(parts),
+        start=calls.start,
+        start_in_reasoning=PROMPT_OPENED,
+        thinking_blocks=tuple(
+            Thinking(block.open, block.close, block.ended_by_call, block.close_alone_is_text)
+            for block in parts.blocks.values()
+        ),
+        call_tokens=calls.tokens,
+        prose_tokens=tuple(marker for pair in pairs for marker in (pair.open, pair.close)),
+    )
+
+
+def _content_state(parts: _Parts) -> State:
+    edges = [*parts.calls.edges, *_citation_edges(parts.citation, CONTENT)]
+    for answer in parts.answers:
+        close = (closes if answer.always_written else closes_or_strays)(Level.BLOCK)
+        edges += [_opening(answer, CONTENT), answer.framing.on(answer.close, CONTENT, close)]
+    if parts.message_close:
+        edges.append(on(parts.message_close, CONTENT))
+    for state, block in parts.blocks.items():
+        edges.append(_opening(block, state))
+        if not block.close_alone_is_text:
+            edges.append(block.framing.on(block.close, CONTENT, drop_stray_closer))
+    return State(CONTENT, Sink.CONTENT, tuple(edges))
+
+
+def _thinking_states(parts: _Parts) -> Iterator[State]:
+    if parts.thinking:
+        yield State(
+            PROMPT_OPENED, Sink.NOTHING, (_opening(parts.thinking, REASONING),), (go(REASONING),)
+        )
+    for state, block in parts.blocks.items():
+        edges = [block.framing.on(block.close, parts.calls.start, closes(Level.BLOCK))]
+        edges += _citation_edges(parts.citation, state)
+        edges += [_opening(answer, CONTENT) for answer in parts.answers if answer.always_written]
+        if block.open_may_repeat:
+            edges.append(_opening(block, state))
+        if block.ended_by_call:
+            edges.append(_call_from_thinking(parts.calls))
+        yield State(state, Sink.REASONING, tuple(edges))
+
+
+def _opening(block: ThinkingBlock | Answer, state: str) -> Edge:
+    return block.framing.on(block.open, state, opens(Level.BLOCK))
+
+
+def _call_from_thinking(calls: CallSyntax) -> Edge:
+    opener = calls.edges[0]
+    return opener._replace(actions=(closes(Level.BLOCK), *opener.actions))
+
+
+def _citation_edges(citation: Pair | None, state: str) -> list[Edge]:
+    if citation is None:
+        return []
+    return [on(citation.open, state, begin_citation), on(citation.close, state, end_citation)]
+
+
+def _layout(parts: _Parts) -> Layout:
+    reasoning = None
+    if block := parts.thinking:
+        after_open, before_close, after_close = block.padding
+        reasoning = (
+            template(block.open, after_open),
+            template(before_close, block.close, after_close),
+        )
+    answer = parts.answers[0] if parts.answers else Answer((), ())
+    content = template(answer.open, answer.padding), template(answer.padding, answer.close)
+    end = template(parts.message_close)
+    return Layout(reasoning, content, answer.always_written, gap=parts.before_calls, end=end)

@@ -1,0 +1,106 @@
+"""The built-in formats. Each is a JSON file in this folder, which is read when it is needed."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from ..definition.extending import in_order, inherited, merged
+from ..definition.kinds import Document
+from ..definition.language import FORMAT
+from ..definition.reading import read
+from ..format import Format
+
+_FOLDER = Path(__file__).parent
+
+# Detection breaks ties in this order. A format that is not listed comes after these, by name.
+_COMMONEST_FIRST = (
+    "hermes",
+    "qwen3_coder",
+    "llama3_json",
+    "pythonic",
+    "mistral",
+    "harmony",
+    "glm47",
+    "glm45",
+    "deepseek_v3",
+    "deepseek_v31",
+    "deepseek_v32",
+    "deepseek_v4",
+    "deepseek_v41",
+    "kimi_k2",
+    "kimi_k3",
+    "gemma4",
+    "minimax_m2",
+    "cohere_command3",
+    "cohere_command4",
+    "ernie45",
+    "olmo3",
+    "lfm2",
+    "mimo",
+    "seed_oss",
+    "functiongemma",
+    "granite",
+    "granite_20b_fc",
+    "phi4_mini_json",
+    "xlam",
+    "apertus",
+    "internlm",
+    "longcat",
+)
+
+
+def format_names() -> list[str]:
+    """The formats' own names. The engines' names for them are accepted too."""
+    return list(_names())
+
+
+def all_formats() -> tuple[Format, ...]:
+    return tuple(map(_compiled, _names()))
+
+
+def is_format_name(name: object) -> bool:
+    return isinstance(name, str) and (name in _names() or name in _by_alias())
+
+
+def get_format(name: str) -> Format:
+    if not is_format_name(name):
+        choices = ", ".join(sorted(_names()))
+        raise ValueError(f"Unknown format {name!r}. Choose from: {choices}.")
+    return _compiled(name) if name in _names() else _by_alias()[name]
+
+
+def definition_of(name: str) -> Document:
+    """A format's definition, with all that it inherits filled in."""
+    return in_order(_whole(get_format(name).name))
+
+
+def with_base(definition: Document) -> Document:
+    """Any definition, with all that it inherits filled in."""
+    base: Document = {}
+    if definition.get("extends"):
+        format = get_format(definition["extends"])
+        base = inherited(_whole(format.name), definition.get("rename") or {}, format.tokens)
+    return merged(base, definition)
+
+
+@cache
+def _names() -> tuple[str, ...]:
+    found = sorted(path.stem for path in _FOLDER.glob("*.json"))
+    return tuple(dict.fromkeys([*_COMMONEST_FIRST, *found]))
+
+
+@cache
+def _whole(name: str) -> Document:
+    return with_base(json.loads((_FOLDER / f"{name}.json").read_bytes()))
+
+
+@cache
+def _compiled(name: str) -> Format:
+    """The tests check these definitions, so that start-up does not have to."""
+    format: Format = read(FORMAT, _whole(name))
+    return format
+
+
+@cache
+def _by_alias() -> dict[str, Format]:
+    return {alias: format for format in all_formats() for alias in format.aliases}
