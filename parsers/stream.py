@@ -149,7 +149,8 @@ class StreamParser:
         return [] if reasoning else list(token_ids[start:])
 
     def _split(self, token_ids: Sequence[int]) -> Split:
-        return split_at_reasoning(token_ids, self._need_special_tokens(), self._format)
+        special = self._need_special_tokens()
+        return split_at_reasoning(token_ids, special, self._format, self._starts_in_reasoning)
 
     def _feed_tokens(self, chunk: str | bytes, ids: Sequence[int] | None) -> tuple[Event, ...]:
         if not isinstance(chunk, str | bytes):

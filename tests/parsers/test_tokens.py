@@ -1,5 +1,7 @@
 """Parsing with token ids."""
 
+from itertools import product
+
 import pytest
 
 from parsers import Content, StreamParser, parse
@@ -107,3 +109,22 @@ def test_cohere_does_not_count_earlier_turns():
     parser = StreamParser("cohere_command4", special_tokens=special)
     assert parser.is_reasoning_end([2, 0, WORD, 1])
     assert not parser.is_reasoning_end([2, 0, 1, WORD, 2, WORD])
+
+
+@pytest.mark.parametrize("opened", [False, True])
+def test_mistrals_queries_agree_with_its_parser_about_both_thinking_blocks(opened):
+    special = dict(enumerate(["[THINK]", "[/THINK]", "<think>", "</think>"]))
+    for markers in (each for n in (1, 2, 3) for each in product(special, repeat=n)):
+        ids = [number for marker in markers for number in (marker, WORD)]
+        parser = StreamParser("mistral", special_tokens=special, starts_in_reasoning=opened)
+        for number in ids:
+            last = parser.feed(special.get(number, "a"), token_ids=[number])
+        in_content = isinstance(last[-1], Content)
+        assert parser.is_reasoning_end(ids) == in_content, markers
+        assert bool(parser.content_ids(ids)) == in_content, markers
+
+
+def test_mistrals_queries_need_the_tokens_of_only_one_block():
+    parser = StreamParser("mistral", special_tokens={THINK: "<think>", END_THINK: "</think>"})
+    assert not parser.is_reasoning_end([THINK, WORD])
+    assert parser.content_ids([THINK, WORD, END_THINK, WORD]) == [WORD]
