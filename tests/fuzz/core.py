@@ -65,7 +65,7 @@ def check_chunkings(text, format, finish_reason, options, seed):
     whole = stream([text], format, finish_reason, **options)
     assert whole[0] == expected
     assert stream(chunks, format, finish_reason, **options) == whole, chunks
-    # The parser that keeps no journal may take other paths.
+    # The parser that keeps no log may take other paths.
     pieces = [(chunk, None) for chunk in chunks]
     assert _fed(pieces, format, finish_reason, options) == expected, chunks
 

@@ -10,7 +10,7 @@ from parsers.definition import kinds
 from parsers.definition.language import CHANNEL_FORMAT_LACKS, FORMAT
 from parsers.definition.placeholders import CLASSES, FILLERS, FIXED_SLOTS
 from parsers.inspection import resolve_format
-from tests.parsers.support import MOON, TIDE
+from tests.parsers.support import MOON, TIDE, TOOLS, random_chunks, stream
 
 CHARACTERS = "<<<>>>aab|/é{}[]()\"',;:=1"
 NOISE = [*" \n\t\\", "\n\n", "moon", "tide", "port", '"name"', "{}", "()", "true", "0:[1]", "x="]
@@ -44,6 +44,19 @@ def random_output(rng, format):
         start = rng.randint(0, len(text))
         text = text[:start] + rng.choice(fragments) + text[start + rng.choice([0, 1, 5, 999]) :]
     return text
+
+
+def check_rules(rng, format):
+    text = random_output(rng, format)
+    options = {
+        "tools": rng.choice([None, TOOLS]),
+        "finish_reason": rng.choice(["stop", "length"]),
+        "starts_in_reasoning": rng.choice([None, None, True]),
+        "parse_calls": rng.random() < 0.9,
+    }
+    whole = stream([text], format, **options)
+    for chunks in (list(text), random_chunks(text, rng.random())):
+        assert stream(chunks, format, **options) == whole, (format.definition, chunks, options)
 
 
 def _value(rng, kind):

@@ -11,24 +11,11 @@ from parsers import ebnf, format_names, structural_tag
 from parsers.inspection import definition_of, definition_schema, diagram, resolve_format
 from parsers.machine.patterns import Patterns, Vocabulary
 from parsers.terminals import BLANKS, Capture, Choice, End, Offered, Pattern
-from tests.parsers.random_definitions import accepted_definition, random_output
-from tests.parsers.support import TOOLS, random_chunks, stream
+from tests.parsers.random_definitions import accepted_definition, check_rules, random_output
+from tests.parsers.support import TOOLS
 
 SCHEMA = jsonschema.Draft202012Validator(definition_schema())
 ODD_VALUES = [None, True, 0, 1.5, "", " ", "x", "{name}", [], [[]], [None], {}, {"x": {}}]
-
-
-def check_rules(rng, format):
-    text = random_output(rng, format)
-    options = {
-        "tools": rng.choice([None, TOOLS]),
-        "finish_reason": rng.choice(["stop", "length"]),
-        "starts_in_reasoning": rng.choice([None, None, True]),
-        "parse_calls": rng.random() < 0.9,
-    }
-    whole = stream([text], format, **options)
-    for chunks in (list(text), random_chunks(text, rng.random())):
-        assert stream(chunks, format, **options) == whole, (format.definition, chunks, options)
 
 
 @pytest.mark.parametrize("seed", range(12))
