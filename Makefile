@@ -49,7 +49,7 @@ bench-load: engines
 	$(BIN)/python -m tests.bench.load $(ARGS)
 
 fuzz: $(VENV)/.fuzz-ready
-	for name in core pastes links; do \
+	for name in core definitions pastes links; do \
 		$(BIN)/python -m tests.fuzz.$$name -max_total_time=600 $(ARGS) || exit; \
 	done
 

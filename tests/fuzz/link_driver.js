@@ -1,6 +1,6 @@
 /** Opens links as the page does. A line in is a fragment as JSON; a line out is what came of it. */
 
-import { requestFor, Work } from "../../assets/js/page/work.js";
+import { Inputs, requestFor } from "../../assets/js/page/inputs.js";
 import { takeLink } from "../../assets/js/share/link.js";
 
 const maxTextBytes = Number(Deno.args[0]);
@@ -11,10 +11,10 @@ globalThis.history = { replaceState() {} };
 async function open(fragment) {
   address.hash = fragment;
   const link = await takeLink(maxTextBytes);
-  if (!link.work) return link;
-  const work = new Work();
-  work.load(link.work);
-  return { step: link.step, request: JSON.stringify(requestFor(work.value)) };
+  if (!link.inputs) return link;
+  const inputs = new Inputs();
+  inputs.load(link.inputs);
+  return { step: link.step, request: JSON.stringify(requestFor(inputs.value)) };
 }
 
 let rest = "";

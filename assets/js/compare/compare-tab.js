@@ -13,13 +13,13 @@ export class CompareTab {
   #context;
   #View = SideBySide;
   #views = new Map();
-  #current = new Set(); // The views that have been asked about the work as it is now.
+  #current = new Set(); // The views that have been asked about the inputs as they are now.
   #shown = false;
 
-  /** `onOpen(patch, step)` changes the work and shows that step in the stepper. */
+  /** `onOpen(patch, step)` changes the inputs and shows that step in the stepper. */
   constructor(context) {
     this.#context = context;
-    context.work.watch((_, cause) => {
+    context.inputs.watch((_, cause) => {
       this.#current.clear();
       this.#update(cause === "typing");
     });

@@ -1,9 +1,9 @@
-/** Choosing two ways to run the work, and keeping their comparison up to date. */
+/** Choosing two ways to run the inputs, and keeping their comparison up to date. */
 
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { Requester } from "../page/requester.js";
-import { BUILTIN, requestFor } from "../page/work.js";
+import { BUILTIN, requestFor } from "../page/inputs.js";
 import { SideChoice } from "./side-choice.js";
 import { SIDES, TwinStepper } from "./twin-stepper.js";
 
@@ -15,7 +15,7 @@ export class SideBySide {
   #chosen = false; // Until the user picks a side, the right one is our suggestion.
 
   constructor(context) {
-    const { work, send, onOpen } = this.#context = context;
+    const { inputs, send, onOpen } = this.#context = context;
     const onChange = () => {
       this.#chosen = true;
       this.refresh();
@@ -23,33 +23,33 @@ export class SideBySide {
     this.#choices = SIDES.map((side) => new SideChoice(side, context, onChange));
     this.#requester = new Requester(send, (answer) => this.#receive(answer));
     this.stepper = new TwinStepper((side, step) =>
-      onOpen(this.#choices[side].patch(work.value), step)
+      onOpen(this.#choices[side].patch(inputs.value), step)
     );
     const choices = h("div.side-choices", {}, this.#choices.map(({ element }) => element));
     this.element = h("div.side-by-side", {}, choices, this.#problem, this.stepper.element);
   }
 
   refresh(typing = false) {
-    const { work: { value }, engines } = this.#context;
+    const { inputs: { value }, engines } = this.#context;
     if (!this.#chosen) this.#choices[1].set(this.#suggestion());
     const [left, right] = this.#choices.map((choice) => {
       const { source: _, ...settings } = requestFor({ ...value, ...choice.patch(value) });
       return settings;
     });
-    // The cut is a count of chunks, so it holds only while both sides have the work's chunks.
+    // The cut is a count of chunks, so it holds only while both sides have the page's chunks.
     const { chunking, format } = requestFor(value);
     if ([left, right].some((side) => side.chunking !== chunking || side.format !== format)) {
       left.cut_after = right.cut_after = null;
     }
     this.stepper.element.dataset.waiting = engines.waitingFor(left.engine, right.engine);
     this.#setStatus("pending");
-    const lane = `${left.engine} ${right.engine}`;
-    this.#requester.request({ source: value.source, left, right }, { typing, lane });
+    const queue = `${left.engine} ${right.engine}`;
+    this.#requester.request({ source: value.source, left, right }, { typing, queue });
   }
 
   /** A real engine against ours where one is installed, and otherwise another chunking. */
   #suggestion() {
-    const { work: { value }, engines, cursor } = this.#context;
+    const { inputs: { value }, engines, cursor } = this.#context;
     if (value.engine !== BUILTIN) return { engine: BUILTIN };
     const engine = engines.names.find((name) => {
       const status = name !== BUILTIN && engines.status(name);

@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { compactPicker, option } from "../page/controls.js";
-import { AUTO, withEngine } from "../page/work.js";
+import { AUTO, withEngine } from "../page/inputs.js";
 
 const CHUNKINGS = [
   "whole",
@@ -45,13 +45,13 @@ export class SideChoice {
     for (const [key, select] of Object.entries(this.#selects)) select.value = choices[key] ?? "";
   }
 
-  /** The change to `work` that gives this side. Another engine or format takes its usual parsers. */
-  patch(work) {
+  /** The change to `inputs` that gives this side. Another engine or format resets the parsers. */
+  patch(inputs) {
     const chosen = Object.entries(this.#selects).map((
       [key, { value }],
-    ) => [key, value || work[key]]);
+    ) => [key, value || inputs[key]]);
     const patch = Object.fromEntries(chosen);
-    const sameParsers = patch.engine === work.engine && patch.format === work.format;
+    const sameParsers = patch.engine === inputs.engine && patch.format === inputs.format;
     return sameParsers ? patch : { ...patch, ...withEngine(patch.engine) };
   }
 }

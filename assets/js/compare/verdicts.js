@@ -1,10 +1,10 @@
-/** A verdict for every engine on the work, each shown as it is reached. */
+/** A verdict for every engine on the inputs, each shown as it is reached. */
 
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { counted } from "../lib/text.js";
 import { Stream } from "../page/stream.js";
-import { requestFor, withEngine } from "../page/work.js";
+import { requestFor, withEngine } from "../page/inputs.js";
 
 const TYPING_PAUSE_MS = 500;
 const MAX_FINDINGS = 4;
@@ -37,7 +37,7 @@ export class Verdicts {
     this.#reached.clear();
     fill(this.#problem);
     this.#draw(true);
-    const fields = requestFor(this.#context.work.value);
+    const fields = requestFor(this.#context.inputs.value);
     const start = () =>
       this.#stream.start(fields, (answer) => this.#receive(answer), () => this.#draw(false));
     this.#timer = setTimeout(start, typing ? TYPING_PAUSE_MS : 0);

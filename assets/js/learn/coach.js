@@ -13,20 +13,20 @@ export class Coach {
   #stops = [];
   #at = 0;
 
-  /** `open(work, step)` shows other work in the stepper. */
-  constructor(work, cursor, open) {
+  /** `open(inputs, step)` shows other inputs in the stepper. */
+  constructor(inputs, cursor, open) {
     this.#cursor = cursor;
     this.#open = open;
-    work.watch(() => (this.element.hidden = true));
+    inputs.watch(() => (this.element.hidden = true));
   }
 
   start(lessons, index) {
-    const { work, notes, question } = lessons[index];
+    const { work: inputs, notes, question } = lessons[index];
     // The question is asked one step early, after any note there.
     const stops = [...notes, { step: question.step - 1, question }];
     this.#stops = stops.sort((a, b) => a.step - b.step);
     [this.#lessons, this.#index] = [lessons, index];
-    this.#open(work, this.#stops[0].step);
+    this.#open(inputs, this.#stops[0].step);
     this.element.hidden = false;
     this.#show(0);
   }

@@ -16,7 +16,7 @@ export function formatPages({ send, formats, onOpen }) {
   return { element: h("div.browser", {}, list, h("div.shown", {}, problem, page)) };
 }
 
-function facts({ name, summary, models, sample, work, markers, flags, traps }, onOpen) {
+function facts({ name, summary, models, sample, work: inputs, markers, flags, traps }, onOpen) {
   const fates = [...new Set(sample.map(([, fate]) => fate))];
   const piece = ([text, fate]) =>
     h(`span.fate-${fate}`, { title: fate }, text.replaceAll("\n", "↵\n"));
@@ -35,7 +35,7 @@ function facts({ name, summary, models, sample, work, markers, flags, traps }, o
     h("h3", {}, "Markers that are single tokens"),
     rows(markers.map(([marker, role]) => [h("code", {}, marker), role])),
   );
-  return panel("facts", name, stepThrough(name, () => onOpen(work)), body);
+  return panel("facts", name, stepThrough(name, () => onOpen(inputs)), body);
 }
 
 /** The diagram, and the transitions that leave one state. */

@@ -21,7 +21,7 @@ export class LearnTab {
   #views = new Map();
   #build = lessonList;
 
-  /** `onOpen(work, step)` shows other work in the stepper, and `onLesson(lesson)` starts one. */
+  /** `onOpen(inputs, step)` shows other inputs in the stepper, and `onLesson(lesson)` starts one. */
   constructor(context) {
     this.#context = context;
   }

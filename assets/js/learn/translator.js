@@ -55,16 +55,16 @@ export function translator({ send, formats, tokenizers, onOpen }) {
     ),
   );
 
-  function card({ format, error, work, tokens, note }) {
+  function card({ format, error, work: inputs, tokens, note }) {
     if (error) return panel("translation", format, null, h("p.panel-body", {}, error));
     const count = tokens && h("span.aside", {}, counted(tokens, "token"));
     const body = h(
       "div.panel-body",
       {},
-      h("pre.sample", {}, work.source),
+      h("pre.sample", {}, inputs.source),
       note && h("p.muted", {}, note),
     );
-    return panel("translation", format, [count, stepThrough(format, () => onOpen(work))], body);
+    return panel("translation", format, [count, stepThrough(format, () => onOpen(inputs))], body);
   }
 
   change({});

@@ -2,7 +2,7 @@
 
 import { exampleIn } from "../page/example-picker.js";
 import { Stream } from "../page/stream.js";
-import { BLANK_WORK, requestFor, withEngine } from "../page/work.js";
+import { BLANK_INPUTS, requestFor, withEngine } from "../page/inputs.js";
 import { Recording } from "./recording.js";
 
 const NOTHING = "The stream ended without any output.";
@@ -16,7 +16,7 @@ export class Live {
   #recording = null;
   #watchers = [];
 
-  /** `context` has the page's `work`, `cursor`, `session` and `examples`. */
+  /** `context` has the page's `inputs`, `cursor`, `session` and `examples`. */
   constructor(context) {
     this.#context = context;
     // Capturing, so that the recording is the input by the time that the session saves it.
@@ -31,7 +31,7 @@ export class Live {
   start(request, onNothing) {
     this.isReplay = request.source === "replay";
     this.#recording = new Recording();
-    const base = this.#workToKeep();
+    const base = this.#inputsToKeep();
     const { source: _, ...settings } = requestFor(base);
     let known = null;
     const end = (source, fault) => {
@@ -57,23 +57,23 @@ export class Live {
   }
 
   /** The tools and the user's own choices apply to a model. A replay brings its own. */
-  #workToKeep() {
-    const { work: { value }, examples } = this.#context;
-    const work = { ...BLANK_WORK, definition: value.definition, ...withEngine(value.engine) };
-    if (this.isReplay) return work;
+  #inputsToKeep() {
+    const { inputs: { value }, examples } = this.#context;
+    const inputs = { ...BLANK_INPUTS, definition: value.definition, ...withEngine(value.engine) };
+    if (this.isReplay) return inputs;
     const example = exampleIn(value, examples)?.work;
     const own = ["format", "starts_in_reasoning"].filter((key) => value[key] !== example?.[key]);
     const kept = ["tools", "tool_parser", "reasoning_parser", ...own];
-    return { ...work, ...Object.fromEntries(kept.map((key) => [key, value[key]])) };
+    return { ...inputs, ...Object.fromEntries(kept.map((key) => [key, value[key]])) };
   }
 
   /** A cursor at the head follows it, and one that was moved back stays. */
-  #show(run, work) {
+  #show(run, inputs) {
     const { cursor, session } = this.#context;
     const following = !this.running || cursor.atEnd;
     if (!this.running) {
       this.#setRunning(true);
-      session.beginStream(work);
+      session.beginStream(inputs);
     }
     cursor.open(run, following ? run.last : cursor.index);
   }

@@ -29,7 +29,7 @@ export function withCutToggled(chunking, shownCuts, offset) {
 }
 
 /** `shownCuts()` gives the cuts of the trace on show, which cutting by hand starts from. */
-export function chunkingPicker(work, { tokenizers, shownCuts, onKind }) {
+export function chunkingPicker(inputs, { tokenizers, shownCuts, onKind }) {
   const select = h(
     "select",
     { "data-testid": "chunking" },
@@ -38,36 +38,36 @@ export function chunkingPicker(work, { tokenizers, shownCuts, onKind }) {
   select.addEventListener("change", () => {
     const kind = select.value;
     const argument = kind === "cuts" ? shownCuts().join() : KINDS.get(kind).initial;
-    const tokenizer = work.value.tokenizer || (kind === "tokens" && tokenizers[0]) || "";
-    work.choose({
+    const tokenizer = inputs.value.tokenizer || (kind === "tokens" && tokenizers[0]) || "";
+    inputs.choose({
       chunking: argument === undefined ? kind || null : `${kind}:${argument}`,
       tokenizer,
     });
     onKind(kind);
   });
-  work.watch(({ chunking }) => (select.value = split(chunking).kind));
-  const tokenizer = tokenizerField(work, "tokenizer");
-  work.watch((value) => (tokenizer.hidden = !cutsByTokens(value)));
+  inputs.watch(({ chunking }) => (select.value = split(chunking).kind));
+  const tokenizer = tokenizerField(inputs, "tokenizer");
+  inputs.watch((value) => (tokenizer.hidden = !cutsByTokens(value)));
   return h(
     "div.chunking",
     {},
     picker("Chunking", select),
-    argumentField(work),
+    argumentField(inputs),
     tokenizer,
     tokenizerList(tokenizers),
   );
 }
 
-function argumentField(work) {
+function argumentField(inputs) {
   const oninput = () =>
-    work.type({ chunking: `${split(work.value.chunking).kind}:${input.value}` });
+    inputs.type({ chunking: `${split(inputs.value.chunking).kind}:${input.value}` });
   const input = h("input.argument", {
     type: "text",
     "data-testid": "chunking-argument",
     autocomplete: "off",
     oninput,
   });
-  work.watch(({ chunking }) => {
+  inputs.watch(({ chunking }) => {
     const { kind, argument } = split(chunking);
     const label = KINDS.get(kind)?.argument;
     input.hidden = !label;

@@ -12,15 +12,15 @@ export function picker(label, control) {
   return h("label.picker", {}, h("span", {}, label), control);
 }
 
-/** A row of radio buttons for one key of the work. `choices` are `[value, label]` pairs. */
-export function segmented(work, key, label, choices) {
+/** A row of radio buttons for one key of the inputs. `choices` are `[value, label]` pairs. */
+export function segmented(inputs, key, label, choices) {
   const radio = ([value, text]) => {
     const input = h("input", {
       type: "radio",
       name: key,
-      onchange: () => work.choose({ [key]: value }),
+      onchange: () => inputs.choose({ [key]: value }),
     });
-    work.watch((current) => (input.checked = current[key] === value));
+    inputs.watch((current) => (input.checked = current[key] === value));
     return h("label", {}, input, h("span", {}, text));
   };
   const group = h("div.segmented", { role: "radiogroup", "aria-label": label }, choices.map(radio));
@@ -33,7 +33,7 @@ export function compactPicker(label, control) {
   return h("label.compact", {}, h("span", {}, label), control);
 }
 
-/** Radio buttons that the work does not hold. The first of the `[value, label]` pairs is checked. */
+/** Radio buttons that the inputs do not hold. The first of the `[value, label]` pairs is checked. */
 export function switcher(label, choices, onPick) {
   const radio = ([value, text], i) => {
     const attributes = { type: "radio", name: label, checked: i === 0 };

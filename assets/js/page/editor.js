@@ -1,4 +1,4 @@
-/** A panel for one text of the work, which can be typed, pasted, picked as a file or dropped. */
+/** A panel for one text of the inputs, which can be typed, pasted, picked as a file or dropped. */
 
 import { h, panel } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
@@ -9,10 +9,10 @@ import { isSavedTrace, megabytes } from "./sizes.js";
 const MAX_SHOWN_TRACE = 200_000;
 
 /**
- * `key` names the text in the work, and `extra` joins the bar. `onFile` gets each file brought, and
+ * `key` names the text in the inputs, and `extra` joins the bar. `onFile` gets each file, and
  * `admits` says whether a pasted text may come in.
  */
-export function editor(work, { key, testId, title, placeholder, extra, onFile, admits }) {
+export function editor(inputs, { key, testId, title, placeholder, extra, onFile, admits }) {
   let shown = "";
   const area = h("textarea", {
     "data-testid": testId,
@@ -27,16 +27,16 @@ export function editor(work, { key, testId, title, placeholder, extra, onFile, a
     if (!admits(text)) event.preventDefault();
     else if (isKeptOut(text)) {
       event.preventDefault();
-      work.choose({ [key]: text });
+      inputs.choose({ [key]: text });
     }
   });
   area.addEventListener("input", ({ inputType }) => {
-    shown = isKeptOut(shown) ? area.value : applyEdit(work.value[key], area.value);
+    shown = isKeptOut(shown) ? area.value : applyEdit(inputs.value[key], area.value);
     // No further keystroke is expected after a paste, so there is no pause to wait for.
-    if (inputType === "insertFromPaste") work.choose({ [key]: shown });
-    else work.type({ [key]: shown });
+    if (inputType === "insertFromPaste") inputs.choose({ [key]: shown });
+    else inputs.type({ [key]: shown });
   });
-  work.watch(({ [key]: text }) => {
+  inputs.watch(({ [key]: text }) => {
     const keptOut = isKeptOut(text);
     if (keptOut || text !== shown) area.value = keptOut ? "" : asShown(text);
     area.placeholder = keptOut ? standIn(text) : placeholder;

@@ -2,21 +2,21 @@
 
 import { fill, h } from "../lib/dom.js";
 import { compactPicker, option, picker } from "./controls.js";
-import { withEngine } from "./work.js";
+import { withEngine } from "./inputs.js";
 
-export function enginePicker(work, engines) {
+export function enginePicker(inputs, engines) {
   const options = engines.names.map((name) => option(name, engines.label(name)));
-  const onchange = () => work.choose(withEngine(select.value));
+  const onchange = () => inputs.choose(withEngine(select.value));
   const select = h("select", { "data-testid": "engine-picker", onchange }, options);
-  work.watch(({ engine }) => (select.value = engine));
+  inputs.watch(({ engine }) => (select.value = engine));
   engines.watch(() => options.forEach((each) => (each.textContent = engines.label(each.value))));
   return picker("Engine", select);
 }
 
-export function parserPickers(work, cursor, engines) {
+export function parserPickers(inputs, cursor, engines) {
   return [
-    parserPicker(work, cursor, engines, { key: "tool_parser", label: "Tool parser", extra: [] }),
-    parserPicker(work, cursor, engines, {
+    parserPicker(inputs, cursor, engines, { key: "tool_parser", label: "Tool parser", extra: [] }),
+    parserPicker(inputs, cursor, engines, {
       key: "reasoning_parser",
       label: "Reasoning parser",
       extra: ["none"],
@@ -25,14 +25,14 @@ export function parserPickers(work, cursor, engines) {
 }
 
 /** Hidden for an engine that registers no parsers by name. */
-function parserPicker(work, cursor, engines, { key, label, extra }) {
+function parserPicker(inputs, cursor, engines, { key, label, extra }) {
   const usual = option("", "auto");
-  const onchange = () => work.choose({ [key]: select.value || null });
+  const onchange = () => inputs.choose({ [key]: select.value || null });
   const select = h("select", { "data-testid": key.replace("_", "-"), onchange });
   const element = compactPicker(label, select);
   let listed = null;
   const show = () => {
-    const { engine, [key]: chosen } = work.value;
+    const { engine, [key]: chosen } = inputs.value;
     const registered = engines.status(engine)?.[`${key}s`] ?? [];
     const names = [...new Set([...extra, ...registered, ...(chosen ? [chosen] : [])])];
     if (listed !== names.join()) fill(select, usual, names.map((name) => option(name, name)));
@@ -40,11 +40,11 @@ function parserPicker(work, cursor, engines, { key, label, extra }) {
     select.value = chosen ?? "";
     element.hidden = !registered.length && !chosen;
   };
-  work.watch(show);
+  inputs.watch(show);
   engines.watch(show);
-  work.watch((_, cause) => cause !== "typing" && (usual.textContent = "auto"));
+  inputs.watch((_, cause) => cause !== "typing" && (usual.textContent = "auto"));
   cursor.watchRun(({ trace }) => {
-    const decided = !work.value[key] && trace.engine.name === work.value.engine;
+    const decided = !inputs.value[key] && trace.engine.name === inputs.value.engine;
     usual.textContent = decided ? `auto: ${trace.engine[key] ?? "none"}` : "auto";
   });
   return element;

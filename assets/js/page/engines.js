@@ -1,7 +1,7 @@
 /** What the server says of its engines: which are installed, their versions and their parsers. */
 
 import { Requester } from "./requester.js";
-import { BUILTIN } from "./work.js";
+import { BUILTIN } from "./inputs.js";
 
 export class Engines {
   #titles;

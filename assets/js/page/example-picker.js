@@ -1,13 +1,13 @@
 import { h } from "../lib/dom.js";
 import { option, picker } from "./controls.js";
 
-/** The example that `work` still holds, however it is now being cut or parsed. */
-export function exampleIn(work, examples) {
-  const matches = examples.filter((example) => example.work.source === work.source);
-  return matches.find((example) => example.format === work.format) ?? matches[0];
+/** The example that `inputs` still hold, however it is now being cut or parsed. */
+export function exampleIn(inputs, examples) {
+  const matches = examples.filter((example) => example.work.source === inputs.source);
+  return matches.find((example) => example.format === inputs.format) ?? matches[0];
 }
 
-export function examplePicker(work, examples, onPick) {
+export function examplePicker(inputs, examples, onPick) {
   const label = ({ kind, title }) => (kind === "sound" ? title : `${title} (${kind})`);
   const groups = [...Map.groupBy(examples, (example) => example.format)].map((
     [format, members],
@@ -17,6 +17,6 @@ export function examplePicker(work, examples, onPick) {
   const prompt = h("option", { value: "", disabled: true }, "choose one…");
   const onchange = () => onPick(examples.find(({ id }) => id === select.value));
   const select = h("select", { "data-testid": "examples", onchange }, prompt, groups);
-  work.watch((value) => (select.value = exampleIn(value, examples)?.id ?? ""));
+  inputs.watch((value) => (select.value = exampleIn(value, examples)?.id ?? ""));
   return picker("Example", select);
 }

@@ -7,7 +7,7 @@ import { icon } from "../lib/icons.js";
 import { counted } from "../lib/text.js";
 import { switcher } from "./controls.js";
 import { Stream } from "./stream.js";
-import { requestFor } from "./work.js";
+import { requestFor } from "./inputs.js";
 
 const PREVIEW_UNITS = 100_000;
 const KINDS = {
@@ -24,7 +24,7 @@ const KINDS = {
   trace: ["Trace", "Every step of the run, as JSON."],
 };
 
-export function exportDialog(work, engines) {
+export function exportDialog(inputs, engines) {
   let kind = "pytest";
   let files = {};
   let ending = null; // `{error}` or `{}`, once no more files will come.
@@ -66,7 +66,7 @@ export function exportDialog(work, engines) {
     preview.ariaBusy = !ending;
     preview.dataset.placeholder = files[kind] || ending
       ? ""
-      : engines.waitingFor(work.value.engine);
+      : engines.waitingFor(inputs.value.engine);
     for (const button of actions) button.disabled = !text;
   }
 
@@ -85,7 +85,7 @@ export function exportDialog(work, engines) {
     files = {};
     ending = null;
     show();
-    stream.start(requestFor(work.value), receive, end);
+    stream.start(requestFor(inputs.value), receive, end);
     element.showModal();
   }
 

@@ -7,21 +7,21 @@ import { ownFormatStarter } from "./own-format.js";
 import { ranking } from "./ranking.js";
 
 /** `onExample` gets the name of a format whose example the user wants. */
-export function formatDialog(work, cursor, { formats, detect, onExample }) {
+export function formatDialog(inputs, cursor, { formats, detect, onExample }) {
   const closing = (act) => (value) => {
     element.close();
     act(value);
   };
-  const choose = closing((patch) => work.choose(patch));
-  const list = formatList(work, formats, {
+  const choose = closing((patch) => inputs.choose(patch));
+  const list = formatList(inputs, formats, {
     onPick: (format) => choose({ format }),
     onExample: closing(onExample),
   });
-  const fits = ranking(work, detect, ({ format, starts_in_reasoning: opened }) => {
+  const fits = ranking(inputs, detect, ({ format, starts_in_reasoning: opened }) => {
     const usual = formats.find(({ name }) => name === format).starts_in_reasoning;
     choose({ format, starts_in_reasoning: opened === usual ? null : opened });
   });
-  const starter = ownFormatStarter(work, formats, choose);
+  const starter = ownFormatStarter(inputs, formats, choose);
   const element = dialog(
     "formats",
     "Formats",

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { searchFormats } from "./format-search.js";
-import { AUTO, OWN } from "./work.js";
+import { AUTO, OWN } from "./inputs.js";
 
 const AUTO_ENTRY = { name: AUTO, aliases: [], models: "Detect the format from the text" };
 const OWN_ENTRY = {
@@ -12,7 +12,7 @@ const OWN_ENTRY = {
   models: "The format that you defined",
 };
 
-export function formatList(work, formats, { onPick, onExample }) {
+export function formatList(inputs, formats, { onPick, onExample }) {
   const search = h("input.search", {
     type: "search",
     placeholder: "Search by model, format, or vLLM or SGLang parser",
@@ -30,7 +30,7 @@ export function formatList(work, formats, { onPick, onExample }) {
   const element = h("div.format-finder", { onkeydown }, search, list);
 
   function show() {
-    const entries = [AUTO_ENTRY, ...(work.value.definition ? [OWN_ENTRY] : []), ...formats];
+    const entries = [AUTO_ENTRY, ...(inputs.value.definition ? [OWN_ENTRY] : []), ...formats];
     fill(list, searchFormats(entries, search.value).map(row));
     list.scrollTop = 0;
   }
@@ -41,7 +41,7 @@ export function formatList(work, formats, { onPick, onExample }) {
       {
         type: "button",
         value: name,
-        "aria-current": name === work.value.format && "true",
+        "aria-current": name === inputs.value.format && "true",
         onclick: () => onPick(name),
       },
       h("span", {}, h("code", {}, label ?? name), " ", models),

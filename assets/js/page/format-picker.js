@@ -2,17 +2,17 @@
 
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { AUTO, OWN } from "./work.js";
+import { AUTO, OWN } from "./inputs.js";
 
-export function formatPicker(work, cursor, onOpen) {
+export function formatPicker(inputs, cursor, onOpen) {
   const name = h("b", { "data-testid": "format-name" });
   const show = () => {
-    const { format } = work.value;
+    const { format } = inputs.value;
     const used = cursor.run?.trace.format;
     const prefix = format === OWN ? "your own" : format;
     name.textContent = used && [AUTO, OWN].includes(format) ? `${prefix}: ${used}` : prefix;
   };
-  work.watch(show);
+  inputs.watch(show);
   cursor.watchRun(show);
   return h(
     "button.picker.format-picker",

@@ -6,9 +6,9 @@ import { copyButton, download } from "../lib/export.js";
 import { icon } from "../lib/icons.js";
 import { grammarForm } from "./grammar-form.js";
 import { Requester } from "./requester.js";
-import { AUTO, OWN, requestFor } from "./work.js";
+import { AUTO, OWN, requestFor } from "./inputs.js";
 
-export function grammarDialog(work, cursor, { formats, send }) {
+export function grammarDialog(inputs, cursor, { formats, send }) {
   const intro = h("p");
   const output = h("pre.sheet-text", { "data-testid": "grammar-text", tabindex: 0 });
   const problem = h("p.problem", { role: "alert", "data-testid": "grammar-error" });
@@ -27,7 +27,7 @@ export function grammarDialog(work, cursor, { formats, send }) {
   const form = grammarForm((typing) => {
     output.ariaBusy = "true";
     for (const button of actions) button.disabled = true;
-    const { format, tools } = requestFor(work.value);
+    const { format, tools } = requestFor(inputs.value);
     const request = { format: format === AUTO ? formatName() : format, tools, ...form.read() };
     requester.request(request, { typing });
   });
@@ -45,13 +45,13 @@ export function grammarDialog(work, cursor, { formats, send }) {
 
   /** The registered format in use: the chosen one, the detected one or the base of one's own. */
   function formatName() {
-    const { format } = work.value;
+    const { format } = inputs.value;
     if (![AUTO, OWN].includes(format)) return format;
     return cursor.run?.trace.format ?? formats[0].name;
   }
 
   function open() {
-    const shown = work.value.format === OWN ? "your own format" : formatName();
+    const shown = inputs.value.format === OWN ? "your own format" : formatName();
     fill(intro, "Holds a model to ", h("b", {}, shown), " and to the tools offered.");
     form.showFor(formats.find(({ name }) => name === formatName()));
     element.showModal();

@@ -4,10 +4,10 @@ import { dialog } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
 import { huntReport } from "./hunt-report.js";
 import { Stream } from "./stream.js";
-import { requestFor } from "./work.js";
+import { requestFor } from "./inputs.js";
 
-/** `onOpen` gets the change to the work that reproduces what was found. */
-export function huntDialog(work, { engines, maxSeconds, onOpen }) {
+/** `onOpen` gets the change to the inputs that reproduces what was found. */
+export function huntDialog(inputs, { engines, maxSeconds, onOpen }) {
   const stream = new Stream("hunt");
   const intro = h("p");
   const progress = h("progress", { "aria-label": "Time used" });
@@ -42,11 +42,11 @@ export function huntDialog(work, { engines, maxSeconds, onOpen }) {
     latest = null;
     setRunning(true);
     progress.removeAttribute("value");
-    fill(status, engines.waitingFor(work.value.engine));
+    fill(status, engines.waitingFor(inputs.value.engine));
     fill(problem);
     fill(result);
     const budget = seconds.valueAsNumber || maxSeconds;
-    const whole = requestFor({ ...work.value, cut_after: null });
+    const whole = requestFor({ ...inputs.value, cut_after: null });
     const fields = { ...whole, budget, inside_markers: insideMarkers.checked };
     stream.start(fields, receive, () => end(latest?.done ? "Finished" : "Stopped"));
   }
@@ -83,7 +83,7 @@ export function huntDialog(work, { engines, maxSeconds, onOpen }) {
     fill(
       intro,
       "Cuts your text in many ways, large chunks first, until what ",
-      h("b", {}, engines.label(work.value.engine)),
+      h("b", {}, engines.label(inputs.value.engine)),
       " streams differs from its own non-streaming result. Then it looks for the fewest cuts.",
     );
     element.showModal();

@@ -2,7 +2,7 @@
 
 import { exampleIn } from "./example-picker.js";
 import { isSavedTrace } from "./sizes.js";
-import { BLANK_WORK } from "./work.js";
+import { BLANK_INPUTS } from "./inputs.js";
 
 const EXAMPLE_SETTINGS = ["tools", "starts_in_reasoning", "finish_reason", "chunking"];
 
@@ -24,10 +24,10 @@ export function leaveRecording(before, after) {
   return { ...without(after, brought, stream.settings), stream: null };
 }
 
-/** `work` with each of `keys` blank, unless the user has changed it from what was `given`. */
-function without(work, keys, given) {
-  const inherited = keys.filter((key) => work[key] === given[key]);
-  return { ...work, ...Object.fromEntries(inherited.map((key) => [key, BLANK_WORK[key]])) };
+/** `inputs` with each of `keys` blank, unless the user has changed it from what was `given`. */
+function without(inputs, keys, given) {
+  const inherited = keys.filter((key) => inputs[key] === given[key]);
+  return { ...inputs, ...Object.fromEntries(inherited.map((key) => [key, BLANK_INPUTS[key]])) };
 }
 
 function keepsHalfOf({ source }, text) {

@@ -4,32 +4,33 @@ import { h } from "../lib/dom.js";
 import { segmented } from "./controls.js";
 import { cutsByTokens, holdsTokenIds, tokenizerField } from "./tokenizer.js";
 
-export function options(work, cursor, formats) {
+export function options(inputs, cursor, formats) {
   const usual = h("span", {}, "auto");
   const recorded = h("span", {}, "auto");
   cursor.watchRun(({ trace, live }) => {
     const opens = trace.starts_in_reasoning ?? trace.custom_format?.starts_in_reasoning ??
       formats.find(({ name }) => name === trace.format)?.starts_in_reasoning;
-    const decided = work.value.starts_in_reasoning === null;
+    const decided = inputs.value.starts_in_reasoning === null;
     usual.textContent = decided ? `auto: ${opens ? "yes" : "no"}` : "auto";
-    const asRecorded = !live && work.value.finish_reason === null && work.value.cut_after === null;
+    const asRecorded = !live && inputs.value.finish_reason === null &&
+      inputs.value.cut_after === null;
     recorded.textContent = asRecorded ? `auto: ${trace.finish_reason}` : "auto";
   });
-  const ids = h("label.option", {}, "Tokenizer", tokenizerField(work, "ids-tokenizer"));
-  work.watch((value) => (ids.hidden = cutsByTokens(value) || !holdsTokenIds(value)));
+  const ids = h("label.option", {}, "Tokenizer", tokenizerField(inputs, "ids-tokenizer"));
+  inputs.watch((value) => (ids.hidden = cutsByTokens(value) || !holdsTokenIds(value)));
   return h(
     "section.panel.options",
     { "aria-label": "Options" },
     ids,
-    segmented(work, "starts_in_reasoning", "Prompt opened reasoning", [
+    segmented(inputs, "starts_in_reasoning", "Prompt opened reasoning", [
       [null, usual],
       [true, "yes"],
       [false, "no"],
     ]),
-    segmented(work, "finish_reason", "Finish reason", [[null, recorded], ["stop", "stop"], [
+    segmented(inputs, "finish_reason", "Finish reason", [[null, recorded], ["stop", "stop"], [
       "length",
       "length",
     ]]),
-    segmented(work, "raw", "Read the input", [[false, "detect its form"], [true, "raw"]]),
+    segmented(inputs, "raw", "Read the input", [[false, "detect its form"], [true, "raw"]]),
   );
 }

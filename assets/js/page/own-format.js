@@ -2,10 +2,10 @@
 
 import { h } from "../lib/dom.js";
 import { option } from "./controls.js";
-import { OWN } from "./work.js";
+import { OWN } from "./inputs.js";
 
-/** `onStart` gets the change to the work. */
-export function ownFormatStarter(work, formats, onStart) {
+/** `onStart` gets the change to the inputs. */
+export function ownFormatStarter(inputs, formats, onStart) {
   const base = h(
     "select.entry",
     { "aria-label": "Base format", "data-testid": "own-base" },
@@ -29,7 +29,7 @@ export function ownFormatStarter(work, formats, onStart) {
     shown = trace;
     const known = trace?.custom_format?.extends ?? trace?.format;
     if (formats.some(({ name }) => name === known)) base.value = known;
-    start.textContent = work.value.definition ? "Replace my definition" : "Define it";
+    start.textContent = inputs.value.definition ? "Replace my definition" : "Define it";
   };
   return { element, suggest };
 }

@@ -29,7 +29,7 @@ import { provenance } from "./provenance.js";
 import { server } from "./server.js";
 import { Session } from "./session.js";
 import { Tabs } from "./tabs.js";
-import { dropOutdated, OWN, Work } from "./work.js";
+import { dropOutdated, Inputs, OWN } from "./inputs.js";
 
 const SOURCE = {
   key: "source",
@@ -51,48 +51,48 @@ const DEFINITION = {
   placeholder: '{"version": 1, "base": "hermes", "markers": {"<tool_call>": "<call>"}}',
 };
 
-/** What would change the work, or act on an input that is not there yet. */
+/** What would change the inputs, or act on a text that is not there yet. */
 const HELD_WHILE_LIVE = ".pickers, .editor textarea, .editor .buttons, .options, .tabs, .tab-tools";
 
 /** Build the page in `root`. */
 export function mount(root, catalog) {
-  const work = new Work((before, after) =>
+  const inputs = new Inputs((before, after) =>
     dropOutdated(before, leaveRecording(before, leaveExample(before, after, catalog.examples)))
   );
   const shownCuts = () => stepper.cursor.run?.cuts() ?? [];
   const onCut = (offset) =>
     live.running ||
-    work.choose({ chunking: withCutToggled(work.value.chunking, shownCuts(), offset) });
+    inputs.choose({ chunking: withCutToggled(inputs.value.chunking, shownCuts(), offset) });
   const stepper = new Stepper({ plotly: loadPlotly(), onCut });
   const { cursor } = stepper;
-  const formats = formatDialog(work, cursor, {
+  const formats = formatDialog(inputs, cursor, {
     formats: catalog.formats,
     detect: server.detect,
     onExample: (name) =>
       session.openExample(catalog.examples.find(({ format }) => format === name)),
   });
-  const grammar = grammarDialog(work, cursor, { formats: catalog.formats, send: server.grammar });
+  const grammar = grammarDialog(inputs, cursor, { formats: catalog.formats, send: server.grammar });
   const messages = new Messages(catalog.public, formats.open);
   const engines = new Engines(catalog.engines, server.engines);
-  const session = new Session({ work, stepper, messages, catalog, engines, send: server.trace });
-  const live = new Live({ work, cursor, session, examples: catalog.examples });
+  const session = new Session({ inputs, stepper, messages, catalog, engines, send: server.trace });
+  const live = new Live({ inputs, cursor, session, examples: catalog.examples });
   const streams = liveDialog(live, catalog.live);
-  stepper.transport.append(cutShort(work, cursor, session));
+  stepper.transport.append(cutShort(inputs, cursor, session));
   const onKind = (kind) => (stepper.tape.cutting = kind === "cuts");
   const pickers = [
-    examplePicker(work, catalog.examples, (example) => session.openExample(example)),
-    formatPicker(work, cursor, formats.open),
-    enginePicker(work, engines),
-    chunkingPicker(work, { tokenizers: catalog.tokenizers, shownCuts, onKind }),
+    examplePicker(inputs, catalog.examples, (example) => session.openExample(example)),
+    formatPicker(inputs, cursor, formats.open),
+    enginePicker(inputs, engines),
+    chunkingPicker(inputs, { tokenizers: catalog.tokenizers, shownCuts, onKind }),
   ];
   const column = h(
     "div.inputs",
     {},
-    editors(work, session, messages, { onGrammar: grammar.open, onStream: streams.open }),
-    options(work, cursor, catalog.formats),
+    editors(inputs, session, messages, { onGrammar: grammar.open, onStream: streams.open }),
+    options(inputs, cursor, catalog.formats),
     messages.privacy,
   );
-  const views = workbench({ work, stepper, session, live, engines, catalog });
+  const views = workbench({ inputs, stepper, session, live, engines, catalog });
   const desk = h("div.desk", {}, column, views);
   fill(root, header(pickers), desk, formats.element, grammar.element, streams.element);
   live.watch((running) => {
@@ -104,7 +104,7 @@ export function mount(root, catalog) {
 }
 
 /** The tabs, and the tools that act on the run. */
-function workbench({ work, stepper, session, live, engines, catalog }) {
+function workbench({ inputs, stepper, session, live, engines, catalog }) {
   const { cursor } = stepper;
   const onOpen = (patch, step) => {
     tabs.select("Debug");
@@ -112,16 +112,23 @@ function workbench({ work, stepper, session, live, engines, catalog }) {
     stepper.element.focus({ preventScroll: true });
   };
   const { formats, limits } = catalog;
-  const compare = new CompareTab({ work, cursor, engines, formats, send: server.compare, onOpen });
-  const hunt = huntDialog(work, { engines, maxSeconds: limits.seconds, onOpen });
-  const exports = exportDialog(work, engines);
-  const share = shareDialog(work, cursor, limits.max_text_bytes);
+  const compare = new CompareTab({
+    inputs,
+    cursor,
+    engines,
+    formats,
+    send: server.compare,
+    onOpen,
+  });
+  const hunt = huntDialog(inputs, { engines, maxSeconds: limits.seconds, onOpen });
+  const exports = exportDialog(inputs, engines);
+  const share = shareDialog(inputs, cursor, limits.max_text_bytes);
   const borrow = (other, step) => {
     tabs.select("Debug");
     session.borrow(other, step);
     stepper.element.focus({ preventScroll: true });
   };
-  const coach = new Coach(work, cursor, borrow);
+  const coach = new Coach(inputs, cursor, borrow);
   const learn = new LearnTab({
     send: server.learn,
     formats,
@@ -137,7 +144,7 @@ function workbench({ work, stepper, session, live, engines, catalog }) {
       label,
     );
   const tools = [
-    parserPickers(work, cursor, engines),
+    parserPickers(inputs, cursor, engines),
     provenance(cursor),
     tool("search", "Hunt", "Search for a chunking that changes the result", hunt.open),
     tool("download", "Export", "Make a test, a bug report or a case from this run", exports.open),
@@ -156,9 +163,9 @@ function workbench({ work, stepper, session, live, engines, catalog }) {
   return h("div.workbench", {}, tabs.elements, hunt.element, exports.element, share.element);
 }
 
-function editors(work, session, messages, { onGrammar, onStream }) {
+function editors(inputs, session, messages, { onGrammar, onStream }) {
   const edit = (text) =>
-    editor(work, {
+    editor(inputs, {
       ...text,
       onFile: (file) => session.openFile(text.key, file),
       admits: (pasted) => session.admits(text.key, pasted),
@@ -169,7 +176,7 @@ function editors(work, session, messages, { onGrammar, onStream }) {
   source.append(messages.notes);
   const definition = edit(DEFINITION);
   definition.append(h("p.notes", {}, "Change the right-hand markers to your model's."));
-  work.watch(({ format }) => (definition.hidden = format !== OWN));
+  inputs.watch(({ format }) => (definition.hidden = format !== OWN));
   const tools = edit({ ...TOOLS, extra: opener(onGrammar, "Grammar") });
   return [source, messages.error, definition, tools];
 }

@@ -4,10 +4,10 @@ import { fill, h } from "../lib/dom.js";
 import { copyButton } from "../lib/export.js";
 import { counted } from "../lib/text.js";
 import { Requester } from "./requester.js";
-import { AUTO, requestFor } from "./work.js";
+import { AUTO, requestFor } from "./inputs.js";
 
 /** `onPick` gets the detection that the user switches to. */
-export function ranking(work, send, onPick) {
+export function ranking(inputs, send, onPick) {
   const body = h("div.ranking-body", { "data-testid": "ranking" });
   const requester = new Requester(send, ({ detections = [], notes = [], error }) => {
     body.ariaBusy = "false";
@@ -22,7 +22,7 @@ export function ranking(work, send, onPick) {
   const refresh = () => {
     body.ariaBusy = "true";
     fill(body, h("p.muted", {}, "Trying each format…"));
-    requester.request(requestFor({ ...work.value, format: AUTO }));
+    requester.request(requestFor({ ...inputs.value, format: AUTO }));
   };
   return { element: h("div.ranking", {}, h("h3", {}, "Best fits for your text"), body), refresh };
 }

@@ -1,4 +1,4 @@
-/** Asking the server: one request at a time in each lane, and only the newest answer counts. */
+/** Asking the server: one request at a time from each queue, and only the newest answer counts. */
 
 import { NO_ANSWER } from "./server.js";
 
@@ -9,7 +9,7 @@ export class Requester {
   #onAnswer;
   #wanted = null;
   #timer = null;
-  #busyLanes = new Set();
+  #busyQueues = new Set();
 
   /** `send` is a function of `server`. `onAnswer` gets the answer, or `{error}`. */
   constructor(send, onAnswer) {
@@ -17,9 +17,9 @@ export class Requester {
     this.#onAnswer = onAnswer;
   }
 
-  /** A request waits only for an earlier one in its `lane`, so a slow engine holds up no other. */
-  request(fields, { typing = false, lane = null } = {}) {
-    this.#wanted = { fields, lane };
+  /** A request waits only for an earlier one in its `queue`, so a slow engine holds up no other. */
+  request(fields, { typing = false, queue = null } = {}) {
+    this.#wanted = { fields, queue };
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#due(), typing ? TYPING_PAUSE_MS : 0);
   }
@@ -27,12 +27,12 @@ export class Requester {
   async #due() {
     this.#timer = null;
     const asked = this.#wanted;
-    if (this.#busyLanes.has(asked.lane)) return;
-    this.#busyLanes.add(asked.lane);
+    if (this.#busyQueues.has(asked.queue)) return;
+    this.#busyQueues.add(asked.queue);
     const answer = await this.#ask(asked.fields);
-    this.#busyLanes.delete(asked.lane);
+    this.#busyQueues.delete(asked.queue);
     if (asked === this.#wanted) this.#onAnswer(answer);
-    else if (this.#timer === null && this.#wanted.lane === asked.lane) this.#due();
+    else if (this.#timer === null && this.#wanted.queue === asked.queue) this.#due();
   }
 
   async #ask(fields) {

@@ -20,7 +20,7 @@ export function exceeds(text, limit) {
   return text.length > limit || (3 * text.length > limit && new Blob([text]).size > limit);
 }
 
-/** The most bytes that the work's `key` may hold, if it begins as `text` does. */
+/** The most bytes that `key` of the inputs may hold, if it begins as `text` does. */
 export function limitFor(key, text, limits) {
   return key === "source" && isSavedTrace(text) ? limits.max_trace_bytes : limits.max_text_bytes;
 }

@@ -17,7 +17,7 @@ export function holdsTokenIds({ source, raw }) {
 }
 
 /** It acts on Enter or on leaving the field, since each half-typed name would be a download. */
-export function tokenizerField(work, testId) {
+export function tokenizerField(inputs, testId) {
   const input = h("input.tokenizer", {
     type: "text",
     list: "tokenizers",
@@ -25,9 +25,9 @@ export function tokenizerField(work, testId) {
     spellcheck: "false",
     "aria-label": "Tokenizer",
     "data-testid": testId,
-    onchange: () => work.choose({ tokenizer: input.value }),
+    onchange: () => inputs.choose({ tokenizer: input.value }),
   });
-  work.watch(({ tokenizer }) => {
+  inputs.watch(({ tokenizer }) => {
     if (input !== document.activeElement) input.value = tokenizer;
   });
   return input;

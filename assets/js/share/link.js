@@ -1,4 +1,4 @@
-/** Work as a URL fragment: `#v1.` and then its JSON, deflated, in base64url. No server sees it. */
+/** Inputs as a URL fragment: `#v1.` and then its JSON, deflated, in base64url. No server sees it. */
 
 import { exceeds, isSavedTrace, megabytes } from "../page/sizes.js";
 
@@ -31,7 +31,7 @@ const FIELDS = {
 
 export class LinkProblem extends Error {}
 
-/** The address's link as `{work, step}` or `{problem}`, or `{}` if it has none. */
+/** The address's link as `{inputs, step}` or `{problem}`, or `{}` if it has none. */
 export async function takeLink(maxTextBytes) {
   const { hash, pathname, search } = location;
   if (!FRAGMENT.test(hash)) return {};
@@ -40,7 +40,7 @@ export async function takeLink(maxTextBytes) {
   try {
     const { step, ...values } = await readLink(hash, maxTextBytes);
     const known = Object.entries(values).filter(([key]) => key in FIELDS);
-    return { work: Object.fromEntries(known), step: Number.isInteger(step) ? step : undefined };
+    return { inputs: Object.fromEntries(known), step: Number.isInteger(step) ? step : undefined };
   } catch (error) {
     if (!(error instanceof LinkProblem)) throw error;
     return { problem: error.message };

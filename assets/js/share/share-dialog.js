@@ -1,17 +1,17 @@
-/** A link to the work and its step, made only when it is asked for. */
+/** A link to the inputs and its step, made only when it is asked for. */
 
 import { dialog } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
 import { copyButton } from "../lib/export.js";
 import { counted } from "../lib/text.js";
 import { cutsByTokens } from "../page/tokenizer.js";
-import { OWN } from "../page/work.js";
+import { OWN } from "../page/inputs.js";
 import { LinkProblem, writeLink } from "./link.js";
 
 /** Chat tools and issue trackers begin to cut links off at about this length. */
 const LONG = 8000;
 
-export function shareDialog(work, cursor, maxTextBytes) {
+export function shareDialog(inputs, cursor, maxTextBytes) {
   const link = h("pre.sheet-text", { "data-testid": "share-link", tabindex: 0 });
   const size = h("span.file-name");
   const problem = h("p.problem", { role: "alert", "data-testid": "share-error" });
@@ -27,7 +27,7 @@ export function shareDialog(work, cursor, maxTextBytes) {
 
   async function open() {
     try {
-      const fragment = await writeLink(shared(work.value, cursor), maxTextBytes);
+      const fragment = await writeLink(shared(inputs.value, cursor), maxTextBytes);
       show(location.origin + location.pathname + fragment, null);
     } catch (error) {
       if (!(error instanceof LinkProblem)) throw error;

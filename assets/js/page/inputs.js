@@ -7,7 +7,7 @@ export const AUTO = "auto";
 /** As the format, stands for the `definition`, which is kept while another format is in use. */
 export const OWN = "own";
 
-export const BLANK_WORK = Object.freeze({
+export const BLANK_INPUTS = Object.freeze({
   source: "",
   format: AUTO,
   definition: "",
@@ -25,14 +25,14 @@ export const BLANK_WORK = Object.freeze({
   stream: null, // `{notes, isReplay, settings}` if the source was recorded from a live stream.
 });
 
-/** The work as the server takes it: `source` and the fields of `Settings`. */
-export function requestFor({ definition, stream: _, ...work }) {
+/** The inputs as the server takes them: `source` and the fields of `Settings`. */
+export function requestFor({ definition, stream: _, ...inputs }) {
   // A blank is sent as `null`, since a saved trace opens as stored only under the exact defaults.
   return {
-    ...work,
-    format: work.format === OWN ? definition : work.format,
-    tools: work.tools.trim() ? work.tools : null,
-    tokenizer: (cutsByTokens(work) || holdsTokenIds(work)) && work.tokenizer || null,
+    ...inputs,
+    format: inputs.format === OWN ? definition : inputs.format,
+    tools: inputs.tools.trim() ? inputs.tools : null,
+    tokenizer: (cutsByTokens(inputs) || holdsTokenIds(inputs)) && inputs.tokenizer || null,
   };
 }
 
@@ -52,8 +52,8 @@ export function withEngine(engine) {
 }
 
 /** Watchers get the new value and its cause: `"typing"`, `"choice"` or `"load"`. */
-export class Work {
-  value = BLANK_WORK;
+export class Inputs {
+  value = BLANK_INPUTS;
   #watchers = [];
   #amend;
 
@@ -75,9 +75,9 @@ export class Work {
     this.#set(this.#amend(this.value, { ...this.value, ...patch }), "choice");
   }
 
-  /** Replace everything, ignoring keys that are not work. */
+  /** Replace everything, ignoring keys that are not inputs. */
   load(values) {
-    const entries = Object.entries(BLANK_WORK).map(([key, blank]) => [key, values[key] ?? blank]);
+    const entries = Object.entries(BLANK_INPUTS).map(([key, blank]) => [key, values[key] ?? blank]);
     this.#set(Object.fromEntries(entries), "load");
   }
 
