@@ -14,6 +14,8 @@ from tests.browser.server import running_app
 # Only a failing test waits this long. It allows for a busy machine importing transformers.
 PATIENCE_MS = 60_000
 
+_resting_tabs = set()
+
 
 @pytest.fixture(scope="package")
 def url(tmp_path_factory):
@@ -51,21 +53,26 @@ def visit(context):
     def note(error):
         errors.append(error.stack)
 
-    def open_page(address, *, width=1440, color_scheme="light", storage=None):
+    def open_page(address, *, width=1440, color_scheme="light", storage=None, keep_frame=False):
         idle = [page for page in context.pages if all(app.page != page for app in apps)]
         page = idle[0] if idle else context.new_page()
         page.set_viewport_size({"width": width, "height": 900})
         page.emulate_media(color_scheme=color_scheme)
-        page.goto(urljoin(address, "/chunkscope/icon.svg"))
-        page.evaluate("localStorage.clear()")
-        page.evaluate("(items) => { Object.assign(localStorage, items); }", storage)
         page.set_default_timeout(PATIENCE_MS)
+        keep_frame = keep_frame and page in _resting_tabs and page.url == f"{address}/"
+        _resting_tabs.discard(page)
+        if not keep_frame:
+            page.goto(urljoin(address, "/chunkscope/icon.svg"))
+            page.evaluate("localStorage.clear()")
+            page.evaluate("(items) => { Object.assign(localStorage, items); }", storage)
         page.on("pageerror", note)
-        apps.append(Playground(page, address))
+        apps.append(Playground(page, None if keep_frame else address))
         return apps[-1]
 
     yield open_page
     for app in apps:
+        if app.is_at_rest():
+            _resting_tabs.add(app.page)
         app.leave()
         app.page.remove_listener("pageerror", note)
     assert errors == []
@@ -73,4 +80,5 @@ def visit(context):
 
 @pytest.fixture
 def app(visit, url):
-    return visit(url)
+    """A new page with empty storage. Loading Gradio again would take longer than most tests."""
+    return visit(url, keep_frame=True)

@@ -8,12 +8,34 @@ from playwright.sync_api import expect
 SERVER_CALLS = "**/chunkscope/trace"
 
 
+_REMOUNT = """async () => {
+  const { mount } = await import("/chunkscope/js/page/page.js");
+  const { props } = gradio_config.components.find(({ type }) => type === "html");
+  localStorage.clear();
+  getSelection().removeAllRanges();
+  scrollTo(0, 0);
+  mount(document.querySelector(".playground"), JSON.parse(props.props.catalog));
+}"""
+_UNSETTLED = '[aria-busy=true], .streaming, button:text-is("Pause"), body.dark'
+
+
 class Playground:
-    def __init__(self, page, url):
+    def __init__(self, page, url=None):
+        """Load `url`. With none, build a new page inside the Gradio frame that the tab has."""
         self.page = page
         self.requests = []
-        page.on("request", self._note)
-        page.goto(url)
+        self._unanswered = set()
+        self._listeners = {
+            "request": self._note,
+            "requestfinished": self._strike,
+            "requestfailed": self._strike,
+        }
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
+        if url:
+            page.goto(url)
+        else:
+            page.evaluate(_REMOUNT)
         self.settle()
 
     def __getitem__(self, test_id):
@@ -21,11 +43,21 @@ class Playground:
 
     def _note(self, request):
         self.requests.append(request.url)
+        if request.method == "POST":
+            self._unanswered.add(request)
+
+    def _strike(self, request):
+        self._unanswered.discard(request)
+
+    def is_at_rest(self):
+        """Whether nothing of this page is left running that could reach a page built over it."""
+        return not (self.page.locator(_UNSETTLED).count() or self._unanswered)
 
     def leave(self):
         """Make the tab fit for the next test."""
         self.page.unroute_all(behavior="ignoreErrors")
-        self.page.remove_listener("request", self._note)
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
         self.page.mouse.move(0, 0)
 
     def settle(self, test_id="stepper"):

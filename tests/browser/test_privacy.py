@@ -21,7 +21,8 @@ def test_a_lone_surrogate_makes_the_round_trip(app):
     assert app["tape"].locator(".blank").get_attribute("title") == "U+D83C"
 
 
-def test_the_page_makes_no_outside_request(app, url):
+def test_the_page_makes_no_outside_request(visit, url):
+    app = visit(url)
     app.plot()
     app.page.wait_for_load_state("networkidle")
     assert [address for address in app.requests if not address.startswith(url)] == []

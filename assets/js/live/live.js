@@ -19,8 +19,6 @@ export class Live {
   /** `context` has the page's `inputs`, `cursor`, `session` and `examples`. */
   constructor(context) {
     this.#context = context;
-    // Capturing, so that the recording is the input by the time that the session saves it.
-    addEventListener("pagehide", () => this.stop(), { capture: true });
   }
 
   watch(watcher) {

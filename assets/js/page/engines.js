@@ -18,8 +18,6 @@ export class Engines {
       this.#statuses = engines ?? this.#statuses;
       for (const watcher of this.#watchers) watcher();
     });
-    // The user may be coming back from a terminal where they installed one.
-    addEventListener("focus", () => this.refresh());
   }
 
   refresh() {

@@ -54,8 +54,13 @@ const DEFINITION = {
 /** What would change the inputs, or act on a text that is not there yet. */
 const HELD_WHILE_LIVE = ".pickers, .editor textarea, .editor .buttons, .options, .tabs, .tab-tools";
 
-/** Build the page in `root`. */
+/** Holds the listeners that the page has outside its root. */
+let mounted = new AbortController();
+
+/** Build the page in `root`, in place of any that was built before. */
 export function mount(root, catalog) {
+  mounted.abort();
+  mounted = new AbortController();
   const inputs = new Inputs((before, after) =>
     dropOutdated(before, leaveRecording(before, leaveExample(before, after, catalog.examples)))
   );
@@ -99,8 +104,23 @@ export function mount(root, catalog) {
     root.classList.toggle("streaming", running);
     for (const part of root.querySelectorAll(HELD_WHILE_LIVE)) part.inert = running;
   });
+  followWindow({ session, live, engines });
   session.start();
   engines.refresh();
+}
+
+function listen(target, type, listener) {
+  target.addEventListener(type, listener, { signal: mounted.signal });
+}
+
+function followWindow({ session, live, engines }) {
+  listen(window, "hashchange", () => session.followAddress());
+  listen(window, "pagehide", () => {
+    live.stop(); // First, so that the recording is the input that is saved.
+    session.save();
+  });
+  // The user may be coming back from a terminal where they installed an engine.
+  listen(window, "focus", () => engines.refresh());
 }
 
 /** The tabs, and the tools that act on the run. */
@@ -183,7 +203,7 @@ function editors(inputs, session, messages, { onGrammar, onStream }) {
 
 /** Let the keys step when nothing has the focus, and the side arrows also right after a picker. */
 function forwardIdleKeys(shownStepper) {
-  document.addEventListener("keydown", (event) => {
+  listen(document, "keydown", (event) => {
     const afterPicker = event.target.matches(".pickers :is(select, button), .compact select") &&
       /^Arrow(Left|Right)$/.test(event.key);
     const idle = event.target === document.body || afterPicker;
@@ -194,6 +214,7 @@ function forwardIdleKeys(shownStepper) {
 
 /** Loaded beside the page, not before it: the library is large and only the timeline needs it. */
 function loadPlotly() {
+  if (window.Plotly) return Promise.resolve(window.Plotly);
   return new Promise((resolve, reject) => {
     const src = new URL("../../plotly.js", import.meta.url);
     document.head.append(

@@ -31,14 +31,17 @@ export class Session {
     this.#engines = engines;
     this.#requester = new Requester(send, (answer) => this.#receive(answer));
     inputs.watch((_, cause) => this.#changed(cause));
-    addEventListener("hashchange", () => this.#live || this.#maybeOpenLink());
-    addEventListener("pagehide", () => this.#save());
   }
 
   /** Pick up the saved inputs, or open the first example; then open the link, if this is one. */
   start() {
     this.#setStatus("pending");
     this.#maybeOpenLink(() => this.#resume());
+  }
+
+  /** Open the link that the address has become, unless a stream has the stepper. */
+  async followAddress() {
+    if (!this.#live) await this.#maybeOpenLink();
   }
 
   /** Show other inputs in place of the user's, at `step` or else where it has most to show. */
@@ -152,7 +155,7 @@ export class Session {
     this.#setStatus(trace ? "current" : "stale");
     this.#messages.showError(error ?? this.#fault, retry && (() => this.#changed("choice")));
     this.#showNotes(trace);
-    this.#save();
+    this.save();
   }
 
   #showNotes(trace) {
@@ -184,7 +187,7 @@ export class Session {
     element.setAttribute("aria-busy", status === "pending");
   }
 
-  #save() {
+  save() {
     const { cursor } = this.#stepper;
     const step = cursor.run && !cursor.atEnd ? cursor.index : null;
     this.#messages.showSaved(
