@@ -6,12 +6,15 @@ from itertools import zip_longest
 from typing import Any
 
 from playground.model.json_values import maybe_parting
+from playground.model.messages import (
+    TEXT_FIELDS,
+    AssistantMessage,
+    Call,
+)
 from playground.model.trace import Trace
 
-# Anything with `reasoning`, `content` and `tool_calls`: a trace's message or its result.
-Assembled = Mapping[str, Any]
-
 _CONTEXT = 24
+_NO_CALL: Call = {"id": None, "name": None, "arguments": ""}
 
 
 @dataclass(frozen=True)
@@ -41,9 +44,10 @@ class Difference:
         return "…" * (start > 0) + repr(text[start:end]) + "…" * (end < len(text))
 
 
-def streamed(trace: Trace) -> Assembled:
+def streamed(trace: Trace) -> AssistantMessage:
     """The client's message, without the calls that the parser itself reports as unfinished."""
-    unfinished = (trace["result"] or {}).get("unfinished") or ()
+    result = trace["result"]
+    unfinished = (result and result.get("unfinished")) or ()
     failed = {(call["name"], call["arguments"]) for call in unfinished}
     calls = trace["message"]["tool_calls"]
     return {
@@ -52,16 +56,15 @@ def streamed(trace: Trace) -> Assembled:
     }
 
 
-def differences(left: Assembled, right: Assembled) -> Iterator[Difference]:
+def differences(left: AssistantMessage, right: AssistantMessage) -> Iterator[Difference]:
     """Blanks at the ends of a text, generated ids and the spelling of JSON do not count."""
-    for field in ("reasoning", "content"):
+    for field in TEXT_FIELDS:
         a, b = left.get(field) or "", right.get(field) or ""
         if a.strip() != b.strip():
             agreed = _shared_length(a.strip(), b.strip())
             at = len(a) - len(a.lstrip()) + agreed, len(b) - len(b.lstrip()) + agreed
             yield Difference(field, None, (a, b), at)
-    nothing: dict[str, Any] = {}
-    pairs = zip_longest(left["tool_calls"], right["tool_calls"], fillvalue=nothing)
+    pairs = zip_longest(left["tool_calls"], right["tool_calls"], fillvalue=_NO_CALL)
     for number, calls in enumerate(pairs):
         a, b = (call.get("name") or "" for call in calls)
         if a != b:
@@ -83,7 +86,7 @@ def step_that_sent(trace: Trace, field: str, call: int | None, position: int) ->
     index = calls[call]["index"] if call is not None and call < len(calls) else None
     sent = 0
     for number, step in enumerate(trace["steps"]):
-        delta = step.get("delta", {})
+        delta: Mapping[str, Any] = step.get("delta", {})
         if call is None:
             sent += len(delta.get(field) or "")
         else:

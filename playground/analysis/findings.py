@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from parsers.inspection import Format
 from playground.analysis.differences import (
     Difference,
     differences,
@@ -10,27 +11,32 @@ from playground.analysis.differences import (
     streamed,
 )
 from playground.analysis.protocol import Fault, protocol_faults
-from playground.analysis.reference import has_reference, reference_faults
+from playground.analysis.reference import has_reference, our_result, reference_faults
+from playground.model.engine import Engine
 from playground.model.markup import maybe_markup
-from playground.model.trace import CLIENT, Finding, Trace
+from playground.model.messages import TEXT_FIELDS
+from playground.model.recording import Recording
+from playground.model.trace import Finding, Trace
 
 
-def add_findings(trace: Trace) -> None:
-    """Add to the parser's own diagnostics, if it has any."""
+def add_findings(trace: Trace, format: Format, engine: Engine | None) -> None:
+    """Add to the parser's own diagnostics. With no engine, the trace is of a server's deltas."""
     faults = [*_failure(trace), *_against_whole(trace), *protocol_faults(trace)]
     finished = trace["message"]["finish_reason"] is not None
-    if trace["engine"]["name"] == CLIENT:
+    if engine is None:
         faults += _leaked_markup(trace)
-    elif trace["engine"]["name"] != "builtin" and finished:
-        if has_reference(trace):
+    elif finished and not engine.capabilities.reference:
+        recording = Recording.behind(trace, format)
+        if has_reference(recording, engine):
             # Where the engine's own parse already shows the wrong value, once is enough.
             shown = {
                 ("unexpected_result", step) for kind, _, step in faults if kind == "stream_differs"
             }
-            faults += [f for f in reference_faults(trace) if (f[0], f[2]) not in shown]
+            against_ours = reference_faults(trace, format, our_result(recording, engine))
+            faults += [fault for fault in against_ours if (fault[0], fault[2]) not in shown]
         else:
             trace["notes"].append(
-                f"This parser is not one for {trace['format']}, so its result is not held against "
+                f"This parser is not one for {format.name}, so its result is not held against "
                 "ours, and leaked markers and lost input go unreported."
             )
     found = [*trace["findings"], *(_finding(trace, *fault) for fault in faults)]
@@ -60,8 +66,8 @@ def _against_whole(trace: Trace) -> Iterator[Fault]:
 
 def _leaked_markup(trace: Trace) -> Iterator[Fault]:
     """With no raw output to parse, any format's markup in a client's text counts."""
-    for field in ("reasoning", "content"):
-        if found := maybe_markup(str(trace["message"].get(field) or "")):
+    for field in TEXT_FIELDS:
+        if found := maybe_markup(trace["message"][field] or ""):
             step = step_that_sent(trace, field, None, found.start())
             yield "marker_leaked", f"The markup {found[0]!r} leaked into the {field}.", step
 

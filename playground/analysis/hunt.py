@@ -2,11 +2,9 @@
 
 import random
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
 
 from playground.analysis.findings import maybe_stream_difference
 from playground.model import limits
@@ -67,14 +65,11 @@ class Report:
     # The engine hung or crashed, rather than giving another result.
     failed: bool = False
     message: str = ""
-    tried: dict[str, int] = field(default_factory=Counter)
+    tried: dict[str, int] = field(default_factory=dict)
     seconds: float = 0.0
     budget: float = 0.0
     out_of_time: bool = False
     notes: list[str] = field(default_factory=list)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {**vars(self), "tried": dict(self.tried)}
 
 
 class Hunt:
@@ -105,8 +100,8 @@ class Hunt:
         yield report
 
     def _plan(self) -> Iterator[tuple[str, Cuts]]:
-        for attempt in self._search():
-            yield attempt
+        for trial in self._search():
+            yield trial
             if self._best is not None:
                 break
         yield from (("fewer cuts", cuts) for cuts in self._reduce())
@@ -155,7 +150,7 @@ class Hunt:
         if not report.tried:
             report.notes = outcome.notes
         report.phase = phase
-        report.tried[phase] += 1
+        report.tried[phase] = report.tried.get(phase, 0) + 1
         if failure:
             self._keep(cuts, failure["message"])
             report.failed = failure["kind"] != "exception"

@@ -1,8 +1,10 @@
 """A stranger's regular expression, compiled only if that is cheap."""
 
 import re
+from typing import TYPE_CHECKING
 
-import regex
+if TYPE_CHECKING:
+    import regex
 
 # `regex` writes a repeated part out once for each repeat that is required, at some hundred bytes a
 # node, and no timeout covers that. Honest patterns stay in the hundreds.
@@ -12,10 +14,12 @@ _REQUIRED_REPEATS = re.compile(r"(\))?\{([0-9]+)|(\))\+")
 _VERBOSE = re.compile(r"\(\?[\w-]*x")
 
 
-def compile_pattern(pattern: str) -> regex.Pattern[str]:
+def compile_pattern(pattern: str) -> "regex.Pattern[str]":
     """Raises `ValueError` for a pattern that is too large, and `regex.error` for a wrong one."""
     if _VERBOSE.search(pattern) or _is_too_large(pattern):
         raise ValueError("a pattern is too large or complex")
+    import regex  # Few schemas have a pattern, and a browser has no build of this library.
+
     return regex.compile(pattern, cache_pattern=False)
 
 

@@ -74,7 +74,7 @@ def _argument_faults(trace: Trace, last_steps: dict[int, int]) -> Iterator[Fault
 
     checker = SchemaChecker(trace["tools"])
     for call in whole:
-        if violation := checker.maybe_violation(call["name"], call["arguments"]):
+        if violation := checker.maybe_violation(call["name"] or "", call["arguments"]):
             sentence = (
                 f"The arguments of call {call['index']} break the tool's schema: {violation}."
             )

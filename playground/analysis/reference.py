@@ -1,51 +1,40 @@
 """Faults that show when an engine's stream is held against our own parse of the same text."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from parsers import parse
-from parsers.inspection import Format, resolve_format
-from playground.analysis.differences import (
-    Assembled,
-    Difference,
-    differences,
-    step_of,
-    step_that_sent,
-)
+from parsers.inspection import Format, is_format_name
+from playground.analysis.differences import Difference, differences, step_of, step_that_sent
 from playground.analysis.protocol import Fault
+from playground.model.engine import Engine
 from playground.model.json_values import is_json_object
+from playground.model.messages import TEXT_FIELDS, ParseResult, result_of
+from playground.model.recording import Recording
 from playground.model.trace import Trace
 
 
-def format_of(trace: Trace) -> Format:
-    return resolve_format(trace.get("custom_format") or trace["format"])
+def our_result(recording: Recording, engine: Engine | None) -> ParseResult:
+    """What the engine should have given. Without a reasoning parser, reasoning is content.
+
+    `recording` names the parsers that ran.
+    """
+    if engine and engine.capabilities.named_parsers and not recording.reasoning_parser:
+        format = recording.format.without_thinking
+        recording = recording._replace(format=format, starts_in_reasoning=False)
+    return result_of(recording.reference_parse())
 
 
-def our_result(trace: Trace) -> dict[str, Any]:
-    """What the engine should have given. Without a reasoning parser, reasoning is content."""
-    format = format_of(trace)
-    opened = trace["starts_in_reasoning"]
-    if _leaves_reasoning(trace):
-        format, opened = format.without_thinking, False
-    options: dict[str, Any] = {"tools": trace["tools"], "starts_in_reasoning": opened, "id_seed": 0}
-    return parse(trace["text"], format, finish_reason=trace["finish_reason"], **options).to_dict()
+def has_reference(recording: Recording, engine: Engine | None) -> bool:
+    """Whether the parser that ran is one for the format."""
+    if not (engine and engine.capabilities.named_parsers):
+        return True
+    format = recording.format
+    # Where their own format names no parser, only the user knows which one serves it.
+    is_users_word = not is_format_name(format.name) and not engine.reads(format)
+    return is_users_word or engine.is_parser_for(format, recording.tool_parser)
 
 
-def has_reference(trace: Trace) -> bool:
-    """Whether the parser that ran is one for the trace's format."""
-    parser, format = trace["engine"].get("tool_parser"), format_of(trace)
-    others = trace["engine"]["name"] in ("vllm", "sglang") and "custom_format" not in trace
-    return not others or parser in format.parsers_in(trace["engine"]["name"]).tool_parsers
-
-
-def _leaves_reasoning(trace: Trace) -> bool:
-    engine = trace["engine"]
-    return engine["name"] in ("vllm", "sglang") and not engine.get("reasoning_parser")
-
-
-def reference_faults(trace: Trace) -> Iterator[Fault]:
-    ours = our_result(trace)
-    leaks = dict(_leaks(trace, ours))
+def reference_faults(trace: Trace, format: Format, ours: ParseResult) -> Iterator[Fault]:
+    leaks = dict(_leaks(trace, format, ours))
     yield from leaks.values()
     cut_off = list(_cut_off_calls(trace, ours))
     yield from cut_off
@@ -62,12 +51,11 @@ def reference_faults(trace: Trace) -> Iterator[Fault]:
             yield _disagreement(trace, difference)
 
 
-def _leaks(trace: Trace, ours: Assembled) -> Iterator[tuple[str, Fault]]:
+def _leaks(trace: Trace, format: Format, ours: ParseResult) -> Iterator[tuple[str, Fault]]:
     """The first marker in each text that ours does not have there."""
-    format = format_of(trace)
     markers = [m for m in format.literals if m in format.tokens or (m[0] == "<" and len(m) > 2)]
-    for field in ("reasoning", "content"):
-        text, expected = str(trace["message"].get(field) or ""), ours[field] or ""
+    for field in TEXT_FIELDS:
+        text, expected = trace["message"][field] or "", ours[field] or ""
         leaked = [
             (text.rfind(m) if m in expected else text.find(m), m)
             for m in markers
@@ -79,7 +67,7 @@ def _leaks(trace: Trace, ours: Assembled) -> Iterator[tuple[str, Fault]]:
             yield field, ("marker_leaked", f"The marker {marker} leaked into the {field}.", step)
 
 
-def _cut_off_calls(trace: Trace, ours: Assembled) -> Iterator[Fault]:
+def _cut_off_calls(trace: Trace, ours: ParseResult) -> Iterator[Fault]:
     message = trace["message"]
     extra = message["tool_calls"][len(ours["tool_calls"]) :]
     cut_off = any(diagnostic["kind"] == "cut_off_call" for diagnostic in ours["diagnostics"])

@@ -8,9 +8,11 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError, validators
 from jsonschema.exceptions import best_match
+from jsonschema.protocols import Validator
 from referencing import Registry
 
 from playground.analysis.patterns import compile_pattern
+from playground.model.messages import Tool
 
 # For all the calls of one trace. Honest schemas take about a millisecond a call.
 SECONDS = 2.0
@@ -25,10 +27,10 @@ Keyword = Callable[..., Iterator[ValidationError] | None]
 
 
 class SchemaChecker:
-    def __init__(self, tools: list[dict[str, Any]]) -> None:
+    def __init__(self, tools: list[Tool]) -> None:
         self._schemas = {tool["function"]["name"]: tool["function"]["parameters"] for tool in tools}
         self._deadline = time.monotonic() + SECONDS
-        self._validators: dict[str, Any] = {}
+        self._validators: dict[str, Validator] = {}
         self._compiled = cache(compile_pattern)
         # The tools whose schema is broken or too slow, each with the cause.
         self.unchecked: dict[str, str] = {}
@@ -43,7 +45,7 @@ class SchemaChecker:
             return None
         return error and _shortened(f"at {error.json_path}, {error.message}")
 
-    def _validator(self, name: str) -> Any:
+    def _validator(self, name: str) -> Validator:
         if name not in self._validators:
             self._seconds_left()
             text = json.dumps(self._schemas[name])
@@ -83,7 +85,7 @@ class SchemaChecker:
             yield ValidationError(f"{value!r} does not match {pattern!r}")
 
 
-def _without_draft(node: dict[str, Any]) -> dict[str, Any]:
+def _without_draft(node: dict[str, object]) -> dict[str, object]:
     """A subschema that names its draft would be handed to a stock validator, which has no clock."""
     if isinstance(node.get("$schema"), str):
         del node["$schema"]

@@ -3,17 +3,18 @@
 import argparse
 from dataclasses import replace
 
-from playground.cli.options import add_shared_options, read_format, read_input
+from playground.cli.options import add_shared_options, read_format, read_request
 from playground.cli.output import print_json, print_notes, visible
-from playground.cli.status import of_traces
-from playground.engines.registry import ENGINE_NAMES
+from playground.cli.status import of_failures
+from playground.engines import registry
 from playground.model.errors import InputError
-from playground.service.investigations import compare_sources
+from playground.service import operations
+from playground.service.requests import CompareRequest
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_shared_options(parser, json_help="print both traces and the conflict as JSON")
-    parser.add_argument("--with-engine", choices=ENGINE_NAMES, help="the right side's engine")
+    parser.add_argument("--with-engine", choices=registry.KEYS, help="the right side's engine")
     parser.add_argument("--with-format", help="the right side's format")
     parser.add_argument("--with-chunking", help="the right side's chunking")
 
@@ -23,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(
             "Say what to compare with: --with-engine, --with-format or --with-chunking."
         )
-    source, left = read_input(args)
+    source, left = read_request(args)
     right = replace(
         left,
         engine=args.with_engine or left.engine,
@@ -32,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     )
     if (right.engine, right.format) != (left.engine, left.format):
         right = replace(right, tool_parser=None, reasoning_parser=None)
-    comparison = compare_sources(source, left, right)
+    comparison = operations.COMPARE(CompareRequest(source, left, right))
     print_notes(dict.fromkeys(comparison["left"]["notes"] + comparison["right"]["notes"]))
     if args.json:
         print_json(comparison, compact=True)
@@ -42,4 +43,4 @@ def run(args: argparse.Namespace) -> int:
         print(visible(conflict["message"]))
     else:
         print("They never conflict.")
-    return of_traces(comparison["left"], comparison["right"])
+    return of_failures(comparison["left"].get("failure"), comparison["right"].get("failure"))

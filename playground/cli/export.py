@@ -3,11 +3,13 @@
 import argparse
 import sys
 
-from playground.cli.options import add_shared_options, read_input
+from playground.cli.options import add_shared_options, read_request
 from playground.cli.output import print_notes
-from playground.cli.status import of_traces
-from playground.exports import KINDS, export
-from playground.service.runs import trace_source
+from playground.cli.status import of_failures
+from playground.exports import KINDS
+from playground.model.errors import InputError
+from playground.service import operations
+from playground.service.requests import ExportRequest
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,8 +18,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    trace = trace_source(*read_input(args))
-    print_notes(trace["notes"])
+    (reply,) = operations.EXPORT(ExportRequest(*read_request(args), args.kind))
+    print_notes(reply["notes"])
+    if "error" in reply["file"]:
+        raise InputError(reply["file"]["error"])
     # It is a file, so it is UTF-8 whatever the console's encoding.
-    sys.stdout.buffer.write(export(trace, args.kind)[1].encode())
-    return of_traces(trace)
+    sys.stdout.buffer.write(reply["file"]["text"].encode())
+    return of_failures(reply["failure"])

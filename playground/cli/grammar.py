@@ -9,7 +9,8 @@ from playground.cli.output import print_json
 from playground.inputs.files import read_file
 from playground.model import limits
 from playground.model.errors import InputError
-from playground.service.grammar import grammar_text
+from playground.service import operations
+from playground.service.requests import GrammarRequest
 
 _FILES = ("tools", "response_format", "structured_outputs")
 
@@ -34,7 +35,8 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("Only one option can read standard input.")
     format = _format(args)
     texts = {name: _maybe_read(name, getattr(args, name)) for name in _FILES}
-    text = grammar_text(format, architecture=args.architecture, ebnf=args.ebnf, **texts)
+    request = GrammarRequest(format, architecture=args.architecture, ebnf=args.ebnf, **texts)
+    text = operations.GRAMMAR(request)["grammar"]
     if args.ebnf:
         print(text, end="")
     else:

@@ -2,22 +2,25 @@
 
 import argparse
 import json
-import sys
-
-from rich.console import Console
-from rich.progress import Progress
+from dataclasses import asdict
 
 from playground.analysis.hunt import Report
-from playground.cli.options import add_shared_options, read_input
+from playground.cli.options import add_shared_options, read_request
 from playground.cli.output import print_json, print_notes, visible
 from playground.cli.status import DONE, ENGINE_FAILED, FOUND_A_FAULT
-from playground.service.investigations import HUNT_SECONDS, hunt_source
+from playground.cli.tables import progress_bar
+from playground.engines.host.config import DEFAULT_TIMEOUT
+from playground.service import operations
+from playground.service.requests import HuntRequest
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_shared_options(parser, json_help="print the report as JSON, with `found` and `chunks`")
     parser.add_argument(
-        "--budget", type=float, metavar="SECONDS", help=f"default: --timeout, or {HUNT_SECONDS:g}"
+        "--budget",
+        type=float,
+        metavar="SECONDS",
+        help=f"default: --timeout, or {DEFAULT_TIMEOUT:g}",
     )
     parser.add_argument(
         "--inside-markers",
@@ -27,20 +30,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    budget = next(each for each in (args.budget, args.timeout, HUNT_SECONDS) if each is not None)
-    reports = hunt_source(*read_input(args), budget=budget, inside_markers=args.inside_markers)
-    with Progress(
-        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    ) as bar:
-        task = bar.add_task("Hunting", total=budget)
-        for report in reports:
+    budget = next(each for each in (args.budget, args.timeout, DEFAULT_TIMEOUT) if each is not None)
+    request = HuntRequest(*read_request(args), float(budget), args.inside_markers)
+    with progress_bar() as bar:
+        task = bar.add_task("Hunting", total=request.budget)
+        for reply in operations.HUNT(request):
+            report = reply["report"]
             tried = sum(report.tried.values())
             bar.update(
                 task, completed=report.seconds, description=f"{report.phase}: {tried:,} tried"
             )
     print_notes(report.notes)
     if args.json:
-        print_json(report.to_dict())
+        print_json(asdict(report))
     else:
         print("\n".join(map(visible, _lines(report))))
     return ENGINE_FAILED if report.failed else FOUND_A_FAULT if report.found else DONE

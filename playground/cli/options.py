@@ -5,12 +5,13 @@ import os
 from pathlib import Path
 
 from parsers.inspection import is_format_name
+from playground.engines import registry
 from playground.engines.host import config
-from playground.engines.specs import ENGINE_NAMES, TITLES
 from playground.inputs.chunking import SPELLINGS
 from playground.inputs.files import read_file
 from playground.model.errors import InputError
 from playground.model.settings import AUTO, FINISH_REASONS, Settings
+from playground.service.requests import RunRequest
 
 
 def add_shared_options(
@@ -41,7 +42,7 @@ def add_shared_options(
     add("--json", action="store_true", help=json_help)
     add(
         "--engine",
-        choices=ENGINE_NAMES,
+        choices=registry.KEYS,
         default=Settings.engine,
         help="the parser to run (default: %(default)s)",
     )
@@ -75,24 +76,30 @@ def configure_workers(args: argparse.Namespace) -> None:
 
 def _read_python(value: str, engine: str | None) -> tuple[str, str]:
     name, _, path = value.partition("=")
-    if name in TITLES and path:
+    if _takes_an_interpreter(name) and path:
         return name, path
-    if engine in TITLES:
+    if engine and _takes_an_interpreter(engine):
         return engine, value
     raise InputError(f"Say which engine {value!r} is for, as in --python vllm={value}.")
 
 
-def read_input(args: argparse.Namespace) -> tuple[str, Settings]:
+def _takes_an_interpreter(key: str) -> bool:
+    return key in registry.KEYS and registry.get(key).capabilities.interpreter
+
+
+def read_request(args: argparse.Namespace) -> RunRequest:
     """The text of FILE, and the settings that the options give."""
     settings = read_settings(args)
-    return read_file(args.file), settings
+    return RunRequest(read_file(args.file), settings)
 
 
 def read_settings(args: argparse.Namespace) -> Settings:
     if args.file == args.tools == "-":
         raise InputError("FILE and --tools cannot both be standard input.")
-    if args.engine == "builtin" and (args.tool_parser or args.reasoning_parser):
-        raise InputError("--tool-parser and --reasoning-parser need --engine vllm or sglang.")
+    names_a_parser = args.tool_parser or args.reasoning_parser
+    if names_a_parser and registry.get(args.engine).capabilities.reference:
+        able = [each.key for each in registry.all_engines() if each.capabilities.named_parsers]
+        raise InputError(f"--tool-parser and --reasoning-parser need --engine {' or '.join(able)}.")
     configure_workers(args)
     return Settings(
         format=read_format(args.format),

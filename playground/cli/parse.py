@@ -2,9 +2,9 @@
 
 import argparse
 
-from playground.cli.options import add_shared_options, read_input
+from playground.cli.options import add_shared_options, read_request
 from playground.cli.output import print_json, print_notes
-from playground.service.runs import parse_source
+from playground.service import operations
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -12,6 +12,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    message, notes = parse_source(*read_input(args))
-    print_notes(notes)
-    print_json(message)
+    reply = operations.PARSE(read_request(args))
+    print_notes(reply["notes"])
+    print_json(reply["message"])

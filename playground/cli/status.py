@@ -1,6 +1,6 @@
 """The command's exit statuses."""
 
-from playground.model.trace import Trace
+from playground.model.trace import Failure
 
 DONE = 0
 FOUND_A_FAULT = 1
@@ -9,7 +9,7 @@ ENGINE_FAILED = 3
 INTERRUPTED = 130  # what a shell reports for Ctrl-C
 
 
-def of_traces(*traces: Trace) -> int:
+def of_failures(*failures: Failure | None) -> int:
     """An exception in a parser is something that a trace shows; a hang or a crash is not."""
-    failures = [trace["failure"]["kind"] for trace in traces if "failure" in trace]
-    return ENGINE_FAILED if {"timeout", "crash"} & set(failures) else DONE
+    kinds = {failure["kind"] for failure in failures if failure}
+    return ENGINE_FAILED if {"timeout", "crash"} & kinds else DONE

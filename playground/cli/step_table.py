@@ -1,9 +1,9 @@
 """The table of a trace's steps, which can be printed a part at a time."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from playground.cli.tables import Cell, Column, print_table
+from playground.model.messages import CALL_FIELDS, TEXT_FIELDS, AssistantMessage, Delta
 from playground.model.trace import Step, Trace
 
 # Held text and the stack can be as long as the input and recur at every step, so a row shows
@@ -16,7 +16,7 @@ class StepTable:
 
     def __init__(self, step_width: int, state_width: int) -> None:
         self.printed = 0
-        self._now: dict[str, Any] = {"end": 0}  # Carries the sticky keys forward.
+        self._now: Step = {"end": 0}  # Carries the sticky keys forward.
         self._columns = [
             Column("step", width=max(len("step"), step_width), style="dim"),
             Column("chunk", share=3, style="bold"),
@@ -72,13 +72,13 @@ def _held(text: str, start: int | None, end: int) -> str:
     return repr(text[start:end]) if end - start <= _TAIL else "..." + repr(text[end - _TAIL : end])
 
 
-def text_lines(message: Mapping[str, Any]) -> Iterator[str]:
-    return (f"{key} {message[key]!r}" for key in ("reasoning", "content") if message.get(key))
+def text_lines(message: AssistantMessage | Delta) -> Iterator[str]:
+    return (f"{key} {message[key]!r}" for key in TEXT_FIELDS if message.get(key))
 
 
-def _delta_lines(delta: Mapping[str, Any]) -> Iterator[str]:
+def _delta_lines(delta: Delta) -> Iterator[str]:
     yield from text_lines(delta)
     for call in delta.get("tool_calls", ()):
-        for key in ("name", "arguments"):
+        for key in CALL_FIELDS:
             if value := call.get("function", {}).get(key):
                 yield f"call {call['index']} {key} {value!r}"

@@ -1,9 +1,10 @@
-"""Print tables with rich, taking every cell literally."""
+"""Print tables with rich, taking every cell literally, and show progress."""
 
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
@@ -11,6 +12,9 @@ from rich.table import Table
 from rich.text import Text
 
 from playground.cli.output import visible
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 # rich lays out a whole table before it prints any, so a long one goes out in parts.
 _ROWS_AT_ONCE = 100
@@ -47,6 +51,13 @@ def print_table(
         for line in capture.get().splitlines():
             print(line.rstrip())
         is_first = False
+
+
+def progress_bar() -> "Progress":
+    """On standard error, only if that is a terminal, and gone when it ends."""
+    from rich.progress import Progress
+
+    return Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
 
 
 def _empty_table(columns: Sequence[Column], *, show_header: bool) -> Table:

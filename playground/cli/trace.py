@@ -2,23 +2,25 @@
 
 import argparse
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from playground.cli import status
 from playground.cli.options import add_shared_options, read_settings
 from playground.cli.output import json_text, print_notes, tell, visible
 from playground.cli.step_table import StepTable, text_lines
+from playground.engines import registry
 from playground.inputs.files import read_file
 from playground.live.follower import Follower
 from playground.live.pipe import Pipe
 from playground.live.request import StreamError
 from playground.model import limits
 from playground.model.errors import InputError
+from playground.model.messages import AssistantMessage
 from playground.model.settings import Settings
-from playground.model.trace import CLIENT, Trace
-from playground.service.runs import trace_source
+from playground.model.trace import CLIENT, Trace, is_client_trace
+from playground.service import operations
+from playground.service.requests import RunRequest
 
 # The longest of our states' names, which a stream may reach at any time.
 _STATE_WIDTH = 16
@@ -43,10 +45,11 @@ def run(args: argparse.Namespace) -> int:
     is_live = (
         args.file == "-" and sys.stdin and not (args.json or args.html or args.raw or args.reparse)
     )
-    if is_live and settings.engine == "builtin" and settings.chunking in (None, "recorded"):
+    can_follow = registry.get(settings.engine).capabilities.reference
+    if is_live and can_follow and settings.chunking in (None, "recorded"):
         trace, table = _follow_pipe(settings)
     else:
-        trace, table = trace_source(read_file(args.file), settings), None
+        trace, table = _trace(read_file(args.file), settings), None
     print_notes(trace["notes"])
     if args.html:
         _write_html(trace, args.html)
@@ -57,9 +60,14 @@ def run(args: argparse.Namespace) -> int:
     elif not args.html:
         (table or StepTable.fitting(trace)).print_rest(trace)
         _print_summary(trace)
-    if status.of_traces(trace) == status.ENGINE_FAILED:
+    exit_status = status.of_failures(trace.get("failure"))
+    if exit_status == status.ENGINE_FAILED:
         tell("error", trace["failure"]["message"])
-    return status.of_traces(trace)
+    return exit_status
+
+
+def _trace(source: str, settings: Settings) -> Trace:
+    return operations.TRACE(RunRequest(source, settings))["trace"]
 
 
 def _write_html(trace: Trace, path: str) -> None:
@@ -93,14 +101,14 @@ def _follow_pipe(settings: Settings) -> tuple[Trace, StepTable | None]:
             sys.stdout.flush()
     except StreamError as error:
         tell("note", str(error))
-        return trace_source(follower.recorded(), settings), None
-    trace = trace_source(pipe.text(), settings)
+        return _trace(follower.recorded(), settings), None
+    trace = _trace(pipe.text(), settings)
     continues = _reading(trace) == reading and trace["text"].startswith(text)
     return trace, table if continues else None
 
 
 def _reading(trace: Trace) -> tuple[object, ...]:
-    if trace["engine"]["name"] == CLIENT:
+    if is_client_trace(trace):
         return (CLIENT,)
     return trace["format"], trace["starts_in_reasoning"]
 
@@ -113,7 +121,8 @@ def _print_summary(trace: Trace) -> None:
 
 def _engine_lines(trace: Trace) -> Iterator[str]:
     engine, steps = trace["engine"], trace["steps"]
-    if engine["name"] in ("builtin", CLIENT):
+    known = registry.maybe_engine_of(trace)
+    if is_client_trace(trace) or (known and known.capabilities.reference):
         return
     parsers = {"tool": engine.get("tool_parser"), "reasoning": engine.get("reasoning_parser")}
     named = "".join(f", {kind} parser {name}" for kind, name in parsers.items() if name)
@@ -129,7 +138,7 @@ def _engine_lines(trace: Trace) -> Iterator[str]:
         yield f"  {place}, {failure['kind']}: {failure['message']}"
 
 
-def _message_lines(message: Mapping[str, Any]) -> Iterator[str]:
+def _message_lines(message: AssistantMessage) -> Iterator[str]:
     yield "The client has:"
     for line in text_lines(message):
         yield f"  {line}"

@@ -2,10 +2,10 @@
 
 import argparse
 
-from playground.cli.options import add_shared_options, read_input
+from playground.cli.options import add_shared_options, read_request
 from playground.cli.output import print_json
 from playground.cli.tables import Column, print_table
-from playground.service.investigations import verdicts
+from playground.service import operations
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,12 +13,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    found = list(verdicts(*read_input(args)))
+    found = [reply["verdict"] for reply in operations.VERDICTS(read_request(args))]
     if args.json:
         print_json(found)
         return
     columns = [
-        Column("engine", width=len("transformers"), style="bold"),
+        Column("engine", width=max(len(each["engine"]) for each in found), style="bold"),
         Column("version", width=10),
         Column("verdict", width=len("unsupported")),
         Column("first finding", share=1),

@@ -1,1 +1,1 @@
-"""The parsers that can be stepped through. Each turns a recording into a trace."""
+"""The parsers that can be stepped through, a folder for each. `registry.py` lists them."""

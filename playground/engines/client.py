@@ -1,11 +1,12 @@
-"""A trace of deltas that a server has already parsed, as its client sees them."""
+"""A trace of deltas that a server has already parsed, as its client sees them. No engine runs."""
 
 from collections.abc import Sequence
-from typing import Any
 
+from playground.model.builder import TraceBuilder
 from playground.model.json_values import is_json_object
+from playground.model.messages import CALL_FIELDS, TEXT_FIELDS, Call, Delta, ParseResult, assemble
 from playground.model.recording import Recording
-from playground.model.trace import CLIENT, VERSION, Delta, Source, Step, Trace, assemble
+from playground.model.trace import CLIENT, Source, Trace
 
 
 def record_deltas(
@@ -15,7 +16,11 @@ def record_deltas(
 
     Offsets count from `start`, for deltas that continue a live stream.
     """
-    steps: list[Step] = []
+    opened = bool(recording.starts_in_reasoning)
+    builder = TraceBuilder(
+        {"name": CLIENT, "version": ""},
+        recording._replace(starts_in_reasoning=opened, chunking="recorded", tokenizer=None),
+    )
     texts: list[str] = []
     end = start
     for delta in deltas:
@@ -24,52 +29,37 @@ def record_deltas(
             sources.append([part, end, end + len(text)])
             texts.append(text)
             end += len(text)
-        steps.append({"end": end, "delta": delta})
+        step = builder.add_step(end)
+        step["delta"] = delta
         if len(sources) != 1:
-            steps[-1]["sources"] = sources
-    steps.append({"end": end})
-    return {
-        "version": VERSION,
-        "engine": {"name": CLIENT, "version": ""},
-        "text": "".join(texts),
-        "format": recording.format,
-        "tools": recording.tools,
-        "starts_in_reasoning": bool(recording.starts_in_reasoning),
-        "finish_reason": recording.finish_reason,
-        "chunking": "recorded",
-        "tokenizer": None,
-        "notes": list(recording.notes),
-        "steps": steps,
-        "findings": [],
-        "message": assemble(steps, finish_reason),
-        "result": None,
-    }
+            step["sources"] = sources
+    builder.add_step(end)
+    builder.finish_reason = finish_reason
+    return builder.build(text="".join(texts))
 
 
 def _pieces_of(delta: Delta) -> list[tuple[str | int, str]]:
-    pieces: list[tuple[str | int, str]] = [
-        (key, delta.get(key) or "") for key in ("reasoning", "content")
-    ]
+    pieces: list[tuple[str | int, str]] = [(key, delta.get(key) or "") for key in TEXT_FIELDS]
     for call in delta.get("tool_calls", ()):
-        pieces.append(
-            (
-                call["index"],
-                "".join(call["function"].get(key) or "" for key in ("name", "arguments")),
-            )
-        )
+        text = "".join(call["function"].get(key) or "" for key in CALL_FIELDS)
+        pieces.append((call["index"], text))
     return [piece for piece in pieces if piece[1]]
 
 
-def with_what_was_parsed(result: dict[str, Any], deltas: Sequence[Delta]) -> dict[str, Any]:
+def with_what_was_parsed(result: ParseResult, deltas: Sequence[Delta]) -> ParseResult:
     """`result`, a parse of the deltas' content, after the reasoning and calls that they carry."""
-    sent = assemble([{"delta": delta} for delta in deltas], None)
-    calls: dict[str, list[dict[str, Any]]] = {"tool_calls": [], "unfinished": []}
+    sent = assemble(deltas, None)
+    whole: list[Call] = []
+    unfinished: list[Call] = []
     for call in sent["tool_calls"]:
-        whole = call["name"] and is_json_object(call["arguments"])
-        fields = {"id": call["id"], "name": call["name"], "arguments": call["arguments"]}
-        calls["tool_calls" if whole else "unfinished"].append(fields)
-    merged = {**result, **{key: own + result.get(key, []) for key, own in calls.items()}}
-    merged["reasoning"] = (sent["reasoning"] or "") + (result["reasoning"] or "") or None
+        calls = whole if call["name"] and is_json_object(call["arguments"]) else unfinished
+        calls.append({"id": call["id"], "name": call["name"], "arguments": call["arguments"]})
+    merged: ParseResult = {
+        **result,
+        "reasoning": (sent["reasoning"] or "") + (result["reasoning"] or "") or None,
+        "tool_calls": whole + result["tool_calls"],
+        "unfinished": unfinished + result["unfinished"],
+    }
     if merged["tool_calls"] and merged["finish_reason"] == "stop":
         merged["finish_reason"] = "tool_calls"
     return merged

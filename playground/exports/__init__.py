@@ -2,15 +2,17 @@
 
 import json
 from collections.abc import Callable
-from typing import Any
 
 from playground.analysis.reference import has_reference, our_result
+from playground.engines import registry
 from playground.exports.html import html
 from playground.exports.markdown import markdown
 from playground.exports.pytest_file import pytest_file
 from playground.model import limits
 from playground.model.errors import InputError
-from playground.model.trace import CLIENT, Trace, chunks_of
+from playground.model.messages import Expected, ExpectedCall
+from playground.model.recording import Recording
+from playground.model.trace import Trace, chunks_of, format_of, format_spec, is_client_trace
 
 
 def export(trace: Trace, kind: str) -> tuple[str, str]:
@@ -21,19 +23,25 @@ def export(trace: Trace, kind: str) -> tuple[str, str]:
     return name.format(f"{trace['engine']['name']}_{trace['format']}"), write(trace)
 
 
-def _expected(trace: Trace) -> dict[str, Any]:
-    """Our own parse, or for a format that we lack, the engine's non-streaming one."""
-    if trace["engine"]["name"] == CLIENT:
+def _expected(trace: Trace, *, of_any_engine: bool = False) -> Expected:
+    """Our own parse, or for a format that we lack, the engine's non-streaming one.
+
+    What is expected `of_any_engine` has the reasoning, whichever parsers ran.
+    """
+    if is_client_trace(trace):
         raise InputError("These deltas were already parsed, so there is no input for a test.")
-    result = our_result(trace) if has_reference(trace) else trace["result"]
+    recording, engine = Recording.behind(trace, format_of(trace)), registry.maybe_engine_of(trace)
+    result = trace["result"]
+    if has_reference(recording, engine):
+        result = our_result(recording, None if of_any_engine else engine)
     if result is None:
         raise InputError(
             "Nothing says what to expect: the parser is for another format, and it failed."
         )
     try:
-        calls = [
-            {"name": c["name"], "arguments": json.loads(c["arguments"])}
-            for c in result["tool_calls"]
+        calls: list[ExpectedCall] = [
+            {"name": call["name"], "arguments": json.loads(call["arguments"])}
+            for call in result["tool_calls"]
         ]
     except ValueError as error:
         raise InputError(f"The expected arguments cannot be read as JSON: {error}.") from error
@@ -41,17 +49,13 @@ def _expected(trace: Trace) -> dict[str, Any]:
 
 
 def _case(trace: Trace) -> str:
-    """A case describes the format, so it expects reasoning whichever parsers ran."""
-    own: Trace = {**trace, "engine": {"name": "builtin", "version": ""}}
-    ours = has_reference(trace) and trace["engine"]["name"] != CLIENT
-    expected = _expected(own if ours else trace)
     case = {
         "id": f"{trace['engine']['name']}-{trace['format']}",
-        "format": trace.get("custom_format") or trace["format"],
+        "format": format_spec(trace),
         **{key: trace[key] for key in ("starts_in_reasoning", "finish_reason", "tools")},
         "output": trace["text"],
         "chunks": chunks_of(trace),
-        "expected": expected,
+        "expected": _expected(trace, of_any_engine=True),
     }
     return json.dumps(case) + "\n"
 
@@ -63,7 +67,7 @@ def _saved(trace: Trace) -> str:
 
 
 def _report(trace: Trace) -> str:
-    return markdown(trace, None if trace["engine"]["name"] == CLIENT else _expected(trace))
+    return markdown(trace, None if is_client_trace(trace) else _expected(trace))
 
 
 _KINDS: dict[str, tuple[str, Callable[[Trace], str]]] = {

@@ -2,20 +2,19 @@
 
 import json
 import re
-from collections.abc import Mapping
-from typing import Any
 
-from playground.model.trace import Trace, chunks_of
+from playground.model.messages import TEXT_FIELDS, AssistantMessage, Expected
+from playground.model.trace import Trace, chunks_of, format_of, format_spec
 
 # Fine in JSON, but not in a UTF-8 file or on a terminal.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def markdown(trace: Trace, expected: dict[str, Any] | None) -> str:
+def markdown(trace: Trace, expected: Expected | None) -> str:
     engine = trace["engine"]
     setup = {
         **{key: value for key, value in engine.items() if key.endswith("_parser")},
-        "format": trace.get("custom_format") or trace["format"],
+        "format": format_spec(trace),
         "prompt_opened_reasoning": trace["starts_in_reasoning"],
         "finish_reason": trace["finish_reason"],
     }
@@ -34,15 +33,16 @@ def markdown(trace: Trace, expected: dict[str, Any] | None) -> str:
         "Observed, streaming": _json(_observed(trace["message"])),
         "Observed, non-streaming": _json(_observed(result)) if result else "It gave no result.",
     }
-    title = f"## Tool-call parsing in {engine['name']} {engine['version']}: {trace['format']}\n"
+    format = format_of(trace).name if "custom_format" in trace else trace["format"]
+    title = f"## Tool-call parsing in {engine['name']} {engine['version']}: {format}\n"
     return title + "".join(f"\n### {name}\n\n{body}\n" for name, body in sections.items() if body)
 
 
-def _observed(message: Mapping[str, Any]) -> dict[str, Any]:
+def _observed(message: AssistantMessage) -> dict[str, object]:
     calls = [
         {"name": call["name"], "arguments": call["arguments"]} for call in message["tool_calls"]
     ]
-    texts = {key: message.get(key) for key in ("reasoning", "content")}
+    texts: dict[str, object] = {key: message.get(key) for key in TEXT_FIELDS}
     return {**texts, "tool_calls": calls, "finish_reason": message.get("finish_reason")}
 
 

@@ -1,10 +1,12 @@
 """Cases: a model's output beside the result that is expected of it, one JSON object a line."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from playground.model.errors import InputError
+from playground.model.messages import AssistantMessage, Call
 from playground.model.settings import Settings
 
 _FIELDS: dict[str, tuple[Any, str]] = {
@@ -23,7 +25,7 @@ class Case:
     output: str
     chunks: list[str] | None
     settings: Settings
-    expected: dict[str, Any]
+    expected: AssistantMessage
 
 
 def read_case(line: str, defaults: Settings) -> Case:
@@ -53,7 +55,7 @@ def read_case(line: str, defaults: Settings) -> Case:
     )
 
 
-def _load(line: str) -> dict[str, Any]:
+def _load(line: str) -> Mapping[str, Any]:
     try:
         fields = json.loads(line)
     except json.JSONDecodeError as error:
@@ -65,7 +67,7 @@ def _load(line: str) -> dict[str, Any]:
     return fields
 
 
-def _read_expected(expected: dict[str, Any]) -> dict[str, Any]:
+def _read_expected(expected: Mapping[str, Any]) -> AssistantMessage:
     if not all(isinstance(expected.get(key), str | None) for key in ("reasoning", "content")):
         raise InputError("The expected 'reasoning' and 'content' must be strings or null.")
     calls = expected.get("tool_calls") or []
@@ -76,8 +78,17 @@ def _read_expected(expected: dict[str, Any]) -> dict[str, Any]:
         for call in calls
     ):
         raise InputError("Each expected call needs a string 'name' and an object as 'arguments'.")
-    spelled = [
-        {"name": c["name"], "arguments": json.dumps(c.get("arguments", {}), ensure_ascii=False)}
-        for c in calls
+    spelled: list[Call] = [
+        {
+            "id": None,
+            "name": call["name"],
+            "arguments": json.dumps(call.get("arguments", {}), ensure_ascii=False),
+        }
+        for call in calls
     ]
-    return {**expected, "tool_calls": spelled}
+    return {
+        "reasoning": expected.get("reasoning"),
+        "content": expected.get("content"),
+        "tool_calls": spelled,
+        "finish_reason": None,
+    }

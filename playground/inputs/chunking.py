@@ -13,6 +13,7 @@ from typing import NamedTuple
 from playground.inputs.paste import Paste
 from playground.inputs.tokenizers import token_ends
 from playground.model.errors import InputError
+from playground.model.markup import any_of
 
 # Long enough to hold a whole marker now and then, short enough to cut most of them.
 MAX_RANDOM_CHUNK = 12
@@ -93,9 +94,8 @@ def _recorded(paste: Paste) -> tuple[int, ...]:
 
 def _around_markers(text: str, size: int, markers: Sequence[str]) -> Iterator[int]:
     """Each marker is a chunk, and counting restarts after it. The earliest wins, then longest."""
-    longest_first = "|".join(map(re.escape, sorted(markers, key=len, reverse=True)))
     start = 0
-    for marker in re.finditer(longest_first, text) if markers else ():
+    for marker in any_of(markers).finditer(text):
         yield from range(start, marker.start(), size)
         yield marker.start()
         start = marker.end()

@@ -1,6 +1,7 @@
 """The examples that the page offers, read from one JSON file for each format."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -43,7 +44,9 @@ def _read(path: Path) -> Any:
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-def _example(format_name: str, entry: dict[str, Any], tools: dict[str, Any]) -> Example:
+def _example(
+    format_name: str, entry: Mapping[str, Any], tools: Mapping[str, Mapping[str, object]]
+) -> Example:
     offered = [
         {"type": "function", "function": {"name": name, **tools[name]}}
         for name in entry.get("tools", ())

@@ -1,6 +1,6 @@
 """Which format reads an output: the one that the user named or defined, or the one detected."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import parsers
 from parsers.inspection import (
@@ -17,14 +17,15 @@ from playground.model.recording import Recording
 from playground.model.settings import AUTO
 
 
-class Choice(NamedTuple):
+class Selection(NamedTuple):
     format: Format
     starts_in_reasoning: bool | None
-    definition: dict[str, Any] | None = None
     notes: tuple[str, ...] = ()
 
 
-def choose(text: str, asked: str, starts_in_reasoning: bool | None, tools: object) -> Choice:
+def select_format(
+    text: str, asked: str, starts_in_reasoning: bool | None, tools: object
+) -> Selection:
     if asked == AUTO:
         return _detected(text, starts_in_reasoning, tools)
     limits.check_size(asked, "The format's definition")
@@ -32,39 +33,38 @@ def choose(text: str, asked: str, starts_in_reasoning: bool | None, tools: objec
         format = resolve_format(asked)
     except ValueError as error:
         raise InputError(str(error)) from error
-    definition = format.definition
-    unsaid = starts_in_reasoning is None and (definition or {}).get("starts_in_reasoning") is None
+    definition = format.definition or {}
+    unsaid = starts_in_reasoning is None and definition.get("starts_in_reasoning") is None
     if unsaid and not format.starts_in_reasoning and (sign := maybe_prompt_sign(text, format)):
-        return Choice(format, True, definition, (sign,))
-    return Choice(format, starts_in_reasoning, definition)
+        return Selection(format, True, (sign,))
+    return Selection(format, starts_in_reasoning)
 
 
-def _detected(text: str, starts_in_reasoning: bool | None, tools: object) -> Choice:
+def _detected(text: str, starts_in_reasoning: bool | None, tools: object) -> Selection:
     best = maybe_best_detection(text, tools=tools)
     if best is None:
         usual = all_formats()[0]
         note = f"auto chose {usual.name}, the most common format: no format finds a marker or call."
-        return Choice(usual, bool(starts_in_reasoning), notes=(note,))
+        return Selection(usual, bool(starts_in_reasoning), notes=(note,))
     opened = best.starts_in_reasoning if starts_in_reasoning is None else starts_in_reasoning
     note = " ".join([f"auto chose {best.format}.", *best.reasons])
-    return Choice(get_format(best.format), opened, notes=(note,))
+    return Selection(get_format(best.format), opened, notes=(note,))
 
 
 def hints(recording: Recording, asked: str) -> list[str]:
     """What else to try, when the format that was asked for finds no call."""
     if asked == AUTO:
         return []
-    chosen = resolve_format(asked)
+    chosen = recording.format
     ranking = parsers.detect(recording.text, tools=recording.tools)
     best = next((each for each in ranking if each.calls or each.damage), None)
     if best is None or best.damage:
         return list(best.damage) if best else []
     calls = f"{best.calls} call{'s' * (best.calls > 1)}"
-    own = next((each for each in ranking if get_format(each.format) is chosen and each.calls), None)
+    own = next((each for each in ranking if each.format == chosen.name and each.calls), None)
     if own is None:
         return [f"This format finds no call, but {best.format} would find {calls}."]
-    opened = recording.starts_in_reasoning
-    if own.starts_in_reasoning == (chosen.starts_in_reasoning if opened is None else opened):
+    if own.starts_in_reasoning == recording.prompt_opens_reasoning:
         return []
     had = "had" if own.starts_in_reasoning else "had not"
     return [f"{chosen.name} would find a call if the prompt {had} opened reasoning."]

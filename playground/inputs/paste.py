@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
 from playground.model.errors import InputError
-from playground.model.trace import Delta, Trace
+from playground.model.messages import Delta
+from playground.model.trace import Trace
 
 _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 
@@ -25,8 +26,7 @@ class Paste:
     deltas: tuple[Delta, ...] | None = None
     # As the paste recorded it, so it may also be `tool_calls`.
     finish_reason: str | None = None
-    # The fields of `Settings` that a saved trace recorded, and that trace.
-    settings: dict[str, Any] = field(default_factory=dict)
+    # The saved trace that the paste is, if it is one.
     trace: Trace | None = None
 
 

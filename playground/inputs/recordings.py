@@ -1,18 +1,21 @@
 """The recording that a user's settings make of a paste."""
 
+import json
 from dataclasses import replace
-from typing import Any
+from typing import cast
 
 from parsers.inspection import read_tools
 from playground.inputs.chunking import cut, default_chunking, read_chunking
-from playground.inputs.format_selection import choose
+from playground.inputs.format_selection import select_format
 from playground.inputs.forms.markdown import maybe_unwrap
 from playground.inputs.paste import Paste
 from playground.inputs.reader import read_paste
 from playground.model import limits
 from playground.model.errors import InputError
+from playground.model.messages import Tool
 from playground.model.recording import Recording
 from playground.model.settings import AUTO, FINISH_REASONS, Settings
+from playground.model.trace import Trace, format_spec
 
 
 def read_source(source: str, settings: Settings) -> tuple[Paste, Settings]:
@@ -30,46 +33,49 @@ def read_source(source: str, settings: Settings) -> tuple[Paste, Settings]:
     paste = read_paste(source, raw=settings.raw, tokenizer=settings.tokenizer)
     # Token ids can stand for a text that is longer than they are.
     limits.check_size(paste.text, "The model's output")
-    recorded = {
-        **paste.settings,
-        "finish_reason": "length" if paste.finish_reason == "length" else "stop",
-    }
-    if settings.format != AUTO:
-        recorded.pop("starts_in_reasoning", None)
-    unsaid = {
-        key: value for key, value in recorded.items() if getattr(settings, key) in (None, "", AUTO)
-    }
-    return paste, replace(settings, **unsaid)
+    if paste.trace:
+        settings = _with_saved_settings(settings, paste.trace)
+    recorded = "length" if paste.finish_reason == "length" else "stop"
+    return paste, replace(settings, finish_reason=settings.finish_reason or recorded)
 
 
-def tools_of(settings: Settings) -> list[dict[str, Any]] | None:
+def _with_saved_settings(settings: Settings, trace: Trace) -> Settings:
+    """Where the prompt left the thinking block belongs to the format, so it goes with that."""
+    if settings.format in ("", AUTO):
+        spec = format_spec(trace)
+        if settings.format == AUTO and settings.starts_in_reasoning is None:
+            settings = replace(settings, starts_in_reasoning=trace["starts_in_reasoning"])
+        settings = replace(settings, format=spec if isinstance(spec, str) else json.dumps(spec))
+    return replace(settings, tools=settings.tools or json.dumps(trace["tools"]))
+
+
+def tools_of(settings: Settings) -> list[Tool] | None:
     try:
         fenced = maybe_unwrap(settings.tools or "")
-        return read_tools(fenced[0] if fenced else settings.tools)
+        return cast(list[Tool] | None, read_tools(fenced[0] if fenced else settings.tools))
     except ValueError as error:
         raise InputError(str(error)) from error
 
 
 def recording_of(paste: Paste, settings: Settings) -> Recording:
     tools = tools_of(settings)
-    choice = choose(paste.text, settings.format, settings.starts_in_reasoning, tools)
+    selection = select_format(paste.text, settings.format, settings.starts_in_reasoning, tools)
     chunking = read_chunking(settings.chunking) if settings.chunking else default_chunking(paste)
-    cuts = cut(paste, chunking, markers=choice.format.tokens, tokenizer=settings.tokenizer)
+    cuts = cut(paste, chunking, markers=selection.format.tokens, tokenizer=settings.tokenizer)
     cuts = cuts[: settings.cut_after]
     limits.check_steps(len(cuts))
     return Recording(
         text=paste.text[: cuts[-1] if cuts else 0],
         cuts=cuts,
-        format=choice.format.name_in_trace,
+        format=selection.format,
         tools=tools,
-        starts_in_reasoning=choice.starts_in_reasoning,
+        starts_in_reasoning=selection.starts_in_reasoning,
         finish_reason=(settings.finish_reason or "stop")
         if settings.cut_after is None
         else "length",
         chunking=str(chunking),
         tokenizer=settings.tokenizer if chunking.kind == "tokens" else None,
-        notes=(*paste.notes, *choice.notes),
-        custom_format=choice.definition,
+        notes=(*paste.notes, *selection.notes),
         tool_parser=settings.tool_parser or None,
         reasoning_parser=settings.reasoning_parser or None,
     )

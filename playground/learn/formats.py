@@ -1,33 +1,33 @@
 """A format's page, made from its definition."""
 
 import json
-from typing import Any
 
 from parsers import detect, write
 from parsers.inspection import Format, diagram, get_format
-from playground.learn.translate import work_for
+from playground.engines.builtin.engine import Builtin
+from playground.inputs.recordings import make_recording
+from playground.learn.translate import page_input
 from playground.model.assets import ASSETS
 from playground.model.errors import InputError
 from playground.model.settings import Settings
-from playground.service.runs import trace_source
 
-_CALLS = [
+_CALLS: list[dict[str, object]] = [
     {"name": "tide", "arguments": {"port": "Brest", "days": 2}},
     {"name": "moon", "arguments": {}},
 ]
 
 
-def format_page(name: str) -> dict[str, Any]:
+def format_page(name: str) -> dict[str, object]:
     try:
         format = get_format(name)
     except ValueError as error:
         raise InputError(str(error)) from error
     reasoning = "Need both." if format.thinking else None
-    work = work_for(
+    work = page_input(
         format, write(format, reasoning=reasoning, content="Checking.", tool_calls=_CALLS), _CALLS
     )
     text = work["source"]
-    trace = trace_source(text, Settings(format.name, work["tools"], raw=True))
+    trace = Builtin().record(make_recording(text, Settings(format.name, work["tools"], raw=True)))
     starts = [0, *(end for end, _ in trace["spans"])]
     own = next(each for each in detect(text) if each.format == format.name)
     return {

@@ -1,25 +1,32 @@
 """Real engine bugs, as recorded by scripts/record_gallery.py. No engine is needed to see them."""
 
 import json
+from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import TypedDict
 
 from playground.analysis.compare import first_conflict
 from playground.model.assets import ASSETS
 from playground.model.errors import InputError
 from playground.model.settings import Settings
-from playground.service.runs import trace_source
+from playground.model.trace import Trace
 
 FILE = ASSETS / "gallery.jsonl"
 
 
+class Entry(TypedDict):
+    id: str
+    fault: str
+    trace: Trace
+
+
 @cache
-def recorded() -> dict[str, dict[str, Any]]:
+def recorded() -> dict[str, Entry]:
     entries = map(json.loads, FILE.read_text("utf-8").splitlines())
     return {entry["id"]: entry for entry in entries}
 
 
-def listing() -> list[dict[str, str]]:
+def listing() -> list[dict[str, object]]:
     return [
         {
             "id": name,
@@ -31,7 +38,7 @@ def listing() -> list[dict[str, str]]:
     ]
 
 
-def exhibit(name: str) -> dict[str, Any]:
+def exhibit(name: str, trace_source: Callable[[str, Settings], Trace]) -> dict[str, object]:
     """The engine's run beside ours, and the step of the engine's at which it goes wrong."""
     if name not in recorded():
         raise InputError(f"The gallery has no entry {name!r}.")

@@ -1,12 +1,11 @@
 """The guided lessons, stored as data."""
 
 import json
-from typing import Any
 
 from playground.model.assets import ASSETS
 
 
-def load_lessons() -> list[dict[str, Any]]:
+def load_lessons() -> list[dict[str, object]]:
     """Each has its `work`, `notes` at some steps, and a `question` on what a step emits."""
     lessons = json.loads((ASSETS / "lessons.json").read_text("utf-8"))
     for lesson in lessons:

@@ -1,7 +1,8 @@
 """One message, as several formats write it."""
 
 import json
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypedDict
 
 from parsers import write
 from parsers.inspection import Format, get_format, load, tools_for
@@ -10,13 +11,22 @@ from playground.model import limits
 from playground.model.errors import InputError
 
 
+class PageInput(TypedDict):
+    """What the page needs to step through a text."""
+
+    source: str
+    format: str
+    tools: str | None
+    raw: bool
+
+
 def translate(
-    formats: list[str],
+    formats: Sequence[str],
     reasoning: str = "",
     content: str = "",
     calls: str = "",
     tokenizer: str | None = None,
-) -> list[dict[str, Any]]:
+) -> list[dict[str, object]]:
     """`calls` is JSON text. A format that cannot hold the message gives its reason as `error`."""
     limits.check_size(reasoning + content + calls, "The message")
     try:
@@ -34,7 +44,7 @@ def translate(
 
 def _written(
     format: Format, reasoning: str, content: str, calls: list[Any], tokenizer: str | None
-) -> dict[str, Any]:
+) -> dict[str, object]:
     try:
         text = write(
             format,
@@ -46,7 +56,7 @@ def _written(
         return {"format": format.name, "error": str(error)}
     return {
         "format": format.name,
-        "work": work_for(format, text, calls),
+        "work": page_input(format, text, calls),
         "tokens": len(token_ends(text, tokenizer)) if tokenizer and text else None,
         "note": "It has no thinking block, so the reasoning is left out."
         if reasoning and not format.thinking
@@ -54,7 +64,6 @@ def _written(
     }
 
 
-def work_for(format: Format, text: str, calls: list[Any]) -> dict[str, Any]:
-    """What the page needs to step through `text`."""
+def page_input(format: Format, text: str, calls: list[Any]) -> PageInput:
     tools = json.dumps(tools_for(calls), indent=2) if calls else None
     return {"source": text, "format": format.name, "tools": tools, "raw": True}

@@ -3,17 +3,19 @@
 import json
 import time
 from dataclasses import replace
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from playground.engines import client
-from playground.engines.builtin import Recorder
+from playground.engines.builtin.engine import Builtin
+from playground.engines.builtin.recorder import Recorder
 from playground.inputs.forms.events import ServerEvent
 from playground.inputs.paste import Paste, from_chunks
 from playground.inputs.recordings import recording_of
 from playground.live.request import StreamError
 from playground.model import limits
+from playground.model.messages import Delta, assemble
 from playground.model.settings import AUTO, Settings
-from playground.model.trace import Delta, Trace, assemble
+from playground.model.trace import Trace
 
 # Detection reads all the text so far, so it may take only this share of the time.
 _DETECTION_SHARE = 0.2
@@ -35,7 +37,14 @@ class Follower:
     """Our own parser follows raw output. Deltas that a server parsed are shown as they are."""
 
     def __init__(self, settings: Settings) -> None:
-        self._settings = replace(settings, chunking=None, cut_after=None, finish_reason=None)
+        self._settings = replace(
+            settings,
+            chunking=None,
+            cut_after=None,
+            finish_reason=None,
+            tool_parser=None,
+            reasoning_parser=None,
+        )
         self._chunks: list[str] = []
         self._deltas: list[Delta] = []
         self._lines: list[str] = []
@@ -49,11 +58,11 @@ class Follower:
     def add(self, event: ServerEvent) -> str:
         """Returns what it adds to the recording."""
         before = len(self._lines)
-        choice: dict[str, Any] = {"delta": event.delta} if event.delta else {}
+        choice: dict[str, object] = {"delta": event.delta} if event.delta else {}
         if event.text or event.token_ids:
-            choice = {"text": event.text} | (
-                {"token_ids": event.token_ids} if event.token_ids else {}
-            )
+            choice = {"text": event.text}
+        if event.token_ids:
+            choice["token_ids"] = event.token_ids
         if choice:
             self._record(choice)
             if event.delta and not self._deltas:
@@ -82,7 +91,7 @@ class Follower:
         self._text_sent += len(new["text"])
         return {"restart": restart, "trace": {**new, "message": assemble([], None)}}
 
-    def _record(self, choice: dict[str, Any]) -> None:
+    def _record(self, choice: dict[str, object]) -> None:
         line = _line(choice)
         self._size += len(line)
         if self._size > limits.MAX_TEXT_BYTES - 100:  # Leaves room for the finish reason.
@@ -120,7 +129,7 @@ class Follower:
         undecided = self._settings.format == AUTO or self._settings.starts_in_reasoning is None
         if current and (current.has_call or not undecided or started < self._detect_at):
             return current
-        fresh = Recorder(
+        fresh = Builtin().recorder(
             recording_of(replace(from_chunks(self._chunks, ""), notes=()), self._settings)
         )
         self._detect_at = started + (time.monotonic() - started) / _DETECTION_SHARE
@@ -130,5 +139,5 @@ class Follower:
         return fresh
 
 
-def _line(choice: dict[str, Any]) -> str:
+def _line(choice: dict[str, object]) -> str:
     return f"data: {json.dumps({'choices': [choice]})}\n"

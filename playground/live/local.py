@@ -12,6 +12,7 @@ from playground.inputs.tokenizers import load_tokenizer
 from playground.live.prompt import render
 from playground.live.request import LiveRequest, Prompt, StreamError
 from playground.model.errors import InputError
+from playground.model.messages import Tool
 
 VARIABLE = "CHUNKSCOPE_MODEL"
 NEEDS_PYTORCH = 'A local model needs PyTorch. Install it with: pip install ".[local]"'
@@ -25,7 +26,7 @@ def model_name() -> str | None:
 
 
 async def from_local_model(
-    request: LiveRequest, tools: list[dict[str, Any]] | None, prompt: Prompt
+    request: LiveRequest, tools: list[Tool] | None, prompt: Prompt
 ) -> AsyncIterator[ServerEvent]:
     name = model_name()
     if name is None:

@@ -1,19 +1,16 @@
 """Renders a raw prompt with a model's own chat template."""
 
-from typing import Any
-
 from parsers.inspection import all_formats, spell
 from playground.inputs.tokenizers import load_tokenizer
 from playground.live.request import LiveRequest, Prompt, read_messages
 from playground.model.errors import InputError
+from playground.model.messages import Tool
 
 # SmolLM3's template takes its tools under the second name.
 _TOOL_ARGUMENTS = ("tools", "xml_tools")
 
 
-def render(
-    name: str, request: LiveRequest, tools: list[dict[str, Any]] | None, prompt: Prompt
-) -> str:
+def render(name: str, request: LiveRequest, tools: list[Tool] | None, prompt: Prompt) -> str:
     """The prompt's text. What it says about the output goes into `prompt`."""
     messages = read_messages(request)
     tokenizer = load_tokenizer(name)
@@ -38,8 +35,8 @@ def render(
 
     text = bare = with_tools()
     if tools:
-        attempts = (with_tools(**{argument: tools}) for argument in _TOOL_ARGUMENTS)
-        text = next((attempt for attempt in attempts if attempt != bare), bare)
+        rendered = (with_tools(**{argument: tools}) for argument in _TOOL_ARGUMENTS)
+        text = next((each for each in rendered if each != bare), bare)
         if text == bare:
             prompt.notes.append(
                 f"The chat template of {name} ignores tools, so the model saw none."

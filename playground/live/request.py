@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import Any
 
 from parsers.inspection import load
 from playground.model import limits
@@ -45,7 +44,7 @@ class Prompt:
     notes: list[str] = field(default_factory=list)
 
 
-def read_messages(request: LiveRequest) -> list[dict[str, Any]]:
+def read_messages(request: LiveRequest) -> list[dict[str, object]]:
     if not 0 < request.max_tokens <= MOST_TOKENS:
         raise InputError(f"The number of tokens must be from 1 to {MOST_TOKENS:,}.")
     limits.check_size(request.messages, "The messages")

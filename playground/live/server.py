@@ -4,7 +4,6 @@ import asyncio
 import json
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 import httpx2
@@ -14,6 +13,7 @@ from playground.live.endpoints import Endpoint
 from playground.live.prompt import render
 from playground.live.request import MODES, LiveRequest, Prompt, StreamError, read_messages
 from playground.model.errors import InputError
+from playground.model.messages import Tool
 
 # A large model on a CPU can take most of this to read its prompt.
 STALL_SECONDS = 120.0
@@ -36,11 +36,11 @@ class _RefusedError(StreamError):
 
 
 async def from_server(
-    endpoint: Endpoint, request: LiveRequest, tools: list[dict[str, Any]] | None, prompt: Prompt
+    endpoint: Endpoint, request: LiveRequest, tools: list[Tool] | None, prompt: Prompt
 ) -> AsyncIterator[ServerEvent]:
     if request.mode not in MODES:
         raise InputError(f"Unknown mode {request.mode!r}. Use {' or '.join(MODES)}.")
-    body: dict[str, Any] = {
+    body: dict[str, object] = {
         "model": endpoint.model,
         "stream": True,
         "max_tokens": request.max_tokens,
@@ -64,7 +64,9 @@ async def from_server(
             yield event
 
 
-async def _post(endpoint: Endpoint, path: str, body: dict[str, Any]) -> AsyncIterator[ServerEvent]:
+async def _post(
+    endpoint: Endpoint, path: str, body: dict[str, object]
+) -> AsyncIterator[ServerEvent]:
     headers = {"Content-Type": "application/json", "Accept": "text/event-stream"}
     headers |= {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
     try:

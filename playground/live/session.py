@@ -3,11 +3,11 @@
 import asyncio
 import threading
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Generator, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from queue import SimpleQueue
-from typing import Any
+from typing import TypedDict
 
 from playground.inputs.forms.events import ServerEvent
 from playground.inputs.paste import Paste
@@ -20,11 +20,34 @@ from playground.live.request import LiveRequest, Prompt, StreamError
 from playground.live.server import from_server
 from playground.model.errors import InputError
 from playground.model.settings import Settings
+from playground.model.trace import Trace
 
 SECONDS_BETWEEN_ANSWERS = 0.1
 
 
-def offered(*, public: bool) -> dict[str, Any]:
+class Known(TypedDict):
+    """The settings that a source has learned from its prompt."""
+
+    tools: str | None
+    starts_in_reasoning: bool | None
+
+
+class LiveReply(TypedDict, total=False):
+    # As in `Update`.
+    restart: bool
+    trace: Trace
+    # More lines of the recording.
+    recorded: str
+    # In the first reply that has steps.
+    settings: Known
+    notes: list[str]
+    # In the last reply: the whole recording, and why the stream broke, if it did.
+    done: bool
+    source: str
+    error: str | None
+
+
+def offered(*, public: bool) -> dict[str, object]:
     """What the page may stream from. A listed endpoint shows neither its URL nor its key."""
     return {
         "any_url": not public,
@@ -34,13 +57,10 @@ def offered(*, public: bool) -> dict[str, Any]:
     }
 
 
-def stream(request: LiveRequest, settings: Settings, *, public: bool) -> Iterator[dict[str, Any]]:
-    """About ten answers a second, even when there is nothing new. Closing it ends the stream.
-
-    An answer may have `restart` and `trace` (see `Update`), and `recorded`, more lines of the
-    recording. The first with steps also has `settings`, those that replay it, and `notes`. The last
-    has `done`, `source`, the whole recording, and `error`, a sentence or `None`.
-    """
+def stream(
+    request: LiveRequest, settings: Settings, *, public: bool
+) -> Generator[LiveReply, None, None]:
+    """About ten answers a second, even when there is nothing new. Closing it ends the stream."""
     recording_of(Paste(""), replace(settings, chunking=None))  # Refuses bad settings at once.
     prompt = Prompt()
     pump = _Pump(_events(request, settings, prompt, public))
@@ -48,12 +68,12 @@ def stream(request: LiveRequest, settings: Settings, *, public: bool) -> Iterato
     error = None
     try:
         for events in pump.batches():
-            first: dict[str, Any] = {}
+            first: LiveReply = {}
             if events and follower is None:
                 known = _known(settings, prompt)
                 follower = Follower(replace(settings, **known))
                 first = {"settings": known, "notes": prompt.notes}
-            yield first | (_follow(follower, events) if follower else {})
+            yield first | _follow(follower, events) if follower else first
     except (StreamError, InputError) as failure:
         error = str(failure)
     finally:
@@ -61,7 +81,7 @@ def stream(request: LiveRequest, settings: Settings, *, public: bool) -> Iterato
     yield {"done": True, "source": follower.recorded() if follower else "", "error": error}
 
 
-def _known(settings: Settings, prompt: Prompt) -> dict[str, Any]:
+def _known(settings: Settings, prompt: Prompt) -> Known:
     opened = (
         settings.starts_in_reasoning
         if prompt.starts_in_reasoning is None
@@ -70,10 +90,12 @@ def _known(settings: Settings, prompt: Prompt) -> dict[str, Any]:
     return {"tools": prompt.tools or settings.tools, "starts_in_reasoning": opened}
 
 
-def _follow(follower: Follower, events: list[ServerEvent]) -> dict[str, Any]:
+def _follow(follower: Follower, events: list[ServerEvent]) -> LiveReply:
     recorded = "".join(map(follower.add, events))
     update = follower.maybe_update()
-    return {"recorded": recorded, **update} if update else {"recorded": recorded}
+    if update is None:
+        return {"recorded": recorded}
+    return {"recorded": recorded, "restart": update["restart"], "trace": update["trace"]}
 
 
 def _events(

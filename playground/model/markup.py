@@ -1,11 +1,17 @@
 """Whether a text shows signs of being a model's own output."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from parsers.inspection import all_formats
 
 _UNMARKED_CALL = r'\{\s*"name"\s*:|\[\s*[\w.-]{1,64}\(\s*(?:\)|\w{1,64}\s*=)'
+
+
+def any_of(markers: Iterable[str]) -> re.Pattern[str]:
+    """Finds the earliest of the markers, and of two that start together the longer."""
+    return re.compile("|".join(map(re.escape, sorted(markers, key=len, reverse=True))) or "(?!)")
 
 
 @cache
@@ -17,7 +23,7 @@ def marker_pattern() -> str:
         for text in format.literals
         if len(text) > 3 and text[0] in "<["
     }
-    return "|".join(map(re.escape, sorted(markers, key=len, reverse=True)))
+    return any_of(markers).pattern
 
 
 @cache

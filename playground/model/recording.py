@@ -1,26 +1,66 @@
 """What an engine is given to run."""
 
-from dataclasses import dataclass
-from typing import Any
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from parsers import Message, parse
+from parsers.inspection import Format
+from playground.model.messages import Tool
+from playground.model.trace import Trace, chunks_of
 
 
-@dataclass(frozen=True)
-class Recording:
+class Recording(NamedTuple):
     """A model's output, where it was cut into chunks, and the request that it answered."""
 
     text: str
     # The end offset of every chunk, the last being len(text). Empty for an empty text.
     # An offset repeats where a recorded chunk was empty.
     cuts: tuple[int, ...]
-    format: str
-    tools: list[dict[str, Any]] | None
+    format: Format
+    tools: list[Tool] | None
     starts_in_reasoning: bool | None
     finish_reason: str
     chunking: str
     tokenizer: str | None
     notes: tuple[str, ...]
-    # The user's own definition, of which `format` is the base.
-    custom_format: dict[str, Any] | None = None
     # A real engine's own names for its parsers, in place of those that go with the format.
     tool_parser: str | None = None
     reasoning_parser: str | None = None
+
+    @classmethod
+    def behind(cls, trace: Trace, format: Format) -> "Recording":
+        """The recording that gives `trace` when it is run."""
+        return cls(
+            text=trace["text"],
+            cuts=tuple(accumulate(map(len, chunks_of(trace)))),
+            format=format,
+            tools=trace["tools"],
+            starts_in_reasoning=trace["starts_in_reasoning"],
+            finish_reason=trace["finish_reason"],
+            chunking=trace["chunking"],
+            tokenizer=trace.get("tokenizer"),
+            notes=(),
+            tool_parser=trace["engine"].get("tool_parser"),
+            reasoning_parser=trace["engine"].get("reasoning_parser"),
+        )
+
+    @property
+    def prompt_opens_reasoning(self) -> bool:
+        """As it was stated, or else as is usual for the format."""
+        stated = self.starts_in_reasoning
+        return self.format.starts_in_reasoning if stated is None else stated
+
+    def chunks(self) -> list[str]:
+        text = self.text
+        return [text[start:end] for start, end in pairwise((0, *self.cuts))]
+
+    def reference_parse(self) -> Message:
+        """What our own parser reads in the text, which other engines are held against."""
+        return parse(
+            self.text,
+            self.format,
+            tools=self.tools,
+            starts_in_reasoning=self.starts_in_reasoning,
+            finish_reason=self.finish_reason,
+            id_seed=0,
+        )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 AUTO = "auto"
+DEFAULT_ENGINE = "builtin"
 FINISH_REASONS = ("stop", "length")
 
 
@@ -17,7 +18,7 @@ class Settings:
     chunking: str | None = None
     tokenizer: str | None = None
     raw: bool = False
-    engine: str = "builtin"
+    engine: str = DEFAULT_ENGINE  # NAME or NAME@VERSION
     tool_parser: str | None = None
     reasoning_parser: str | None = None  # or "none"
     # Parse the content of deltas that a server has already parsed, or run a saved trace again.

@@ -1,20 +1,22 @@
-"""The record of one run, as described in docs/trace-format.md, and how an engine builds one."""
+"""The record of one run, as described in docs/trace-format.md."""
 
-from collections import defaultdict
+from collections.abc import Mapping
 from itertools import pairwise
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NotRequired, Required, TypedDict
 
-from parsers.inspection import Diagram
+from parsers.inspection import Diagram, Format, resolve_format
+from playground.model.errors import InputError
+from playground.model.messages import AssistantMessage, Delta, ParseResult, Tool
 
 VERSION = 1
 # The engine of a trace of deltas that a server had already parsed.
 CLIENT = "client"
 STICKY_KEYS = ("state", "stack", "withheld_suffix", "held_from", "held_reason")
 
-Delta = dict[str, Any]
 # "content", "reasoning" or a call's index, and the input range that it came from.
 Source = list[Any]
-Pieces = defaultdict[str, list[str | None]]
+# An end offset, and what became of the characters before it.
+Span = list[Any]
 
 
 class EngineInfo(TypedDict):
@@ -43,7 +45,7 @@ class Failure(TypedDict):
 
 
 class Step(TypedDict, total=False):
-    end: int
+    end: Required[int]
     state: str
     stack: list[str]
     withheld_suffix: str
@@ -67,38 +69,24 @@ class Finding(TypedDict):
     end: int
 
 
-class ClientCall(TypedDict):
-    index: int
-    id: str | None
-    name: str | None
-    arguments: str
-
-
-class ClientMessage(TypedDict):
-    reasoning: str | None
-    content: str | None
-    tool_calls: list[ClientCall]
-    finish_reason: str | None
-
-
 class Trace(TypedDict):
     version: int
     engine: EngineInfo
     text: str
     format: str
-    custom_format: NotRequired[dict[str, Any]]
-    tools: list[dict[str, Any]] | None
+    custom_format: NotRequired[Mapping[str, object]]
+    tools: list[Tool] | None
     starts_in_reasoning: bool
     finish_reason: str
     chunking: str
     tokenizer: str | None
     notes: list[str]
     steps: list[Step]
-    spans: NotRequired[list[list[Any]]]
+    spans: NotRequired[list[Span]]
     diagram: NotRequired[Diagram]
     findings: list[Finding]
-    message: ClientMessage
-    result: dict[str, Any] | None
+    message: AssistantMessage
+    result: ParseResult | None
     failure: NotRequired[Failure]
 
 
@@ -111,41 +99,19 @@ def chunks_of(trace: Trace) -> list[str]:
     return [*chunks, rest] if rest else chunks
 
 
-def assemble(steps: list[Step], finish_reason: str | None) -> ClientMessage:
-    """Join the deltas as an OpenAI client does."""
-    texts: Pieces = defaultdict(list)
-    calls: defaultdict[int, Pieces] = defaultdict(lambda: defaultdict(list))
-    for step in steps:
-        if "delta" not in step:
-            continue
-        delta = step["delta"]
-        if "reasoning" in delta:
-            texts["reasoning"].append(delta["reasoning"])
-        if "content" in delta:
-            texts["content"].append(delta["content"])
-        for call in delta.get("tool_calls", ()):
-            fields, function = calls[call["index"]], call.get("function", ())
-            if "id" in call:
-                fields["id"].append(call["id"])
-            if "name" in function:
-                fields["name"].append(function["name"])
-            if "arguments" in function:
-                fields["arguments"].append(function["arguments"])
-    return {
-        "reasoning": _joined(texts["reasoning"]),
-        "content": _joined(texts["content"]),
-        "tool_calls": [
-            {
-                "index": index,
-                "id": _joined(fields["id"]),
-                "name": _joined(fields["name"]),
-                "arguments": _joined(fields["arguments"]) or "",
-            }
-            for index, fields in calls.items()
-        ],
-        "finish_reason": finish_reason,
-    }
+def is_client_trace(trace: Trace) -> bool:
+    """Whether it shows deltas that a server had already parsed, so that no engine ran."""
+    return trace["engine"]["name"] == CLIENT
 
 
-def _joined(pieces: list[str | None]) -> str | None:
-    return "".join(filter(None, pieces)) or None
+def format_spec(trace: Trace) -> str | Mapping[str, object]:
+    """The format's definition if it is the user's own, and otherwise its name."""
+    return trace.get("custom_format") or trace["format"]
+
+
+def format_of(trace: Trace) -> Format:
+    """A saved trace may come from a release with other formats, which is an `InputError`."""
+    try:
+        return resolve_format(format_spec(trace))
+    except ValueError as error:
+        raise InputError(f"This trace's format cannot be used. {error}") from error

@@ -4,8 +4,9 @@ import os
 import sys
 import threading
 
-from playground.engines.host.environments import INSTALLABLE, pending
-from playground.engines.host.install import install
+from playground.engines import registry
+from playground.engines.host.environments import pending
+from playground.model.engine import Engine
 from playground.model.errors import EngineError
 
 VARIABLE = "CHUNKSCOPE_INSTALL_ENGINES"
@@ -14,18 +15,19 @@ VARIABLE = "CHUNKSCOPE_INSTALL_ENGINES"
 def maybe_install_engines() -> threading.Thread | None:
     if os.environ.get(VARIABLE, "").strip().lower() not in ("1", "true", "yes"):
         return None
-    pending.update(INSTALLABLE)
-    thread = threading.Thread(target=_install_all, daemon=True)
+    engines = [engine for engine in registry.all_engines() if engine.capabilities.installable]
+    pending.update(engine.key for engine in engines)
+    thread = threading.Thread(target=_install_all, args=(engines,), daemon=True)
     thread.start()
     return thread
 
 
-def _install_all() -> None:
-    for engine in INSTALLABLE:
+def _install_all(engines: list[Engine]) -> None:
+    for engine in engines:
         try:
-            install(engine, lambda _: None)
-            print(f"chunkscope: {engine} is ready.", file=sys.stderr)
+            list(engine.install())
+            print(f"chunkscope: {engine.key} is ready.", file=sys.stderr)
         except EngineError as error:
-            print(f"chunkscope: {engine} was not installed: {error}", file=sys.stderr)
+            print(f"chunkscope: {engine.key} was not installed: {error}", file=sys.stderr)
         finally:
-            pending.discard(engine)
+            pending.discard(engine.key)

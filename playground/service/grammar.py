@@ -1,7 +1,7 @@
 """A grammar as text, for the page and the command line."""
 
 import json
-from typing import Any
+from collections.abc import Mapping
 
 import parsers
 from parsers.inspection import constrains_answer, load, resolve_format
@@ -57,13 +57,15 @@ def architectures(format: str) -> list[str]:
         raise InputError(str(error)) from error
 
 
-def _as_request(tools: object) -> dict[str, Any]:
+def _as_request(tools: object) -> dict[str, object]:
     if isinstance(tools, dict) and tools.keys() & _REQUEST_KEYS:
         return {"tools": None, **tools}
     return {"tools": tools}
 
 
-def _ebnf(format: str, tools: object, answer: dict[str, Any], architecture: str | None) -> str:
+def _ebnf(
+    format: str, tools: object, answer: Mapping[str, object], architecture: str | None
+) -> str:
     grammar = parsers.ebnf(format, tools)
     if architecture is not None:
         raise ValueError("An EBNF grammar takes no architecture.")
@@ -74,7 +76,7 @@ def _ebnf(format: str, tools: object, answer: dict[str, Any], architecture: str 
     return grammar
 
 
-def _tag(format: str, tools: object, answer: dict[str, Any], architecture: str | None) -> str:
+def _tag(format: str, tools: object, answer: Mapping[str, object], architecture: str | None) -> str:
     tag = parsers.structural_tag(format, tools, architecture=architecture, **answer)
     if tag is None:
         raise ValueError(

@@ -1,43 +1,22 @@
-"""Work that takes several runs: comparisons, verdicts and hunts.
-
-A user's mistake raises `InputError`, and an engine that cannot run raises `EngineError`.
-"""
+"""Work that takes several runs: comparisons, verdicts and hunts."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypedDict
 
-from parsers.inspection import resolve_format
-from playground.analysis.compare import Conflict, first_conflict
+from playground.analysis.compare import first_conflict
 from playground.analysis.hunt import Cuts, Hunt, Outcome, Places, Report
 from playground.engines import registry
-from playground.engines.host.config import MAX_TIMEOUT, time_limit
+from playground.engines.host.config import DEFAULT_TIMEOUT, MAX_TIMEOUT, time_limit
 from playground.inputs.chunking import cut, read_chunking
 from playground.inputs.paste import Paste
 from playground.inputs.recordings import make_recording
 from playground.model.errors import EngineError, InputError
 from playground.model.recording import Recording
 from playground.model.settings import Settings
-from playground.model.trace import Finding, Trace
-from playground.service.hunt_worker import attempt
+from playground.model.trace import Finding
+from playground.service.hunt_worker import try_chunking
+from playground.service.replies import Comparison, Verdict
 from playground.service.runs import trace_source
-
-HUNT_SECONDS = 20.0
-
-
-class Comparison(TypedDict):
-    left: Trace
-    right: Trace
-    conflict: Conflict | None
-
-
-class Verdict(TypedDict):
-    engine: str
-    version: str | None
-    # sound, faulty, failed (it hung or crashed), unsupported or missing.
-    verdict: str
-    summary: str
-    findings: list[Finding]
 
 
 def compare_sources(source: str, left: Settings, right: Settings) -> Comparison:
@@ -51,15 +30,16 @@ def verdicts(source: str, settings: Settings) -> Iterator[Verdict]:
     """Each engine's verdict, with its usual parsers for the format, as it is reached."""
     settings = replace(settings, tool_parser=None, reasoning_parser=None)
     make_recording(source, settings)  # A mistake in the input is no engine's verdict.
-    for status in registry.statuses():
+    for engine in registry.all_engines():
+        status = engine.status()
         verdict, summary, findings = (
-            _judge(source, replace(settings, engine=status.name))
-            if status.installed
-            else ("missing", status.install_hint or "", [])
+            _judge(source, replace(settings, engine=engine.key))
+            if status["installed"]
+            else ("missing", status["install_hint"] or "", [])
         )
         yield {
-            "engine": status.name,
-            "version": status.version,
+            "engine": engine.key,
+            "version": status["version"],
             "verdict": verdict,
             "summary": summary,
             "findings": findings,
@@ -84,28 +64,30 @@ def _judge(source: str, settings: Settings) -> tuple[str, str, list[Finding]]:
 
 
 def hunt_source(
-    source: str, settings: Settings, *, budget: float = HUNT_SECONDS, inside_markers: bool = False
+    source: str,
+    settings: Settings,
+    *,
+    budget: float = DEFAULT_TIMEOUT,
+    inside_markers: bool = False,
 ) -> Iterator[Report]:
     """Reports of progress, of which the last is `done`. The engine's start-up is not counted."""
     if not 0 < budget < float("inf"):
         raise InputError(f"The hunt's budget must be a positive number of seconds, not {budget}.")
     recording = make_recording(source, replace(settings, chunking="whole"))
     places = _places(settings, recording, inside_markers)
+    engine = registry.get(settings.engine)
 
     def run(cuts: Cuts, seconds: float) -> Outcome:
-        chunked = replace(recording, cuts=(*cuts, *recording.cuts))
-        return attempt(settings.engine, chunked, min(seconds, MAX_TIMEOUT))
+        chunked = recording._replace(cuts=(*cuts, *recording.cuts))
+        return try_chunking(engine, chunked, min(seconds, MAX_TIMEOUT))
 
-    attempt(settings.engine, replace(recording, text="", cuts=()), time_limit())
+    try_chunking(engine, recording._replace(text="", cuts=()), time_limit())
     return iter(Hunt(places, run, budget))
 
 
 def _places(settings: Settings, recording: Recording, inside_markers: bool) -> Places:
     """With no tokenizer, a token is a marker or four characters, and any other place may be cut."""
-    text, markers = (
-        recording.text,
-        resolve_format(recording.custom_format or recording.format).tokens,
-    )
+    text, markers = recording.text, recording.format.tokens
 
     def inner_cuts(chunking: str) -> list[int]:
         cuts = cut(

@@ -18,8 +18,8 @@ MAX_TRACE_BODY_BYTES = 2 * limits.MAX_TRACE_BYTES + MAX_BODY_BYTES
 _TRACES_AT_ONCE = 2
 
 _HEAD_BYTES = 4096
-# How a saved trace begins, inside a JSON string.
-_QUOTED_TRACE = re.compile(rb'\\"version\\": ?\d+,(?: |\\[nrt])*\\"engine\\"')
+# How a saved trace begins, as a file or inside a JSON string.
+_TRACE_START = re.compile(rb'"version\\?": ?\d+,(?:\s|\\[nrt])*\\?"engine\\?"')
 
 
 class BodyLimit:
@@ -34,7 +34,8 @@ class BodyLimit:
         if await body.fits(MAX_BODY_BYTES):
             return await self._app(scope, body.replay, send)
         error = limits.too_large("The input")
-        if _QUOTED_TRACE.search(await body.head()):
+        # Without its NUL bytes, the start of a UTF-16 or UTF-32 file reads as ASCII.
+        if _TRACE_START.search((await body.head()).replace(b"\0", b"")):
             async with self._room_for_a_trace:
                 if await body.fits(MAX_TRACE_BODY_BYTES):
                     return await self._app(scope, body.replay, send)

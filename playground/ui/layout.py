@@ -5,8 +5,9 @@ import json
 import gradio as gr
 
 from playground.model.assets import styles
+from playground.service import operations
+from playground.service.requests import Caller, EmptyRequest
 from playground.ui.api import add_api
-from playground.ui.catalog import catalog
 from playground.ui.static import PREFIX
 
 # Gradio evaluates templates, so this one is fixed and no text ever passes through it.
@@ -19,7 +20,7 @@ import(`${{window.gradio_config.root}}/{PREFIX}/js/page/page.js`).then((page) =>
 """
 
 
-def build_page(*, public: bool) -> gr.Blocks:
+def build_page(caller: Caller) -> gr.Blocks:
     page = gr.Blocks(title="Chunkscope", fill_width=True, analytics_enabled=False)
     with page:
         gr.HTML(
@@ -28,7 +29,7 @@ def build_page(*, public: bool) -> gr.Blocks:
             # A style element, because Gradio rewrites the selectors of `css=`.
             head=f"<style>{styles()}</style>",
             apply_default_css=False,
-            catalog=json.dumps(catalog(public=public)),
+            catalog=json.dumps(operations.CATALOG(EmptyRequest(), caller)),
         )
-        add_api(public=public)
+        add_api(caller)
     return page

@@ -5,35 +5,28 @@ from typing import TypeVar
 
 from anyio import CapacityLimiter, to_thread
 
-from playground.engines.registry import ENGINE_NAMES
-from playground.model.errors import InputError
-from playground.ui.requests import WORK_FIELDS, read
+from playground.engines import registry
+from playground.service.requests import settings_in
 
 T = TypeVar("T")
 
-_THREADS_A_LANE = 8
-_FIELDS = {**WORK_FIELDS, "left": dict, "right": dict, "budget": object, "inside_markers": object}
+_THREADS_A_QUEUE = 8
 
 
-class Lanes:
+class WorkQueues:
     def __init__(self) -> None:
         self._limiters: dict[str, CapacityLimiter] = {}
 
-    async def run(self, lane: str, work: Callable[[], T]) -> T:
-        if lane not in self._limiters:
-            self._limiters[lane] = CapacityLimiter(_THREADS_A_LANE)
-        return await to_thread.run_sync(work, limiter=self._limiters[lane])
+    async def run(self, queue: str, work: Callable[[], T]) -> T:
+        if queue not in self._limiters:
+            self._limiters[queue] = CapacityLimiter(_THREADS_A_QUEUE)
+        return await to_thread.run_sync(work, limiter=self._limiters[queue])
 
 
-def lane_for(request: str) -> str:
-    """Names the real engines that a request needs. A bad request is its handler's to refuse."""
-    try:
-        fields = read(request, _FIELDS)
-    except InputError:
-        return "builtin"
-    named = [
-        each.get("engine") for each in (fields, fields.get("left"), fields.get("right")) if each
-    ]
-    return (
-        "+".join(name for name in ENGINE_NAMES if name in named and name != "builtin") or "builtin"
+def queue_for(operation: str, request: tuple[object, ...]) -> str:
+    """Names the operation, and the engines in other processes that the request will wait for."""
+    asked = {settings.engine for settings in settings_in(request)}
+    engines = (registry.get(key) for key in registry.KEYS if key in asked)
+    return " ".join(
+        [operation, *(each.key for each in engines if not each.capabilities.in_process)]
     )

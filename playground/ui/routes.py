@@ -1,57 +1,56 @@
-"""Where the page sends its requests.
+"""The page's transport: a route for each operation that the page may ask for.
 
-They go past Gradio, which would wrap each JSON text in another and so double the work on a trace.
+The routes go past Gradio, which would wrap each JSON text in another and so double the work on a
+trace.
 """
 
-from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import Any
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from playground.ui import handlers
-from playground.ui.learn import answer_learn_request
-from playground.ui.queues import Lanes, lane_for
+from playground.model.errors import InputError
+from playground.service.operations import OPERATIONS, Operation
+from playground.service.requests import Caller, read, read_json
+from playground.ui.answers import answer, answer_lines, refusal
+from playground.ui.queues import WorkQueues, queue_for
 from playground.ui.static import PREFIX
+from playground.ui.streams import LINES_TYPE, LineResponse
+
+# Another site's page can send either type only with the server's leave.
+_JSON_TYPE = "application/json"
+_BYTES_TYPE = "application/octet-stream"
 
 
-def json_route(name: str, respond: Callable[[Request, str], Awaitable[Response]]) -> Route:
-    """`respond` gets the request and its body."""
+def operation_routes(caller: Caller) -> list[BaseRoute]:
+    queues = WorkQueues()
+    return [_route(each, caller, queues) for each in OPERATIONS.values() if each.on_page]
 
-    async def endpoint(request: Request) -> Response:
-        # Another site's page can send this type only with the server's leave.
-        if request.headers.get("content-type") != "application/json":
+
+def _route(operation: Operation[Any, Any], caller: Caller, queues: WorkQueues) -> Route:
+    """A request with bytes as its `data` takes the body for that, and the rest from the query."""
+    takes_bytes = operation.request.__annotations__.get("data") is bytes
+    answer_type = LINES_TYPE if operation.streams else _JSON_TYPE
+
+    async def endpoint(http: Request) -> Response:
+        if http.headers.get("content-type") != (_BYTES_TYPE if takes_bytes else _JSON_TYPE):
             return Response(status_code=415)
         try:
-            body = b"".join([piece async for piece in request.stream()]).decode(errors="replace")
+            body = b"".join([piece async for piece in http.stream()])
+            if takes_bytes:
+                request = read(operation.request, {**http.query_params, "data": body})
+            else:
+                request = read_json(operation.request, body.decode(errors="replace"))
         except ClientDisconnect:
             return Response(status_code=400)
-        return await respond(request, body)
+        except InputError as error:
+            return Response(f"{refusal(error)}\n", media_type=answer_type)
+        del body  # A saved trace may be hundreds of megabytes.
+        work, queue = partial(operation, request, caller), queue_for(operation.name, request)
+        if operation.streams:
+            return LineResponse(http, queues, queue, answer_lines(work))
+        return Response(await queues.run(queue, partial(answer, work)), media_type=answer_type)
 
-    return Route(f"/{PREFIX}/{name}", endpoint, methods=["POST"])
-
-
-def answer_routes(*, public: bool) -> list[BaseRoute]:
-    """The requests that have one answer."""
-    lanes = Lanes()
-
-    def route(name: str, handler: Callable[[str], str], *, runs_engines: bool = False) -> Route:
-        async def respond(_: Request, body: str) -> Response:
-            answer = await lanes.run(
-                lane_for(body) if runs_engines else name, lambda: handler(body)
-            )
-            return Response(answer, media_type="application/json")
-
-        return json_route(name, respond)
-
-    return [
-        route("trace", partial(handlers.answer_trace_request, public=public), runs_engines=True),
-        route(
-            "compare", partial(handlers.answer_compare_request, public=public), runs_engines=True
-        ),
-        route("detect", partial(handlers.answer_detect_request, public=public)),
-        route("learn", partial(answer_learn_request, public=public)),
-        route("grammar", handlers.answer_grammar_request),
-        route("engines", lambda _: handlers.answer_engines_request()),
-    ]
+    return Route(f"/{PREFIX}/{operation.name}", endpoint, methods=["POST"])

@@ -22,8 +22,7 @@ from typing import NamedTuple
 from parsers import StreamParser, detect, format_names
 from parsers.formats import get_format
 from parsers.tools import read_tools
-from playground.analysis.findings import add_findings
-from playground.engines import builtin
+from playground.engines.builtin.engine import Builtin
 from playground.inputs.chunking import cut, read_chunking
 from playground.inputs.paste import Paste
 from playground.inputs.reader import read_paste
@@ -32,6 +31,7 @@ from playground.model.recording import Recording
 from tests.bench.awkward_outputs import crowds, framed, runs
 from tests.bench.awkward_pastes import PASTES
 from tests.bench.awkward_traces import TRACES
+from tests.playground.analysis.scripted import with_findings
 
 GROWTH = 10
 CHUNK = 4
@@ -80,8 +80,10 @@ def _stream(output, step, size):
 def _record(output, size):
     text, tools = output.text(size), read_tools(output.tools(size))
     cuts = (*range(CHUNK, len(text), CHUNK), len(text))
-    recording = Recording(text, cuts, output.format, tools, None, "stop", "chars:4", None, ())
-    return partial(builtin.record, recording)
+    recording = Recording(
+        text, cuts, get_format(output.format), tools, None, "stop", "chars:4", None, ()
+    )
+    return partial(Builtin().record, recording)
 
 
 def _detect(output, size):
@@ -105,7 +107,7 @@ def _cut(chunking, make, size):
 
 def _findings(make, size):
     trace = make(size)
-    return lambda: add_findings({**trace, "notes": []})
+    return lambda: with_findings({**trace, "notes": []})
 
 
 def _chunking_cases():

@@ -48,7 +48,7 @@ class Ours:
 
 def time_ours(workload, recording):
     seconds, received = time_stream(lambda: Ours(recording), len(recording.cuts))
-    assert received == workloads.expected(workload), f"{recording.format} misread {workload}"
+    assert received == workloads.expected(workload), f"{recording.format.name} misread {workload}"
     return seconds
 
 
@@ -78,7 +78,11 @@ class Peer:
 
     def __init__(self, name):
         self.engine = engine = _ENGINES[name]
-        python = sys.executable if name == "transformers" else environments.find(engine).python
+        python = (
+            sys.executable
+            if name == "transformers"
+            else environments.find(registry.get(engine).package).python
+        )
         self.process = subprocess.Popen(
             [python, "-m", "tests.bench.peers", name],
             stdin=subprocess.PIPE,
@@ -96,7 +100,8 @@ class Peer:
 
     def time(self, workload, recording):
         """Seconds a chunk, and the verdict."""
-        job = registry.job_for(self.engine, recording)
+        engine = registry.get(self.engine)
+        job = engine.plan(recording, engine.inventory()).job
         assert job["chunks"] == chunks_of(recording)
         print(json.dumps(job), file=self.process.stdin, flush=True)
         seconds, received = json.loads(self.process.stdout.readline())

@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from parsers import format_names
-from playground.engines.specs import TITLES
+from playground.engines import registry
 from tests.bench import growth, plot, startup, tracing
 from tests.bench.contest import Peer
 from tests.bench.workloads import WORKLOADS, recording_of
@@ -43,7 +43,7 @@ def contests():
     for name, formats in PEERS.items():
         with Peer(name) as peer:
             for format in formats:
-                key = TITLES.get(name, name), format
+                key = registry.get(name).title if name in registry.KEYS else name, format
                 rows[key] = {w: peer.contest(w, recording_of(w, format)) for w in WORKLOADS}
                 row(" ".join(key), map(ratio_text, rows[key].values()))
     heading("Our CPU microseconds a chunk.", "Format")

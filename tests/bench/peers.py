@@ -10,7 +10,10 @@ import sys
 from functools import partial
 from importlib import import_module
 
-from playground.engines.host.worker import no_torch, sglang_driver, transformers_driver, vllm_driver
+from playground.engines.host.worker import no_torch
+from playground.engines.sglang import driver as sglang_driver
+from playground.engines.transformers import driver as transformers_driver
+from playground.engines.vllm import driver as vllm_driver
 from tests.bench.timing import time_stream
 
 
@@ -79,7 +82,7 @@ def main(peer):
     os.dup2(2, 1)  # vLLM logs to standard output.
     if peer in ("vllm", "sglang"):
         no_torch.install()
-        import_module(f"playground.engines.host.worker.{peer}_driver").load()
+        import_module(f"playground.engines.{peer}.driver").load()
     for job in map(json.loads, sys.stdin):
         reply = time_stream(partial(SUBJECTS[peer], job), len(job["chunks"]))
         print(json.dumps(reply), file=replies, flush=True)

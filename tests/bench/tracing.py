@@ -3,7 +3,7 @@
 import gc
 import json
 
-from playground.engines import builtin
+from playground.engines.builtin.engine import Builtin
 from tests.bench import workloads
 from tests.bench.contest import time_ours, turns
 from tests.bench.timing import Stopwatch, received, warm
@@ -13,7 +13,7 @@ def _time_trace(workload, recording):
     """CPU seconds a chunk for the whole trace, with its non-streaming parse, and the steps."""
     watch = Stopwatch()
     gc.disable()
-    steps = watch.time(builtin.record, recording)["steps"]
+    steps = watch.time(Builtin().record, recording)["steps"]
     gc.enable()
     assert received(s["delta"] for s in steps if "delta" in s) == workloads.expected(workload)
     return watch.seconds / len(recording.cuts), steps
@@ -35,6 +35,6 @@ def overhead(workload, format, peer):
 
 
 def bytes_a_step(workload, format):
-    trace = builtin.record(workloads.recording_of(workload, format))
+    trace = Builtin().record(workloads.recording_of(workload, format))
     text = json.dumps(trace, ensure_ascii=False, separators=(",", ":"))
     return len(text.encode()) / len(trace["steps"])

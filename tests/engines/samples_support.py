@@ -18,7 +18,7 @@ def run(engine, text, format, *, tools=TOOLS, timeout=None, **settings):
     raw = isinstance(text, str)
     settings = Settings(format=format, tools=json.dumps(tools), raw=raw, **settings)
     recording = make_recording(text if raw else json.dumps(text), settings)
-    return registry.record(engine, recording, timeout=timeout)
+    return registry.get(engine).record(recording, timeout=timeout)
 
 
 def plain(message):

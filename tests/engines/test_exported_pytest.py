@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 import pytest
 
 from parsers import parse, write
+from playground.engines import registry
 from playground.engines.host import config, environments
 from playground.exports.pytest_file import pytest_file
 from tests.engines.samples_support import CALLS, plain, run
@@ -59,8 +60,10 @@ def outcomes(tmp_path, lent_pytest):
         source = pytest_file(trace, expected or ours(trace))
         (tmp_path / "test_case.py").write_text(source, encoding="utf-8")
         engine = trace["engine"]["name"]
-        installed = engine in environments.INSTALLABLE
-        python = environments.find(engine).python if installed else sys.executable
+        installed = registry.get(engine).capabilities.installable
+        python = (
+            environments.find(registry.get(engine).package).python if installed else sys.executable
+        )
         variables = {"PYTHONPATH": str(lent_pytest), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
         command = [python, "-m", "pytest", "-vv", "--junitxml=report.xml"]
         subprocess.run(command, cwd=tmp_path, env=os.environ | variables, timeout=900, check=False)

@@ -8,13 +8,12 @@ import pytest
 from parsers import parse, write
 from parsers.formats import get_format
 from playground.engines import registry
-from playground.engines.specs import formats_of
 from playground.model.errors import InputError
 from tests.engines.samples_support import CALLS, both, held_after, plain, run, states
 from tests.parsers.samples import SAMPLES
 from tests.parsers.support import TOOLS
 
-FORMATS = formats_of("sglang")
+FORMATS = registry.get("sglang").formats()
 LINES = (Path(__file__).parents[1] / "cases/engine-faults.jsonl").read_text("utf-8").splitlines()
 FAULTS = [case for case in map(json.loads, LINES) if case["engine"] == "sglang"]
 
@@ -162,9 +161,9 @@ def test_the_trace_shows_the_swallowed_exception_that_loses_a_call():
 
 
 def test_every_registered_parser_runs_or_is_refused_for_want_of_a_model():
-    status = registry.status("sglang")
-    choices = [{"tool_parser": name, "reasoning_parser": "none"} for name in status.tool_parsers]
-    choices += [{"reasoning_parser": name} for name in status.reasoning_parsers]
+    status = registry.get("sglang").status()
+    choices = [{"tool_parser": name, "reasoning_parser": "none"} for name in status["tool_parsers"]]
+    choices += [{"reasoning_parser": name} for name in status["reasoning_parsers"]]
     refused = set()
     for choice in choices:
         try:

@@ -6,14 +6,14 @@ import pytest
 
 from parsers import format_names, parse, write
 from parsers.formats import get_format
-from playground.engines.specs import formats_of
-from playground.engines.templates import maybe_template, obstacle
+from playground.engines import registry
+from playground.engines.transformers.templates import maybe_template, obstacle
 from playground.model.errors import InputError
 from tests.engines.samples_support import CALLS, both, held_after, plain, run, states
 from tests.parsers.samples import SAMPLES
 from tests.parsers.support import TOOLS
 
-FORMATS = formats_of("transformers")
+FORMATS = registry.get("transformers").formats()
 SHIPPED = {"hermes": "qwen3", "qwen3_coder": "qwen3_5", "gemma4": "gemma4"}
 AWKWARD = [{"name": "tide", "arguments": {"port": 'a "b" <c> [d], é\n{e}', "days": -3}}]
 MESSAGES = {

@@ -9,13 +9,12 @@ import pytest
 from parsers import parse, write
 from parsers.formats import get_format
 from playground.engines import registry
-from playground.engines.specs import formats_of
 from playground.model.errors import InputError
 from tests.engines.samples_support import CALLS, both, held_after, plain, run, states
 from tests.parsers.samples import SAMPLES
 from tests.parsers.support import TOOLS
 
-FORMATS = formats_of("vllm")
+FORMATS = registry.get("vllm").formats()
 LINES = (Path(__file__).parents[1] / "cases/engine-faults.jsonl").read_text("utf-8").splitlines()
 FAULTS = [case for case in map(json.loads, LINES) if case["engine"] == "vllm"]
 
@@ -137,9 +136,9 @@ def test_a_known_fault_reproduces(case):
 
 
 def test_every_registered_parser_starts_but_those_that_need_a_models_own_tokenizer():
-    status = registry.status("vllm")
-    choices = [(name, "none") for name in status.tool_parsers]
-    choices += [("none", name) for name in status.reasoning_parsers]
+    status = registry.get("vllm").status()
+    choices = [(name, "none") for name in status["tool_parsers"]]
+    choices += [("none", name) for name in status["reasoning_parsers"]]
     refused = []
     for tool, reasoning in choices:
         try:

@@ -12,6 +12,7 @@ import pytest
 
 from playground.engines import registry
 from playground.engines.host import config, environments
+from playground.engines.host.pool import POOL
 from playground.model.errors import EngineError
 from tests.engines.samples_support import both, run
 
@@ -39,13 +40,15 @@ class Mine(PythonicToolParser):
 PARENT = """
 import sys, time
 from playground.engines import registry
+from playground.engines.host.pool import POOL
 from playground.model.settings import Settings
 from playground.inputs.recordings import make_recording
 
-registry.record("sglang", make_recording("Hi.", Settings(format="pythonic")))
-(worker,) = registry.pool.workers()
+registry.get("sglang").record(make_recording("Hi.", Settings(format="pythonic")))
+(worker,) = POOL.workers()
 recording = make_recording(sys.argv[1], Settings("pythonic", chunking="whole"))
-job = registry.job_for("sglang", recording)
+sglang = registry.get("sglang")
+job = sglang.plan(recording, sglang.inventory()).job
 worker.send({"job": job, "inspect": False, "timeout": 1})
 assert "started" in worker.receive(time.monotonic() + 60)
 print(worker.pid, flush=True)
@@ -62,7 +65,7 @@ def plugin(tmp_path):
 
 
 def pids(engine):
-    return {worker.pid for worker in registry.pool.workers() if worker.launch.engine == engine}
+    return {worker.pid for worker in POOL.workers() if worker.launch.engine == engine}
 
 
 def on_plugin(*chunks):
@@ -75,7 +78,7 @@ def assert_answers(engine, port="Brest"):
 
 
 def test_a_hang_costs_that_run_only():
-    registry.shutdown()
+    POOL.shutdown()
     assert_answers("sglang")
     before = pids("sglang")
     trace = run("sglang", ["Checking.", THIRTY_CALLS, " Done."], "pythonic", timeout=2)
@@ -117,7 +120,7 @@ def test_a_crash_or_an_exception_costs_that_run_only(plugin):
 
 
 def test_a_plugin_is_loaded_again_after_an_edit(plugin):
-    assert "mine" in registry.status("vllm").tool_parsers
+    assert "mine" in registry.get("vllm").status()["tool_parsers"]
     assert on_plugin("Ab")["message"]["content"] == "AB"
     plugin.write_text(PLUGIN.replace("upper", "lower"))
     assert on_plugin("Ab")["message"]["content"] == "ab"
@@ -127,9 +130,9 @@ def test_a_plugin_is_loaded_again_after_an_edit(plugin):
 
 
 def test_an_environment_of_the_users_own(tmp_path, monkeypatch):
-    config.configure(python={"sglang": environments.find("sglang").folder})
+    config.configure(python={"sglang": environments.find(registry.get("sglang").package).folder})
     monkeypatch.setenv("CHUNKSCOPE_CACHE", str(tmp_path))
-    assert "pythonic" in registry.status("sglang").tool_parsers
+    assert "pythonic" in registry.get("sglang").status()["tool_parsers"]
     assert_answers("sglang")
 
 

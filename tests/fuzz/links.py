@@ -23,10 +23,12 @@ import atheris
 with atheris.instrument_imports(include=["playground", "parsers"]):
     # Imported by name, since what is first imported during a run would not be instrumented.
     from playground.analysis import findings, schemas  # noqa: F401
-    from playground.engines.specs import ENGINE_NAMES
+    from playground.engines import registry
     from playground.inputs.examples import load_examples
     from playground.model import limits
-    from playground.ui.handlers import answer_trace_request
+    from playground.service import operations
+    from playground.service.requests import Caller, RunRequest, read_json
+    from playground.ui import answers
 
 from tests.fuzz import seeds
 from tests.fuzz.runner import fuzz
@@ -101,9 +103,12 @@ def check(data):
     request = json.loads(opened["request"])
     if fields := _maybe_fields(data):
         assert request["source"] == fields.get("source", "")
-    if request["engine"] in ENGINE_NAMES:
+    if request["engine"] in registry.KEYS:
         request["engine"] = "builtin"  # A real engine is another process, with tests of its own.
-    answer = json.loads(answer_trace_request(json.dumps(request), public=True))
+    text = json.dumps(request)
+    answer = json.loads(
+        answers.answer(lambda: operations.TRACE(read_json(RunRequest, text), Caller.PUBLIC))
+    )
     if "error" in answer:
         assert answer["error"]
     else:

@@ -2,7 +2,7 @@
 
 import json
 
-from playground.model.trace import assemble
+from playground.model.messages import assemble
 
 # A finding of these kinds on our own parser means that it broke one of its rules.
 _BROKEN_RULES = {
@@ -28,7 +28,8 @@ def check_trace(trace, *, stored):
         return
     assert steps[-1]["end"] == len(text)
     assert all(0 <= f["start"] <= f["end"] <= len(text) for f in trace["findings"])
-    assert trace["message"] == assemble(steps, trace["message"]["finish_reason"])
+    deltas = [step["delta"] for step in steps if "delta" in step]
+    assert trace["message"] == assemble(deltas, trace["message"]["finish_reason"])
     if trace["engine"]["name"] == "builtin":
         assert not [f for f in trace["findings"] if f["kind"] in _BROKEN_RULES]
         assert all(fate != "unaccounted" for _, fate in trace["spans"])

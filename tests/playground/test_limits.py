@@ -13,7 +13,7 @@ from playground.model import limits
 from playground.model.errors import InputError
 from playground.model.settings import Settings
 from playground.service.runs import trace_source
-from playground.ui.streams import export_answers
+from tests.playground.page_requests import ask_for_lines
 
 SMALL = trace_source("ab", Settings())
 OVER = "a" * (limits.MAX_TEXT_BYTES + 1)
@@ -38,7 +38,7 @@ def test_a_trace_is_no_way_around_the_limits(source, settings, message):
 
 def test_a_trace_that_would_not_reopen_is_not_saved(monkeypatch):
     monkeypatch.setattr(limits, "MAX_TRACE_BYTES", 1000)
-    answers = export_answers('{"source": "ab"}', public=False)
+    answers = ask_for_lines("export", source="ab")
     errors = {each["kind"]: each["file"].get("error") for each in answers}
     assert [kind for kind, error in errors.items() if error] == ["html", "trace"]
     assert "Choose larger chunks" in errors["trace"]
@@ -58,6 +58,7 @@ def test_the_command_line_saves_no_such_trace_either(command, monkeypatch, tmp_p
     assert "This trace is over the limit" in printed.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("piped", [False, True], ids=["named", "piped"])
 @pytest.mark.parametrize(
     ("start", "limit"), [(b"text", "2 MB"), (b'{"version":1,"engine":', "250 MB")]

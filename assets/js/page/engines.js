@@ -4,16 +4,16 @@ import { Requester } from "./requester.js";
 import { BUILTIN } from "./inputs.js";
 
 export class Engines {
-  #titles;
+  #described;
   #statuses = [];
   #started = new Set([BUILTIN]);
   #watchers = [];
   #requester;
 
-  /** `titles` maps each engine's name to the one shown. */
-  constructor(titles, send) {
-    this.#titles = titles;
-    this.names = Object.keys(titles);
+  /** `described` is the catalog's `engines`: each engine's name, title and capabilities, by key. */
+  constructor(described, send) {
+    this.#described = described;
+    this.names = Object.keys(described);
     this.#requester = new Requester(send, ({ engines }) => {
       this.#statuses = engines ?? this.#statuses;
       for (const watcher of this.#watchers) watcher();
@@ -29,7 +29,7 @@ export class Engines {
   }
 
   title(name) {
-    return this.#titles[name] ?? name;
+    return this.#described[name]?.title ?? name;
   }
 
   /** `undefined` until the server has answered. */

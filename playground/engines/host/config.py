@@ -4,7 +4,6 @@ import math
 import os
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from playground.model.errors import InputError
@@ -14,11 +13,11 @@ DEFAULT_TIMEOUT = 20.0
 MAX_TIMEOUT = 86_400
 
 
-@dataclass
 class _Chosen:
-    python: dict[str, Path] = field(default_factory=dict)
-    plugin: Path | None = None
-    timeout: float | None = None
+    def __init__(self) -> None:
+        self.python: dict[str, Path] = {}
+        self.plugin: Path | None = None
+        self.timeout: float | None = None
 
 
 _chosen = _Chosen()
@@ -43,9 +42,8 @@ def python_for(engine: str) -> Path | None:
 
 
 def plugin_for(engine: str) -> Path | None:
-    if engine != "vllm":
-        return None
-    path = _chosen.plugin or os.environ.get("CHUNKSCOPE_VLLM_PLUGIN")
+    """The user's parser plugin, for an engine that can load one."""
+    path = _chosen.plugin or os.environ.get(f"CHUNKSCOPE_{engine.upper()}_PLUGIN")
     return _plugin_file(path) if path else None
 
 

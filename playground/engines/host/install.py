@@ -6,20 +6,20 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from playground.engines.host import environments
 from playground.engines.host.config import engines_folder
-from playground.engines.host.environments import Environment, pins_file, python_in
+from playground.engines.host.environments import Environment, Package, python_in
 from playground.engines.host.process import Launch, Worker
-from playground.engines.host.worker.driver import Catalog
-from playground.engines.specs import TITLES
+from playground.model.engine import Inventory
 from playground.model.errors import EngineError
 
-Progress = Callable[[str], None]
+# How the engine's worker is started with a given interpreter.
+Launcher = Callable[[Path], Launch]
 
 # Only an engine's Python files are used, so its Linux wheel serves on any platform.
 _ANY_MACHINE = (
@@ -30,69 +30,76 @@ _PIP_FLAGS = ("--no-deps", "--only-binary", ":all:", "--disable-pip-version-chec
 _GPU_CODE = {".so", ".cubin", ".a"}
 
 
-def install(engine: str, progress: Progress, *, force: bool = False) -> Environment:
-    """Install an engine, unless it is there already. A failure leaves things as they were."""
+def install(package: Package, launcher: Launcher, *, force: bool = False) -> Iterator[str]:
+    """Install an engine unless it is there already, with a sentence for each stage.
+
+    A failure, or closing the generator, leaves things as they were.
+    """
     home = engines_folder()
     try:
         home.mkdir(parents=True, exist_ok=True)
-        with _lock(home / f"{engine}.lock", progress):
+        lock = FileLock(home / f"{package.key}.lock")
+        if _is_held(lock):
+            yield "Waiting for another install of this engine to end"
+        with lock:
             try:
-                return (None if force else _existing(engine)) or _replace(engine, progress)
+                if force or not _is_installed(package):
+                    yield from _replace(package, launcher)
+                environment = environments.find(package)
             finally:
-                _sweep(engine)
+                _sweep(package)
     except OSError as error:
         raise EngineError(f"Cannot install into {home}: {error.strerror}.") from error
+    version, megabytes = environment.inventory["version"], size_of(environment) // 1_000_000
+    yield f"{package.title} {version} is installed in {environment.folder} ({megabytes} MB)."
 
 
 def size_of(environment: Environment) -> int:
     return sum(path.lstat().st_size for path in environment.folder.rglob("*"))
 
 
-def _lock(path: Path, progress: Progress) -> FileLock:
-    lock = FileLock(path)
+def _is_held(lock: FileLock) -> bool:
     try:
         with lock.acquire(blocking=False):
-            pass
+            return False
     except Timeout:
-        progress("Waiting for another install of this engine to end")
-    return lock
+        return True
 
 
-def _existing(engine: str) -> Environment | None:
+def _is_installed(package: Package) -> bool:
     try:
-        return environments.find(engine)
+        environments.find(package)
     except EngineError:
-        return None
+        return False
+    return True
 
 
-def _replace(engine: str, progress: Progress) -> Environment:
-    # A virtual environment cannot be moved, so it is built in place and then given a receipt.
-    folder = Path(tempfile.mkdtemp(prefix=f"{engine}-", dir=engines_folder()))
-    environment = Environment(folder, _build(engine, folder, progress))
-    environments.commit(engine, environment)
-    return environment
-
-
-def _sweep(engine: str) -> None:
+def _sweep(package: Package) -> None:
     """Remove what was replaced, and what this install or a killed one left unfinished."""
-    for folder in engines_folder().glob(f"{engine}-*"):
-        if folder != environments.maybe_folder(engine):
+    for folder in engines_folder().glob(f"{package.key}-*"):
+        if folder != environments.maybe_folder(package):
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _build(engine: str, folder: Path, progress: Progress) -> Catalog:
-    lines = pins_file(engine).read_text(encoding="utf-8").splitlines()
+def _replace(package: Package, launcher: Launcher) -> Iterator[str]:
+    # A virtual environment cannot be moved, so it is built in place and then given a receipt.
+    folder = Path(tempfile.mkdtemp(prefix=f"{package.key}-", dir=engines_folder()))
+    lines = package.pins.read_text(encoding="utf-8").splitlines()
     wheel, *libraries = (line for line in lines if line and not line.startswith("#"))
     python = python_in(folder)
-    progress(f"[1/4] Creating an environment in {folder}")
+    yield f"[1/4] Creating an environment in {folder}"
     _run("Creating the environment", sys.executable, "-m", "venv", folder)
-    progress(f"[2/4] Downloading {wheel} and unpacking its Python files")
+    yield f"[2/4] Downloading {wheel} and unpacking its Python files"
     _unpack_engine(wheel, python, folder)
-    progress(f"[3/4] Installing the {len(libraries)} libraries that its parsers import")
+    yield f"[3/4] Installing the {len(libraries)} libraries that its parsers import"
     pip = (python, "-m", "pip", "install", "--no-compile", *_PIP_FLAGS)
     _run("Installing the libraries", *pip, *libraries)
-    progress(f"[4/4] Checking that {TITLES[engine]}'s parsers load")
-    worker = Worker(Launch(engine, python))
+    yield f"[4/4] Checking that {package.title}'s parsers load"
+    environments.commit(package, Environment(folder, _inventory(launcher(python))))
+
+
+def _inventory(launch: Launch) -> Inventory:
+    worker = Worker(launch)
     try:
         return worker.wait_until_ready()
     finally:

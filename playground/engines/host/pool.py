@@ -1,11 +1,12 @@
 """Keeps workers alive between runs, and lends each to one run at a time."""
 
+import atexit
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from playground.engines.host.process import Launch, Worker
-from playground.engines.host.worker.driver import Catalog
+from playground.model.engine import Inventory
 
 # For each engine. With two, a run that hangs does not hold up the others. Each takes about 200 MB.
 MAX_WORKERS = 2
@@ -18,14 +19,14 @@ class Pool:
         self._changed = threading.Condition()
         self._idle: list[Worker] = []
         self._busy: list[Worker] = []
-        self._catalogs: dict[Launch, Catalog] = {}
+        self._inventories: dict[Launch, Inventory] = {}
 
-    def catalog(self, launch: Launch) -> Catalog:
+    def inventory(self, launch: Launch) -> Inventory:
         """What the engine has. Only the first call for a launch needs a worker."""
-        if launch not in self._catalogs:
+        if launch not in self._inventories:
             with self.borrow(launch):
                 pass
-        return self._catalogs[launch]
+        return self._inventories[launch]
 
     @contextmanager
     def borrow(self, launch: Launch) -> Iterator[Worker]:
@@ -33,7 +34,7 @@ class Pool:
         worker, is_new = self._take(launch)
         try:
             if is_new:
-                self._catalogs[launch] = worker.wait_until_ready()
+                self._inventories[launch] = worker.wait_until_ready()
                 if self.gives_way:
                     worker.lower_priority()
             yield worker
@@ -51,6 +52,7 @@ class Pool:
             return [worker for worker in (*self._idle, *self._busy) if worker.alive]
 
     def shutdown(self) -> None:
+        """End every worker. A later run starts a new one."""
         for worker in self.workers():
             worker.kill()
 
@@ -73,3 +75,7 @@ class Pool:
             if outdated or not worker.alive:
                 worker.kill()
                 self._idle.remove(worker)
+
+
+POOL = Pool()
+atexit.register(POOL.shutdown)

@@ -3,19 +3,19 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 import threading
 import time
 from collections import deque
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, NamedTuple
 
-from playground.engines.host.worker.driver import Catalog
-from playground.engines.specs import SUPPORTED, TITLES, is_supported
+from playground.model.engine import Inventory
 from playground.model.errors import EngineError
 
 # A first start compiles the engine's modules, which takes most of a minute on a busy machine.
@@ -24,7 +24,6 @@ START_SECONDS = 180.0
 # Leaves a worker about a tenth of a core that the server also wants.
 _NICENESS = 10
 
-_BOOT = Path(__file__).with_name("worker") / "boot.py"
 _ENVIRONMENT = {"HF_HUB_OFFLINE": "1", "TRANSFORMERS_VERBOSITY": "error", "OMP_NUM_THREADS": "1"}
 # Some parsers rely on `assert`, and without bytecode every start is a first start.
 _UNSET = ("PYTHONOPTIMIZE", "PYTHONDONTWRITEBYTECODE")
@@ -33,17 +32,25 @@ _UNSET = ("PYTHONOPTIMIZE", "PYTHONDONTWRITEBYTECODE")
 _SPAWNER = ThreadPoolExecutor(max_workers=1)
 
 
-@dataclass(frozen=True)
-class Launch:
+class Releases(NamedTuple):
+    """The versions of an engine that work: a pattern for how they begin, and that in words."""
+
+    pattern: str
+    described: str
+
+
+class Launch(NamedTuple):
     """What a worker runs. A worker is only reused for an equal launch."""
 
+    # The engine's key and its title.
     engine: str
+    title: str
     python: Path
+    arguments: tuple[str, ...]
+    releases: Releases | None = None
     plugin: Path | None = None
     # Changes when the plugin is edited.
     revision: str = ""
-    # For the interpreter, where it is to run something other than an engine's driver.
-    arguments: tuple[str, ...] = ()
 
 
 class WorkerDiedError(Exception):
@@ -68,11 +75,11 @@ class Worker:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def wait_until_ready(self) -> Catalog:
-        engine = self.launch.engine
-        subject = f"{TITLES.get(engine, 'A worker')} did not start in {self.launch.python}"
+    def wait_until_ready(self) -> Inventory:
+        title, releases = self.launch.title, self.launch.releases
+        subject = f"{title} did not start in {self.launch.python}"
         if self.launch.plugin:
-            subject = f"{TITLES[engine]} did not start with the plugin {self.launch.plugin}"
+            subject = f"{title} did not start with the plugin {self.launch.plugin}"
         try:
             reply = self.receive(time.monotonic() + START_SECONDS)
         except TimeoutError:
@@ -80,24 +87,24 @@ class Worker:
         except WorkerDiedError as death:
             raise EngineError(f"{subject}: it {death}") from None
         version = reply["version"]
-        if version and not is_supported(engine, version):
+        if version and releases and not re.match(releases.pattern, version):
             raise EngineError(
-                f"{self.launch.python} has {TITLES[engine]} {version}, which is not supported. "
-                f"The versions that work are {SUPPORTED[engine]}."
+                f"{self.launch.python} has {title} {version}, which is not supported. "
+                f"The versions that work are {releases.described}."
             )
         if "refused" in reply:
             raise EngineError(f"{subject}: {reply['refused']}")
-        catalog: Catalog = reply["ready"]
-        return catalog
+        inventory: Inventory = reply["ready"]
+        return inventory
 
-    def send(self, request: dict[str, Any]) -> None:
+    def send(self, request: Mapping[str, object]) -> None:
         assert self._process.stdin
         # If the worker has died, `receive` says how.
         with contextlib.suppress(OSError, ValueError):
             self._process.stdin.write(json.dumps(request).encode() + b"\n")
             self._process.stdin.flush()
 
-    def receive(self, deadline: float) -> dict[str, Any]:
+    def receive(self, deadline: float) -> Mapping[str, Any]:
         """The next reply. Raises `TimeoutError` or `WorkerDiedError`."""
         try:
             line = self._replies.get(timeout=max(deadline - time.monotonic(), 0))
@@ -107,7 +114,7 @@ class Worker:
             raise WorkerDiedError(self._cause_of_death())
         if time.monotonic() > deadline:
             raise TimeoutError
-        reply: dict[str, Any] = json.loads(line)
+        reply: Mapping[str, Any] = json.loads(line)
         return reply
 
     def lower_priority(self) -> None:
@@ -151,11 +158,9 @@ class Worker:
 
 def _spawn(launch: Launch) -> "subprocess.Popen[bytes]":
     inherited = {name: value for name, value in os.environ.items() if name not in _UNSET}
-    plugin = [launch.plugin] if launch.plugin else []
-    arguments = launch.arguments or [str(each) for each in (_BOOT, launch.engine, *plugin)]
     try:
         return subprocess.Popen(
-            [launch.python, *arguments],
+            [launch.python, *launch.arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

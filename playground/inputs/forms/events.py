@@ -1,10 +1,11 @@
 """One event or response of a server, in any dialect, as text or a Chat Completions delta."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from playground.model.trace import Delta
+from playground.model.messages import CALL_FIELDS, CallDelta, Delta, FunctionDelta
 
 # The page counts in doubles, which hold no larger integer exactly.
 _LARGEST_NUMBER = 2**53 - 1
@@ -29,14 +30,14 @@ class EventReader:
     def __init__(self) -> None:
         self._calls = 0
 
-    def maybe_event(self, data: dict[str, Any]) -> ServerEvent | None:
+    def maybe_event(self, data: Mapping[str, Any]) -> ServerEvent | None:
         """`None` if `data` is not a server's event, as a tool call's own JSON is not."""
         try:
             return self._event(data)
         except RecursionError:  # It was just shallow enough to read, but not to write out again.
             return None
 
-    def _event(self, data: dict[str, Any]) -> ServerEvent | None:
+    def _event(self, data: Mapping[str, Any]) -> ServerEvent | None:
         if "name" in data or "arguments" in data:
             return None
         if isinstance(choices := data.get("choices"), list):
@@ -50,7 +51,7 @@ class EventReader:
             )
         return self._fragment(data)
 
-    def _choices(self, choices: list[Any], data: dict[str, Any]) -> ServerEvent | None:
+    def _choices(self, choices: list[Any], data: Mapping[str, Any]) -> ServerEvent | None:
         first = next((c for c in choices if isinstance(c, dict) and not c.get("index")), None)
         if first is None:
             is_event = (
@@ -61,7 +62,7 @@ class EventReader:
             return ServerEvent() if is_event else None
         return self._choice(first)
 
-    def _choice(self, choice: dict[str, Any]) -> ServerEvent | None:
+    def _choice(self, choice: Mapping[str, Any]) -> ServerEvent | None:
         reason = _text(choice.get("finish_reason")) or None
         for key in ("delta", "message"):
             if isinstance(choice.get(key), dict):
@@ -72,7 +73,7 @@ class EventReader:
             return ServerEvent(choice["text"], finish_reason=reason, token_ids=numbers)
         return ServerEvent(finish_reason=reason) if "finish_reason" in choice else None
 
-    def _native(self, data: dict[str, Any]) -> ServerEvent | None:
+    def _native(self, data: Mapping[str, Any]) -> ServerEvent | None:
         """Ollama's chat and generate, and llama.cpp's completion."""
         reason = _text(data.get("done_reason")) or {"limit": "length", "eos": "stop"}.get(
             _text(data.get("stop_type"))
@@ -85,7 +86,7 @@ class EventReader:
         text = data.get("response" if "done" in data else "content")
         return ServerEvent(text, finish_reason=reason) if isinstance(text, str) else None
 
-    def _fragment(self, data: dict[str, Any]) -> ServerEvent | None:
+    def _fragment(self, data: Mapping[str, Any]) -> ServerEvent | None:
         """A piece cut out of a response, or an SDK object from inside one."""
         kind = _text(data.get("__type__"))
         if kind.endswith("ToolCall"):
@@ -99,30 +100,33 @@ class EventReader:
             return self._choice(data)
         return None
 
-    def _delta(self, message: dict[str, Any], *, ids: bool = False) -> Delta:
+    def _delta(self, message: Mapping[str, Any], *, ids: bool = False) -> Delta:
         spellings = ("reasoning", "reasoning_content", "thinking")
-        calls = message.get("tool_calls")
-        delta = {
-            "reasoning": next(filter(None, (_text(message.get(key)) for key in spellings)), ""),
-            "content": _text(message.get("content")),
-            "tool_calls": [self._call(c, ids) for c in calls if isinstance(c, dict)]
-            if isinstance(calls, list)
-            else [],
-        }
-        return {key: value for key, value in delta.items() if value}
+        listed = message["tool_calls"] if isinstance(message.get("tool_calls"), list) else []
+        delta: Delta = {}
+        if reasoning := next(filter(None, (_text(message.get(key)) for key in spellings)), ""):
+            delta["reasoning"] = reasoning
+        if content := _text(message.get("content")):
+            delta["content"] = content
+        if calls := [self._call(call, ids) for call in listed if isinstance(call, dict)]:
+            delta["tool_calls"] = calls
+        return delta
 
-    def _call(self, call: dict[str, Any], make_id: bool) -> dict[str, Any]:
+    def _call(self, call: Mapping[str, Any], make_id: bool) -> CallDelta:
         function = call["function"] if isinstance(call.get("function"), dict) else {}
         index = call["index"] if _is_count(call.get("index")) else self._calls
         self._calls = max(self._calls, index + 1)
         arguments = function.get("arguments")
         if isinstance(arguments, dict):
             arguments = json.dumps(arguments, ensure_ascii=False)
-        fields = {"name": _text(function.get("name")), "arguments": _text(arguments)}
+        fields: FunctionDelta = {}
+        for key, value in zip(CALL_FIELDS, (function.get("name"), arguments), strict=True):
+            if text := _text(value):
+                fields[key] = text
         # Ollama's own API need not give ids, so their absence is no fault there.
-        call_id = _text(call.get("id")) or (f"call_{index}" if make_id else "")
-        identity = {"id": call_id, "type": "function"} if call_id else {}
-        return {"index": index, **identity, "function": {k: v for k, v in fields.items() if v}}
+        if call_id := _text(call.get("id")) or (f"call_{index}" if make_id else ""):
+            return {"index": index, "id": call_id, "type": "function", "function": fields}
+        return {"index": index, "function": fields}
 
 
 def _is_count(value: object) -> bool:

@@ -4,7 +4,6 @@ import ast
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from playground.inputs.forms.logs import lines_of
 from playground.inputs.forms.python_source import maybe_syntax_tree, plain
@@ -15,7 +14,7 @@ _START = re.compile(rf"""\{{\s*(?:["']|$)|{_SDK_TYPE}""")
 _LONGEST_PREFIX = 300
 
 
-def objects_in(source: str) -> Iterator[tuple[str, dict[str, Any] | None]]:
+def objects_in(source: str) -> Iterator[tuple[str, dict[str, object] | None]]:
     """Each object with the text before it on its line; and each other line, with `None`."""
     lines = lines_of(source)
     number = 0
@@ -36,7 +35,7 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _maybe_object(text: str) -> dict[str, Any] | None:
+def _maybe_object(text: str) -> dict[str, object] | None:
     try:
         value = json.JSONDecoder().raw_decode(text)[0]
     except (ValueError, RecursionError):

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from playground.inputs.forms.events import EventReader, ServerEvent
 from playground.inputs.forms.objects import objects_in
@@ -44,7 +43,7 @@ def maybe_responses(source: str) -> Paste | None:
     return replace(paste, notes=(*skipped, *errors[:1], *paste.notes))
 
 
-def _objects(source: str) -> Iterator[tuple[str, dict[str, Any] | None]]:
+def _objects(source: str) -> Iterator[tuple[str, dict[str, object] | None]]:
     whole = None
     with suppress(ValueError, RecursionError):
         text = source.strip().removesuffix(",")

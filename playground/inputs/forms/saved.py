@@ -2,13 +2,15 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import cache
 
 from playground.inputs.paste import Paste, from_chunks
 from playground.model import limits
+from playground.model.assets import ASSETS
 from playground.model.errors import InputError
-from playground.model.trace import CLIENT, VERSION, Trace, chunks_of
+from playground.model.trace import VERSION, Step, Trace, chunks_of, is_client_trace
 
 _KEYS = {"version", "engine", "text", "steps"}
 
@@ -21,7 +23,7 @@ def maybe_trace(source: str) -> Paste | None:
         return None
     trace = _checked(data)
     paste = from_chunks(chunks_of(trace), "a saved trace", finish_reason=trace["finish_reason"])
-    if trace["engine"]["name"] == CLIENT:
+    if is_client_trace(trace):
         deltas = tuple(step["delta"] for step in trace["steps"] if "delta" in step)
         contents = [delta["content"] for delta in deltas if delta.get("content")]
         paste = from_chunks(
@@ -30,16 +32,10 @@ def maybe_trace(source: str) -> Paste | None:
             deltas=deltas,
             finish_reason=trace["message"]["finish_reason"],
         )
-    custom = trace.get("custom_format")
-    settings = {
-        "format": json.dumps(custom) if custom else trace["format"],
-        "tools": json.dumps(trace["tools"]),
-        "starts_in_reasoning": trace["starts_in_reasoning"],
-    }
-    return replace(paste, settings=settings, trace=trace)
+    return replace(paste, trace=trace)
 
 
-def _maybe_object(source: str) -> dict[str, Any] | None:
+def _maybe_object(source: str) -> dict[str, object] | None:
     if not (re.match(r"\s*\{", source) and '"steps"' in source and '"engine"' in source):
         return None
     try:
@@ -50,20 +46,12 @@ def _maybe_object(source: str) -> dict[str, Any] | None:
         return None
 
 
-def _checked(data: dict[str, Any]) -> Trace:
-    # Only a saved trace needs these, so no other input waits for them.
-    from playground.inputs.forms.shape import ShapeError, checker
-    from playground.model.assets import ASSETS
-
+def _checked(data: dict[str, object]) -> Trace:
     if data["version"] != VERSION:
         raise InputError(
             f"This trace has version {data['version']!r:.20}, and this release reads {VERSION}."
         )
-    schema = json.loads((ASSETS / "trace.schema.json").read_text("utf-8"))
-    try:
-        checker(schema)(data)
-    except ShapeError as error:
-        raise InputError(f"This saved trace is damaged at ${error.path}: {error}.") from None
+    check_against_schema(data)
     trace: Trace = data  # type: ignore[assignment]
     limits.check_size(trace["text"], "The model's output in this trace")
     if len(trace["steps"]) > limits.MAX_STEPS:
@@ -71,11 +59,37 @@ def _checked(data: dict[str, Any]) -> Trace:
     ends = [0, *(step["end"] for step in trace["steps"]), len(trace["text"])]
     if ends != sorted(ends) or any(f["step"] >= len(trace["steps"]) for f in trace["findings"]):
         raise InputError("This saved trace is damaged: its steps do not fit its text or findings.")
-    _check_repeats(data["steps"])
+    _check_repeats(trace["steps"])
     return trace
 
 
-def _check_repeats(steps: list[dict[str, Any]]) -> None:
+def check_against_schema(data: object) -> None:
+    from fastjsonschema import JsonSchemaValueException  # No other input waits for it.
+
+    try:
+        _validator()(data)
+    except JsonSchemaValueException as error:
+        name = str(error.name)
+        path, problem = name.removeprefix("data"), error.message.removeprefix(name)
+        raise InputError(f"This saved trace is damaged at ${path:.200}: it{problem}.") from None
+
+
+@cache
+def _validator() -> Callable[[object], object]:
+    """`jsonschema` would take most of a minute on the longest trace. This compiles the schema.
+
+    It is read as draft 4, in which 1.0 is no integer, since offsets are used as indexes.
+    """
+    import fastjsonschema
+
+    text = (ASSETS / "trace.schema.json").read_text("utf-8")
+    schema = json.loads(text.replace('"prefixItems"', '"items"'))
+    schema["$schema"] = "http://json-schema.org/draft-04/schema#"
+    validate: Callable[[object], object] = fastjsonschema.compile(schema)
+    return validate
+
+
+def _check_repeats(steps: list[Step]) -> None:
     for index, step in enumerate(steps):
         for key in ("held_reason", "moves"):
             first = step.get(key)

@@ -3,19 +3,18 @@ import json
 import pytest
 
 from playground.analysis import schemas
-from playground.analysis.findings import add_findings
 from playground.model.settings import Settings
 from playground.service.runs import trace_source
 from tests.parsers.samples import SAMPLES
 from tests.parsers.support import TOOLS, tool
-from tests.playground.analysis.scripted import call, first, scripted
+from tests.playground.analysis.scripted import call, first, scripted, with_findings
 
 OPEN, CLOSE = '<tool_call>{"name": "f", "arguments": ', "}</tool_call>"
 
 
 def found(*steps, **options):
     trace = scripted(*steps, **options)
-    add_findings(trace)
+    with_findings(trace)
     return [(finding["kind"], finding["step"]) for finding in trace["findings"]]
 
 
@@ -68,14 +67,14 @@ def test_without_a_reasoning_parser_the_thinking_block_is_no_leak():
     text = "<think>a</think>b"
     trace = scripted((text, {"content": text}), ends="stop")
     trace["engine"]["reasoning_parser"] = None
-    add_findings(trace)
+    with_findings(trace)
     assert trace["findings"] == []
 
 
 def test_another_formats_parser_is_not_held_against_ours():
     trace = scripted(("<x>", first("{}")))
     trace["engine"]["tool_parser"] = "step3"
-    add_findings(trace)
+    with_findings(trace)
     assert (trace["findings"], "not held against" in trace["notes"][-1]) == ([], True)
 
 

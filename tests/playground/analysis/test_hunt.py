@@ -1,8 +1,9 @@
 from playground.analysis.hunt import Hunt, Outcome, Places
+from playground.engines import registry
 from playground.inputs.recordings import make_recording
 from playground.model import limits
 from playground.model.settings import Settings
-from playground.service.hunt_worker import attempt
+from playground.service.hunt_worker import try_chunking
 from playground.service.investigations import hunt_source
 
 TEXT = "abcdefghijklmnopqrstuvwx"
@@ -70,8 +71,11 @@ def test_no_chunking_over_the_limit_on_steps_is_tried(monkeypatch):
 
 def test_our_own_parser_is_stopped_in_the_middle_of_a_run():
     recording = make_recording("a" * 100_000, Settings("hermes", chunking="chars:1"))
-    assert attempt("builtin", recording, 1e-9) == Outcome(out_of_time=True)
-    assert attempt("builtin", make_recording("a", Settings("hermes")), 600) == Outcome()
+    assert try_chunking(registry.get("builtin"), recording, 1e-9) == Outcome(out_of_time=True)
+    assert (
+        try_chunking(registry.get("builtin"), make_recording("a", Settings("hermes")), 600)
+        == Outcome()
+    )
 
 
 def test_it_says_what_it_tried_and_keeps_markers_whole():

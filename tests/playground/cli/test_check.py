@@ -18,6 +18,7 @@ GOOD = case({"s": "\u2028", "n": 1})
 
 
 @pytest.mark.parametrize("path", sorted(CASES.glob("*.jsonl")), ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_the_bundled_cases_pass(chunkscope, path):
     done = chunkscope("check", path)
     assert (done.returncode, done.stdout) == (

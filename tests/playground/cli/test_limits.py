@@ -11,6 +11,8 @@ import pytest
 from playground.cli import COMMANDS, main
 from playground.model import limits
 
+pytestmark = pytest.mark.slow
+
 # Each command that reads a model's output or cases, up to that file's name.
 READERS = {
     "parse": ["parse"],

@@ -1,6 +1,8 @@
 import json
 import re
 
+import pytest
+
 from playground.model.settings import Settings
 from playground.service.runs import trace_source
 
@@ -40,6 +42,7 @@ def test_a_long_table_has_every_step_and_one_header(chunkscope):
     assert table.count("chunk") == 1
 
 
+@pytest.mark.slow
 def test_a_tokenizer_cuts_the_steps_without_noise(chunkscope):
     options = ["--chunking", "tokens:1", "--tokenizer", "HuggingFaceTB/SmolLM2-135M-Instruct"]
     done = chunkscope("trace", "-", "--json", "--format=hermes", *options, stdin="Hello world")

@@ -1,16 +1,16 @@
 import pytest
 
-from playground.engines.host.jobs import make_plan
+from playground.engines import registry
 from playground.inputs.recordings import make_recording
 from playground.model.errors import InputError
 from playground.model.settings import Settings
 
-CATALOG = {"version": "1", "tool_parsers": ["hermes", "other"], "reasoning_parsers": ["granite"]}
+INVENTORY = {"version": "1", "tool_parsers": ["hermes", "other"], "reasoning_parsers": ["granite"]}
 CALL = '<tool_call>\n{"name": "f", "arguments": {"n": 1}}\n</tool_call>'
 
 
 def plan(text, format="hermes", engine="vllm", **settings):
-    return make_plan(engine, make_recording(text, Settings(format, **settings)), CATALOG)
+    return registry.get(engine).plan(make_recording(text, Settings(format, **settings)), INVENTORY)
 
 
 def parsers(*args, **settings):

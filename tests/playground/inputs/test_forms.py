@@ -152,6 +152,7 @@ def test_a_paste_with_nothing_to_replay_says_how_to_capture_the_output(source):
         read_paste(source)
 
 
+@pytest.mark.slow
 def test_token_ids():
     name = "HuggingFaceTB/SmolLM3-3B"
     paste = read_paste("output_token_ids: [128015, 198, 9468, 239, 233]", tokenizer=name)

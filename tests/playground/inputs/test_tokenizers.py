@@ -10,6 +10,8 @@ from playground.inputs.chunking import cut, read_chunking
 from playground.inputs.paste import Paste
 from playground.model.errors import InputError
 
+pytestmark = pytest.mark.slow
+
 SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SMOLLM3 = "HuggingFaceTB/SmolLM3-3B"
 OUTPUT = '<tool_call>\n{"s": "héllo 👋  東京\r\n    x"}\n</tool_call><|im_end|>'

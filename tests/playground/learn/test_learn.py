@@ -73,7 +73,7 @@ def test_translations_count_tokens_and_give_reasons():
 
 @pytest.mark.parametrize("case", cases(), ids=lambda case: case["id"])
 def test_every_known_fault_is_in_the_gallery_beside_a_sound_parse(case):
-    shown = gallery.exhibit(case["id"])
+    shown = gallery.exhibit(case["id"], trace_source)
     assert (shown["left"]["engine"]["name"], shown["left"]["text"]) == (
         case["engine"],
         case["output"],

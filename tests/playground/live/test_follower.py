@@ -5,7 +5,7 @@ import json
 import pytest
 
 from playground.engines import client
-from playground.engines.builtin import Recorder
+from playground.engines.builtin.recorder import Recorder
 from playground.inputs.forms.events import ServerEvent
 from playground.live.follower import Follower
 from playground.model.settings import Settings

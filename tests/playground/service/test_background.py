@@ -8,19 +8,19 @@ from playground.service import background
 def test_engines_are_installed_only_on_request_and_say_so_meanwhile(monkeypatch, tmp_path, capsys):
     go_on, asked = threading.Event(), []
 
-    def install(engine, _progress):
+    def install(package, _launcher, force):
         go_on.wait(60)
-        asked.append(engine)
+        asked.append(package.key)
         raise EngineError("The disk is full.")
 
-    monkeypatch.setattr(background, "install", install)
+    monkeypatch.setattr("playground.engines.host.install.install", install)
     monkeypatch.setenv("CHUNKSCOPE_CACHE", str(tmp_path))
     assert background.maybe_install_engines() is None
     monkeypatch.setenv("CHUNKSCOPE_INSTALL_ENGINES", "1")
     thread = background.maybe_install_engines()
-    assert "being installed" in registry.status("vllm").install_hint
+    assert "being installed" in registry.get("vllm").status()["install_hint"]
     go_on.set()
     thread.join()
     assert asked == ["vllm", "sglang"]
-    assert "engines install vllm" in registry.status("vllm").install_hint
+    assert "engines install vllm" in registry.get("vllm").status()["install_hint"]
     assert "The disk is full." in capsys.readouterr().err

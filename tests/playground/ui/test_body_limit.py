@@ -56,3 +56,9 @@ def test_an_endless_body_is_refused_at_the_limit_or_at_once_if_it_says_so(start,
 def test_a_body_within_its_limit_arrives_whole():
     assert offer([BLOCK] * 32)[:2] == (200, body_limit.MAX_BODY_BYTES)
     assert offer([TRACE_START, *[BLOCK] * 40])[:2] == (200, len(TRACE_START) + 40_000_000)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_saved_trace_has_room_as_a_file_too(encoding):
+    start = json.dumps({"version": 1, "engine": {}}, indent=1).encode(encoding)
+    assert offer([start, *[BLOCK] * 40])[:2] == (200, len(start) + 40_000_000)

@@ -1,37 +1,39 @@
-import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import anyio
 import pytest
 
-from playground.ui.queues import Lanes, lane_for
+from playground.model.settings import Settings
+from playground.service.requests import CompareRequest, EmptyRequest, HuntRequest, RunRequest
+from playground.ui.queues import WorkQueues, queue_for
 
 
 @pytest.mark.parametrize(
-    ("fields", "lane"),
+    ("request_made", "queue"),
     [
-        ({"source": ""}, "builtin"),
-        ({"source": "", "engine": "vllm", "budget": 1}, "vllm"),
-        ({"left": {"engine": "builtin"}, "right": {"engine": "sglang"}}, "sglang"),
-        ({"engine": "made up"}, "builtin"),
-        ({"left": {"engine": []}}, "builtin"),
-        ([], "builtin"),
+        (RunRequest("", Settings()), "work"),
+        (HuntRequest("", Settings(engine="vllm"), 1), "work vllm"),
+        (CompareRequest("", Settings(), Settings(engine="sglang")), "work sglang"),
+        (RunRequest("", Settings(engine="made up")), "work"),
+        (EmptyRequest(), "work"),
     ],
 )
-def test_a_lane_names_the_real_engines_that_a_request_needs(fields, lane):
-    assert lane_for(json.dumps(fields)) == lane
+def test_a_queue_names_the_real_engines_that_a_request_needs(request_made, queue):
+    assert queue_for("work", request_made) == queue
 
 
-def test_a_full_lane_does_not_hold_up_another():
-    lanes, release, order = Lanes(), threading.Event(), []
+def test_a_full_queue_does_not_hold_up_another():
+    queues, release, order = WorkQueues(), threading.Event(), []
 
     async def crowd():
         async with anyio.create_task_group() as group:
             for _ in range(50):
-                group.start_soon(lanes.run, "vllm", lambda: release.wait() and order.append("slow"))
+                group.start_soon(
+                    queues.run, "vllm", lambda: release.wait() and order.append("slow")
+                )
             await anyio.wait_all_tasks_blocked()
-            await lanes.run("builtin", lambda: order.append("quick"))
+            await queues.run("builtin", lambda: order.append("quick"))
             release.set()
 
     with ThreadPoolExecutor() as thread:

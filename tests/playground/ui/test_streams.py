@@ -1,16 +1,18 @@
-import json
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import anyio
 import pytest
 
-from playground.ui import streams
+from playground.service import operations
+from playground.service.requests import Caller
+from playground.ui.routes import operation_routes
 from tests.playground.live.scripted_server import scripted_server
+from tests.playground.page_requests import ask, ask_for_lines
 
 
-def hunt(*, public=False, **fields):
-    return list(streams.hunt_answers(json.dumps({"source": "ab", **fields}), public=public))
+def hunt(**fields):
+    return ask_for_lines("hunt", source="ab", **fields)
 
 
 @pytest.mark.parametrize(("asked", "given"), [(3, 3), (1e9, 7), (float("inf"), 7)])
@@ -22,35 +24,31 @@ def test_the_budget_stays_within_the_operators_limit(monkeypatch, asked, given):
 
 @pytest.mark.parametrize("budget", [0, -1, float("nan"), "5"])
 def test_a_senseless_budget_is_refused(budget):
-    with pytest.raises(ValueError, match="budget"):
-        hunt(budget=budget)
+    assert "budget" in ask("hunt", source="ab", budget=budget)["error"]
 
 
 def test_a_public_hunt_loads_no_unlisted_tokenizer(tmp_path):
-    with pytest.raises(ValueError, match="public server"):
-        hunt(public=True, tokenizer=str(tmp_path))
+    assert "public server" in hunt(public=True, tokenizer=str(tmp_path))[0]["error"]
 
 
 @pytest.mark.parametrize("live", [{}, {"source": "replay", "x": 1}, {"source": "local", "key": 1}])
 def test_a_malformed_request_for_a_live_stream_is_refused(live):
-    with pytest.raises(ValueError, match="The request"):
-        next(streams.live_answers(json.dumps({"live": live, "settings": {}}), public=False))
+    assert ask("live", live=live, settings={})["error"].startswith("The request")
 
 
 def test_a_public_server_streams_from_no_url_that_a_visitor_gives():
     with scripted_server() as server:
         live = {"source": "server", "url": server.url, "model": "m", "messages": "Hi"}
-        with pytest.raises(ValueError, match="Run Chunkscope locally"):
-            next(streams.live_answers(json.dumps({"live": live, "settings": {}}), public=True))
+        assert "Run Chunkscope locally" in ask("live", public=True, live=live, settings={})["error"]
     assert server.requests == []
 
 
 def test_a_hunt_that_would_never_end_does_when_the_browser_leaves(monkeypatch):
     reports = ({"run": number} for number in count())
-    monkeypatch.setattr(streams, "hunt_answers", lambda *_, **__: reports)
-    route = next(r for r in streams.stream_routes(public=False) if r.path.endswith("/hunt"))
+    monkeypatch.setattr(operations.HUNT, "_handler", lambda *_, **__: reports)
+    route = next(r for r in operation_routes(Caller.LOCAL) if r.path.endswith("/hunt"))
     scope = {"type": "http", "method": "POST", "headers": [(b"content-type", b"application/json")]}
-    inbox, heard = [{"type": "http.request", "body": b"{}"}], []
+    inbox, heard = [{"type": "http.request", "body": b'{"source": ""}'}], []
 
     async def visit():
         left = anyio.Event()

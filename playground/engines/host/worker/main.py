@@ -18,28 +18,30 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
-from .driver import Delta, Driver, Job
+from . import no_torch
 from .lifeline import end_with_parent
+from .observer import Observer
+from .protocol import Delta, Driver, Job, StateReader
 
-Reply = dict[str, Any]
+Reply = dict[str, object]
 Action = Callable[[], Delta | None]
 
 _GRACE_SECONDS = 5
 
 
-def main(engine: str, plugin: str | None = None) -> None:
+def main(engine: str, torch: str, plugin: str | None = None) -> None:
+    """`torch` is `stand-in` for an engine that imports PyTorch, and otherwise `none`."""
     send = _take_stdout()
     end_with_parent()
     try:
-        if engine != "transformers":
-            _sibling("no_torch").install()
-        catalog = _sibling(f"{engine}_driver").load(plugin)
+        if torch == "stand-in":
+            no_torch.install()
+        inventory = _module(engine, "driver").load(plugin)
     except Exception as error:  # noqa: BLE001 - an engine's import can raise anything
         send({"refused": _describe(error), "version": _installed_version(engine)})
         return
-    send({"ready": catalog, "version": catalog["version"]})
+    send({"ready": inventory, "version": inventory["version"]})
     for line in sys.stdin.buffer:
         request = json.loads(line)
         for reply in _run(engine, request["job"], request["inspect"]):
@@ -53,11 +55,11 @@ def main(engine: str, plugin: str | None = None) -> None:
 
 def _run(engine: str, job: Job, inspect: bool) -> Iterator[Reply]:
     try:
-        driver: Driver = _sibling(f"{engine}_driver").Driver(job)
+        driver: Driver = _module(engine, "driver").Driver(job)
     except Exception as error:  # noqa: BLE001 - whatever the engine raises is the answer
         yield {"refused": _describe(error)}
         return
-    take_step = _inspector(engine, driver) if inspect else _attempt
+    take_step = _inspector(engine, driver) if inspect else _plain_step
     yield {"started": True, "notes": getattr(driver, "notes", [])}
     feeds: list[Action] = [partial(driver.feed, chunk) for chunk in job["chunks"]]
     for action in [*feeds, driver.finish]:
@@ -72,7 +74,7 @@ def _run(engine: str, job: Job, inspect: bool) -> Iterator[Reply]:
         yield {"result": None, "raised": _describe(error)}
 
 
-def _attempt(action: Action) -> Reply:
+def _plain_step(action: Action) -> Reply:
     try:
         return {"delta": action()}
     except Exception as error:  # noqa: BLE001 - a server would answer with an error, and go on
@@ -80,23 +82,28 @@ def _attempt(action: Action) -> Reply:
 
 
 def _inspector(engine: str, driver: Driver) -> Callable[[Action], Reply]:
-    views = _sibling(f"{engine}_view")
-    view = views.View(driver)
-    spy = _sibling("spy").Spy(driver.roots(), views.WATCHED)
+    state = _module(engine, "state")
+    reader: StateReader = state.StateReader(driver)
+    observer = Observer(driver.roots(), state.WATCHED)
 
-    def spied(action: Action) -> Delta | None:
-        with spy:
+    def observed(action: Action) -> Delta | None:
+        with observer:
             return action()
 
     def take_step(action: Action) -> Reply:
-        step = _attempt(partial(spied, action))
-        return {**step, **view.look(spy.locals), "changed": spy.changed, "logs": spy.logs}
+        step = _plain_step(partial(observed, action))
+        return {
+            **step,
+            **reader.read(observer.locals),
+            "changed": observer.changed,
+            "logs": observer.logs,
+        }
 
     return take_step
 
 
-def _sibling(name: str) -> ModuleType:
-    return importlib.import_module(f"{__package__}.{name}")
+def _module(engine: str, name: str) -> ModuleType:
+    return importlib.import_module(f"...{engine}.{name}", __package__)
 
 
 def _installed_version(engine: str) -> str | None:

@@ -1,7 +1,7 @@
 """Reads the state of transformers' `ResponseParser`. It has no brackets and owes no suffix."""
 
-from .driver import Locals, Sight
-from .transformers_driver import Driver
+from ..host.worker.protocol import Locals, ParserState
+from .driver import Driver
 
 WATCHED = ()
 
@@ -9,11 +9,11 @@ WATCHED = ()
 _STRUCTURED = ("json", "xml-inline", "kv-lines", "python-call-list")
 
 
-class View:
+class StateReader:
     def __init__(self, driver: Driver) -> None:
         self._parser = driver.parser
 
-    def look(self, seen: Locals) -> Sight:
+    def read(self, seen: Locals) -> ParserState:
         """The state is the name of the template's field that is being read."""
         parser = self._parser
         field = parser._spec.fields.get(parser._current)

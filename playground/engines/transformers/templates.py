@@ -6,7 +6,6 @@ derived from the way that the format's chat template writes a turn.
 """
 
 import re
-from typing import Any
 
 from parsers.inspection import (
     ARGUMENTS,
@@ -16,10 +15,9 @@ from parsers.inspection import (
     Slot,
     Spelling,
     Template,
-    all_formats,
 )
 
-Field = dict[str, Any]
+Field = dict[str, object]
 
 # A `model_type` for which `transformers serve` has a template of its own.
 _SHIPPED = {"hermes": "qwen3", "qwen3_coder": "qwen3_5", "gemma4": "gemma4"}
@@ -51,7 +49,7 @@ def obstacle(format: Format) -> str | None:
     return None
 
 
-def maybe_template(format: Format) -> dict[str, Any] | None:
+def maybe_template(format: Format) -> dict[str, object] | None:
     """A response template, or `{"model_type": ...}` to name one that transformers ships."""
     if obstacle(format):
         return None
@@ -83,8 +81,8 @@ def template_notes(format: Format) -> list[str]:
 
 
 def _shipped_for(format: Format) -> str | None:
-    """A user's own format has its base's name, and other markers."""
-    return _SHIPPED.get(format.name) if format in all_formats() else None
+    """Only a built-in format, or an unchanged copy of one, has a built-in format's name."""
+    return _SHIPPED.get(format.name)
 
 
 def _reasoning(format: Format) -> dict[str, Field]:

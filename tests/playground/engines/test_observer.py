@@ -1,4 +1,4 @@
-"""The spy, on a small engine written for the purpose."""
+"""The observer, on a small engine written for the purpose."""
 
 import importlib
 import json
@@ -8,7 +8,13 @@ import sys
 
 import pytest
 
-from playground.engines.host.worker.spy import MAX_CHANGES, MAX_LOGS, MAX_MESSAGE, MAX_VALUE, Spy
+from playground.engines.host.worker.observer import (
+    MAX_CHANGES,
+    MAX_LOGS,
+    MAX_MESSAGE,
+    MAX_VALUE,
+    Observer,
+)
 
 SOURCE = """\
 import enum, json, logging
@@ -81,12 +87,12 @@ def parser(tmp_path, monkeypatch):
 
 @pytest.fixture
 def watch(parser):
-    spy = Spy({"tool": parser, "reasoning": None}, ["feed"])
+    observer = Observer({"tool": parser, "reasoning": None}, ["feed"])
 
     def run(action, *arguments):
-        with spy:
+        with observer:
             action(*arguments)
-        return spy
+        return observer
 
     return run
 
@@ -154,8 +160,8 @@ def test_chosen_locals_are_read_on_return(parser, watch):
 def test_an_exception_that_escapes_is_not_swallowed_and_everything_is_put_back(parser):
     logger = logging.getLogger("toy")
     before = sys.gettrace(), logger.level, logger.propagate, list(logging.root.handlers)
-    spy = Spy({"": parser})
-    with pytest.raises(json.JSONDecodeError), spy as seen:
+    observer = Observer({"": parser})
+    with pytest.raises(json.JSONDecodeError), observer as seen:
         parser.load(parser.feed("?") or "?")
     assert (seen.logs, seen.changed) == ([], {"buffer": "'?'"})
     assert (sys.gettrace(), logger.level, logger.propagate, logging.root.handlers) == before
@@ -176,7 +182,7 @@ def test_a_plugin_outside_the_package_is_watched_too(parser, tmp_path):
     plugin = tmp_path / "mine.py"
     plugin.write_text(PLUGIN)
     parser.inner = runpy.run_path(str(plugin))["Mine"]()
-    with Spy({"tool": parser}) as seen:
+    with Observer({"tool": parser}) as seen:
         parser.inner.feed("key")
     assert seen.changed == {"tool.inner.buffer": "'key'"}
     assert seen.logs == [
@@ -185,7 +191,7 @@ def test_a_plugin_outside_the_package_is_watched_too(parser, tmp_path):
 
 
 def test_tracing_stops_once_its_time_is_spent_unless_locals_are_read(parser, watch, monkeypatch):
-    monkeypatch.setattr("playground.engines.host.worker.spy.MAX_TRACED_SECONDS", -1)
+    monkeypatch.setattr("playground.engines.host.worker.observer.MAX_TRACED_SECONDS", -1)
     assert [watch(parser.feed, "[").locals["feed"]["brackets"] for _ in "12"] == [["["], ["[", "["]]
     assert (
         "no exceptions or locals after this step" in watch(parser.attempt, "?").logs[-1]["message"]
@@ -195,6 +201,6 @@ def test_tracing_stops_once_its_time_is_spent_unless_locals_are_read(parser, wat
 
 
 def test_with_no_parser_there_is_nothing_to_see():
-    with Spy({}) as seen:
+    with Observer({}) as seen:
         json.loads("1")
     assert (seen.changed, seen.logs, seen.locals) == ({}, [], {})

@@ -6,8 +6,8 @@ stack nor a withheld suffix. Few have a state of their own, so it is named after
 
 from enum import Enum
 
-from .driver import Locals, Sight
-from .sglang_driver import Driver
+from ..host.worker.protocol import Locals, ParserState
+from .driver import Driver
 
 WATCHED = ()
 
@@ -28,12 +28,12 @@ _IN_CALLS = (
 )
 
 
-class View:
+class StateReader:
     def __init__(self, driver: Driver) -> None:
         roots = driver.roots()
         self._tool, self._reasoning = roots.get("tool"), roots.get("reasoning")
 
-    def look(self, seen: Locals) -> Sight:
+    def read(self, seen: Locals) -> ParserState:
         # gpt-oss's reasoning detector leaves the buffering to a parser of its own.
         owners = (self._tool, self._reasoning, getattr(self._reasoning, "parser", None))
         held = "".join(map(_unread, owners))

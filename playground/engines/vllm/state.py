@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from .driver import Locals, Sight
+from ..host.worker.protocol import Locals, ParserState
 
 # The Python-style parsers keep nothing between chunks: their stack and suffix are locals of these.
 WATCHED = ("make_valid_python", "compute_tool_delta")
@@ -11,24 +11,24 @@ WATCHED = ("make_valid_python", "compute_tool_delta")
 _BUFFERS = ("_buffer", "buffered_delta_text", "_stream_buffer", "_streaming_buffer", "text_buffer")
 
 
-class View:
+class StateReader:
     def __init__(self, driver: Any) -> None:
         self._parser = driver.parser
         self._tool = getattr(driver.parser, "tool_parser", None)
         self._reasoning = getattr(driver.parser, "reasoning_parser", None)
-        self._python: Sight = (
+        self._python: ParserState = (
             {"stack": [], "withheld_suffix": ""} if _is_pythonic(self._tool) else {}
         )
 
-    def look(self, seen: Locals) -> Sight:
-        sight: Sight = {**self._python_state(seen)}
+    def read(self, seen: Locals) -> ParserState:
+        state: ParserState = {**self._python_state(seen)}
         if self._parser is not None:
-            sight["state"] = self._state()
+            state["state"] = self._state()
         # What the tool parser holds came earlier in the text than what it has yet to be given.
         buffers = [text for part in (self._tool, self._reasoning) for text in _buffers(part)]
         if buffers:
-            sight["held"] = "".join(buffers)
-        return sight
+            state["held"] = "".join(buffers)
+        return state
 
     def _state(self) -> str:
         melody = getattr(self._parser, "_streaming", None)
@@ -41,7 +41,7 @@ class View:
         # With no state machine, all there is to show is which parser is being given the text.
         return "REASONING_PHASE" if in_reasoning else "CONTENT_OR_TOOL_PHASE"
 
-    def _python_state(self, seen: Locals) -> Sight:
+    def _python_state(self, seen: Locals) -> ParserState:
         if self._python:
             stack = seen.get("make_valid_python", {}).get("bracket_stack", self._python["stack"])
             suffix = seen.get("compute_tool_delta", {}).get("withheld_suffix")

@@ -15,15 +15,15 @@ class Driver:
         self._options = {key: job[key] for key in ("tools", "starts_in_reasoning")}
         self._parser = StreamParser(job["format"], **self._options)
 
-    def feed(self, text: str) -> dict[str, Any] | None:
+    def feed(self, text: str) -> Mapping[str, object] | None:
         return openai_delta(self._parser.feed(text))
 
-    def finish(self) -> dict[str, Any] | None:
+    def finish(self) -> Mapping[str, object] | None:
         delta = openai_delta(self._parser.finish(self._job["finish_reason"]))
         self.finish_reason = self._parser.message.finish_reason
         return delta
 
-    def parse(self) -> dict[str, Any]:
+    def parse(self) -> Mapping[str, object]:
         job = self._job
         text = "".join(job["chunks"])
         message = parse(text, job["format"], finish_reason=job["finish_reason"], **self._options)

@@ -9,6 +9,7 @@ import pytest
 from playground.cli import main
 from playground.engines import registry
 from playground.engines.host import config
+from playground.engines.host.pool import POOL
 from playground.inputs.recordings import make_recording
 from playground.model.errors import EngineError, InputError
 from playground.model.settings import Settings
@@ -45,10 +46,10 @@ for line in sys.stdin:
 @pytest.fixture(autouse=True)
 def nothing_installed(tmp_path, monkeypatch):
     monkeypatch.setenv("CHUNKSCOPE_CACHE", str(tmp_path))
-    registry.shutdown()  # An earlier test's hunt may have left its worker idle in the pool.
+    POOL.shutdown()  # An earlier test's hunt may have left its worker idle in the pool.
     yield
     config.configure()
-    registry.shutdown()
+    POOL.shutdown()
 
 
 @pytest.fixture
@@ -62,22 +63,22 @@ def python(tmp_path):
 
 def record(*chunks, engine="vllm", **options):
     recording = make_recording(json.dumps(chunks), Settings("pythonic"))
-    return registry.record(engine, recording, **options)
+    return registry.get(engine).record(recording, **options)
 
 
 def pids():
-    return [worker.pid for worker in registry.pool.workers()]
+    return [worker.pid for worker in POOL.workers()]
 
 
 def test_listing_the_engines_starts_no_worker():
-    found = {status.name: status for status in registry.statuses()}
-    assert [name for name, status in found.items() if status.installed] == [
+    found = {engine.key: engine.status() for engine in registry.all_engines()}
+    assert [name for name, status in found.items() if status["installed"]] == [
         "builtin",
         "transformers",
     ]
-    assert "chunkscope engines install sglang" in found["sglang"].to_dict()["install_hint"]
-    assert "ernie45" in found["vllm"].formats
-    assert "ernie45" not in found["sglang"].formats
+    assert "chunkscope engines install sglang" in found["sglang"]["install_hint"]
+    assert "ernie45" in found["vllm"]["formats"]
+    assert "ernie45" not in found["sglang"]["formats"]
     assert pids() == []
 
 
@@ -118,7 +119,7 @@ def test_a_worker_is_kept_until_shutdown(python):
     before = pids()
     assert record("c", "d")["message"]["content"] == "cd"
     assert pids() == before != []
-    registry.shutdown()
+    POOL.shutdown()
     assert pids() == []
 
 

@@ -1,9 +1,9 @@
 """Watches one step of an unmodified parser.
 
-    spy = Spy({"tool": parser}, ["extract_tool_calls_streaming"])
-    with spy:
+    observer = Observer({"tool": parser}, ["extract_tool_calls_streaming"])
+    with observer:
         parser.feed(chunk)
-    spy.changed, spy.logs, spy.locals
+    observer.changed, observer.logs, observer.locals
 
 Whatever the size of the parser's state, what one step reports is bounded, so traces stay linear.
 """
@@ -21,6 +21,8 @@ from itertools import islice
 from pathlib import Path
 from types import FrameType, FunctionType
 from typing import Any
+
+from .protocol import Log
 
 # Each is about what a panel can show without scrolling.
 MAX_VALUE = 120
@@ -45,7 +47,7 @@ _LIBRARY = sysconfig.get_path("stdlib")
 _PACKAGES = sysconfig.get_path("purelib")
 
 
-class Spy:
+class Observer:
     """Entered once for each step. Leaving it, even by an exception, fills its attributes.
 
     `roots` are the objects whose attributes are compared, by the names that start their paths. The
@@ -55,8 +57,8 @@ class Spy:
 
     def __init__(self, roots: Mapping[str, object], watched: Collection[str] = ()) -> None:
         self.changed: dict[str, str] = {}
-        self.logs: list[dict[str, Any]] = []
-        self.locals: dict[str, dict[str, Any]] = {}
+        self.logs: list[Log] = []
+        self.locals: dict[str, dict[str, object]] = {}
         self._roots = {name: root for name, root in roots.items() if root is not None}
         self._watched = watched
         self._code = _Code(next(map(_package_of, self._roots.values()), __name__))
@@ -64,7 +66,7 @@ class Spy:
         self._traced_seconds = 0.0
         self._tracing = True
 
-    def __enter__(self) -> "Spy":
+    def __enter__(self) -> "Observer":
         self._watch = _Watch(self._code, self._watched)
         self._restore_log = _divert_log(self._code.package, self._watch)
         self._tracer = sys.gettrace()
@@ -79,7 +81,9 @@ class Spy:
         self.logs = self._watch.lines(escaped=error[1])
         self.locals = self._watch.locals
         self.changed = self._changes()
-        if self._tracing and not self.locals:  # A view that reads locals cannot do without them.
+        if (
+            self._tracing and not self.locals
+        ):  # A state reader that reads locals cannot do without them.
             self._spend(time.process_time() - self._started)
 
     def _spend(self, seconds: float) -> None:
@@ -88,7 +92,9 @@ class Spy:
             self._tracing = False
             message = "To save time, Chunkscope reads no exceptions or locals after this step."
             line = sys._getframe().f_lineno
-            self.logs.append({"level": "info", "message": message, "file": "spy.py", "line": line})
+            self.logs.append(
+                {"level": "info", "message": message, "file": "observer.py", "line": line}
+            )
 
     def _attributes(self) -> dict[str, str]:
         visited: set[int] = set()
@@ -183,11 +189,11 @@ class _Watch(logging.Handler):
 
     def __init__(self, code: _Code, watched: Collection[str]) -> None:
         super().__init__()
-        self.locals: dict[str, dict[str, Any]] = {}
+        self.locals: dict[str, dict[str, object]] = {}
         self._code = code
         self._watched = watched
         # Each line, with the exception that it reports. Holding that keeps its id from reuse.
-        self._lines: list[tuple[BaseException | None, dict[str, Any]]] = []
+        self._lines: list[tuple[BaseException | None, Log]] = []
         self._raised: set[int] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -222,10 +228,15 @@ class _Watch(logging.Handler):
         self, error: BaseException | None, level: str, message: str, file: str, line: int
     ) -> None:
         message = _clip(self._code.scrub(message), MAX_MESSAGE)
-        entry = {"level": level, "message": message, "file": self._code.name(file), "line": line}
+        entry: Log = {
+            "level": level,
+            "message": message,
+            "file": self._code.name(file),
+            "line": line,
+        }
         self._lines.append((error, entry))
 
-    def lines(self, escaped: object) -> list[dict[str, Any]]:
+    def lines(self, escaped: object) -> list[Log]:
         """Each line once, leaving out the exception that ended the step: it was not swallowed."""
         kept = (entry for error, entry in self._lines if error is None or error is not escaped)
         lines = list({tuple(entry.values()): entry for entry in kept}.values())

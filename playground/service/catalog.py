@@ -3,11 +3,13 @@
 from dataclasses import asdict
 
 from parsers.inspection import Format, all_formats
+from playground.engines import registry
 from playground.engines.host.config import time_limit
-from playground.engines.specs import TITLES
 from playground.inputs.examples import Example, load_examples
 from playground.live.session import offered
 from playground.model import limits
+from playground.model.engine import Engine
+from playground.model.settings import DEFAULT_ENGINE
 from playground.service.grammar import architectures
 from playground.service.hosting import listed_tokenizers
 
@@ -17,7 +19,8 @@ def catalog(*, public: bool) -> dict[str, object]:
         "public": public,
         "formats": [_describe_format(each) for each in all_formats()],
         "examples": [_describe_example(example) for example in load_examples()],
-        "engines": {"builtin": "built-in", **TITLES},
+        "engines": {engine.key: _describe_engine(engine) for engine in registry.all_engines()},
+        "default_engine": DEFAULT_ENGINE,
         "tokenizers": listed_tokenizers(),
         "live": offered(public=public),
         "limits": {
@@ -39,6 +42,14 @@ def _describe_format(format: Format) -> dict[str, object]:
         "markers": format.markers,
         "ebnf": format.spelling.dialect.python,
         "architectures": architectures(format.name),
+    }
+
+
+def _describe_engine(engine: Engine) -> dict[str, object]:
+    return {
+        "name": engine.name,
+        "title": engine.title,
+        "capabilities": engine.capabilities._asdict(),
     }
 
 

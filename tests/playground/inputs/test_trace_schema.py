@@ -1,4 +1,4 @@
-"""The quick check of a trace's shape, against `jsonschema`."""
+"""The compiled check of a saved trace, against `jsonschema`."""
 
 import json
 from pathlib import Path
@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from playground.inputs.forms.shape import ShapeError, checker
+from playground.inputs.forms.saved import check_against_schema, maybe_trace
 from playground.model.assets import ASSETS
+from playground.model.errors import InputError
 
 SCHEMA = json.loads((ASSETS / "trace.schema.json").read_text("utf-8"))
 STORED = sorted((Path(__file__).parents[2] / "frozen").glob("trace-v1-*.json"))
 OTHER_VALUES = [None, True, -1, 0.5, "x", [], [1], {}]
-check = checker(SCHEMA)
 
 
 def one_place_of_each_kind(holder, path=(), seen=None):
@@ -30,12 +30,13 @@ def one_place_of_each_kind(holder, path=(), seen=None):
 
 def fits(value):
     try:
-        check(value)
-    except ShapeError:
+        check_against_schema(value)
+    except InputError:
         return False
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
 def test_it_agrees_with_jsonschema_on_each_kind_of_damage(path):
     trace, reference = json.loads(path.read_text("utf-8")), Draft202012Validator(SCHEMA)
@@ -54,6 +55,31 @@ def test_it_agrees_with_jsonschema_on_each_kind_of_damage(path):
     assert (fits(trace), verdicts) == (True, {True, False})
 
 
-def test_a_keyword_that_it_does_not_know_is_not_passed_over():
-    with pytest.raises(NotImplementedError, match="maxItems"):
-        checker({"type": "array", "maxItems": 1})
+def stored(**changes):
+    return json.loads(STORED[0].read_text("utf-8")) | changes
+
+
+@pytest.mark.parametrize(
+    ("changes", "place"),
+    [
+        ({"steps": [{"end": 1.0}]}, "$.steps[0].end: it must be integer"),
+        ({"steps": [{"end": 0, "moves": [["a", "b", 3]]}]}, "$.steps[0].moves[0][2]: it must be"),
+        ({"steps": [{"end": 0, "changed": {"{a}": 1}}]}, "$.steps[0].changed.{a}: it must be"),
+        ({"result": stored()["result"] | {"content": 1}}, "$.result.content: it must be"),
+        ({"message": None}, "$.message: it must be"),
+        ({"version": True}, "$.version: it must be"),
+    ],
+)
+def test_damage_is_named_by_its_path(changes, place):
+    with pytest.raises(InputError) as refusal:
+        maybe_trace(json.dumps(stored(**changes)))
+    assert place in str(refusal.value)
+
+
+def test_lone_surrogates_and_unknown_keys_are_kept():
+    trace = stored(notes=["\ud800"], later={"\udc00": [1.5]})
+    trace["steps"][0] |= {"\ud800": 1, "changed": {"\ud800": "\udc00"}}
+    trace["steps"][1]["moves"] = [["a", "b", "c", {"a fourth": "item"}]]
+    trace["steps"] = trace["steps"][:2]
+    trace["findings"] = []
+    assert maybe_trace(json.dumps(trace)).trace == trace

@@ -1,32 +1,24 @@
 """What an engine provides to the worker's main loop.
 
-`<engine>_driver.py` is one self-contained module, because an exported test embeds its source. It
-imports only the standard library at the top and its engine inside functions, and defines:
+The engine's `driver.py` is one self-contained module, because an exported test embeds its source.
+It imports only the standard library at the top and its engine inside functions, and defines:
 
-    load(plugin: str | None = None) -> Catalog     imports the engine; called once, before any job
+    load(plugin: str | None = None) -> Inventory   imports the engine; called once, before any job
     class Driver                                   one request, as below
 
-`<engine>_view.py` reads the parser's private state, and defines:
+Its `state.py` reads the parser's private state, and defines:
 
-    WATCHED: Collection[str]                       names of functions whose locals `View` needs
-    class View                                     as below
-
-`spy.py` defines `Spy`, which is the same for every engine.
+    WATCHED: Collection[str]                       functions whose locals the reader needs
+    class StateReader                              as below
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, TypedDict
 
 # A Chat Completions delta: `reasoning`, `content` and `tool_calls`, each only if it is there.
-Delta = dict[str, Any]
+Delta = Mapping[str, object]
 # For each watched function that returned during a step, its locals at its last return.
 Locals = Mapping[str, Mapping[str, Any]]
-
-
-class Catalog(TypedDict):
-    version: str
-    tool_parsers: list[str]
-    reasoning_parsers: list[str]
 
 
 class Job(TypedDict):
@@ -36,7 +28,7 @@ class Job(TypedDict):
     tool_parser: str | None
     reasoning_parser: str | None
     # Chat Completions entries.
-    tools: list[dict[str, Any]] | None
+    tools: Sequence[Mapping[str, object]] | None
     # The output, without its end-of-turn token. A chunk may be empty.
     chunks: list[str]
     # `stop` or `length`.
@@ -51,10 +43,10 @@ class Job(TypedDict):
     # The end of the prompt, which does what `thinking` says: "<think>\n", for one.
     prompt: str
     # The response template, for transformers.
-    template: dict[str, Any] | None
+    template: Mapping[str, object] | None
 
 
-class Sight(TypedDict, total=False):
+class ParserState(TypedDict, total=False):
     """The parser's state after a step. Leave out, at every step, a key that it cannot show."""
 
     state: str
@@ -80,7 +72,7 @@ class Driver(Protocol):
     def finish(self) -> Delta | None:
         """End the stream."""
 
-    def parse(self) -> dict[str, Any]:
+    def parse(self) -> Mapping[str, object]:
         """Parse the whole output with fresh parsers, as for a request that does not stream.
 
         Returns `reasoning`, `content`, `finish_reason`, and `tool_calls` as `{id, name, arguments}`
@@ -91,23 +83,17 @@ class Driver(Protocol):
         """The streaming parsers, by the names that start the paths of their attributes."""
 
 
-class View(Protocol):
+class StateReader(Protocol):
     def __init__(self, driver: Any) -> None: ...
 
-    def look(self, seen: Locals) -> Sight:
+    def read(self, seen: Locals) -> ParserState:
         """Called after every step. It must not change the parser."""
 
 
-class Spy(Protocol):
-    """Entered once for each step. Leaving it, even by an exception, fills its attributes."""
+class Log(TypedDict):
+    """A line that an engine logged, or an exception that it raised and swallowed."""
 
-    changed: dict[str, str]
-    # Each has `level`, `message`, `file` and `line`.
-    logs: list[dict[str, Any]]
-    locals: Locals
-
-    def __init__(self, roots: Mapping[str, object], watched: Collection[str]) -> None: ...
-
-    def __enter__(self) -> object: ...
-
-    def __exit__(self, *error: object) -> None: ...
+    level: str
+    message: str
+    file: str
+    line: int

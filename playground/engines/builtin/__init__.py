@@ -1,0 +1,1 @@
+"""Chunkscope's own parser."""

@@ -1,0 +1,89 @@
+"""Our own parser as an engine."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import parsers
+from parsers.inspection import Format
+from playground.model.engine import Capabilities, Engine, Inventory, Standalone
+from playground.model.messages import ParseResult, result_of
+from playground.model.recording import Recording
+from playground.model.trace import Trace
+
+if TYPE_CHECKING:
+    from playground.engines.builtin.recorder import Recorder
+
+
+class Builtin(Engine):
+    name = "builtin"
+    title = "built-in"
+    capabilities = Capabilities(reference=True, in_process=True)
+
+    def inventory(self) -> Inventory:
+        return {"version": parsers.__version__, "tool_parsers": [], "reasoning_parsers": []}
+
+    def reads(self, format: Format) -> bool:
+        return True
+
+    def record(
+        self, recording: Recording, *, inspect: bool = True, timeout: float | None = None
+    ) -> Trace:
+        recorder = self.recorder(recording)
+        with _no_collections():
+            for chunk in recording.chunks():
+                recorder.feed(chunk)
+            recorder.finish()
+            return {**recorder.trace(), "result": result_of(recording.reference_parse())}
+
+    def recorder(self, recording: Recording) -> "Recorder":
+        """For a stream whose chunks are yet to come."""
+        from playground.engines.builtin.recorder import Recorder  # `parse` does not wait for it.
+
+        noted = recording._replace(notes=_notes(recording))
+        return Recorder({"name": self.name, "version": parsers.__version__}, noted)
+
+    def parse(self, recording: Recording) -> tuple[ParseResult, list[str]]:
+        return result_of(recording.reference_parse()), list(_notes(recording))
+
+    def standalone(self, recording: Recording) -> Standalone:
+        job = {
+            "format": recording.format.definition or recording.format.name,
+            "starts_in_reasoning": recording.starts_in_reasoning,
+            "finish_reason": recording.finish_reason,
+            "chunks": recording.chunks(),
+            "tools": recording.tools,
+        }
+        driver = Path(__file__).with_name("driver.py")
+        return Standalone("Chunkscope's parser", "parsers", job, (driver,))
+
+
+ENGINE = Builtin
+
+
+def _notes(recording: Recording) -> tuple[str, ...]:
+    named = {"tool_parser": recording.tool_parser, "reasoning_parser": recording.reasoning_parser}
+    ignored = (
+        f"The built-in engine has no named parsers, so {option} was ignored."
+        for option, name in named.items()
+        if name
+    )
+    return (*recording.notes, *ignored)
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """Steps hold no cycles, and searching them for some would take longer than making them.
+
+    Only the thread that turned the collector off turns it on, so busy threads cannot keep it off.
+    """
+    was_on = gc.isenabled()
+    if was_on:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

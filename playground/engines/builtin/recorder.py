@@ -1,0 +1,112 @@
+"""Records a trace of our own parser, a chunk at a time."""
+
+from parsers import (
+    Arguments,
+    CallStart,
+    Content,
+    Diagnostic,
+    Event,
+    Reasoning,
+    StreamParser,
+    openai_delta,
+)
+from parsers.inspection import Inspector, StepState, diagram
+from playground.model.builder import TraceBuilder
+from playground.model.recording import Recording
+from playground.model.trace import STICKY_KEYS, EngineInfo, Finding, Source, Step, Trace
+
+_TEXT_PARTS: dict[type, str] = {Content: "content", Reasoning: "reasoning"}
+
+
+class Recorder:
+    """Takes a recording's options, then its chunks one at a time, so it can follow a stream."""
+
+    def __init__(self, engine: EngineInfo, recording: Recording) -> None:
+        format, opened = recording.format, recording.prompt_opens_reasoning
+        if opened and not format.thinking:
+            note = f"{format.name} has no thinking block for the prompt to have opened."
+            recording, opened = recording._replace(notes=(*recording.notes, note)), False
+        self._recording = recording._replace(starts_in_reasoning=opened)
+        self._builder = TraceBuilder(engine, self._recording)
+        self._diagram = diagram(format)
+        # With a seed, the same input always gives the same trace, call ids included.
+        self._parser = StreamParser(
+            format, tools=recording.tools, starts_in_reasoning=opened, id_seed=0
+        )
+        self._inspector = Inspector(self._parser)
+        self._chunks: list[str] = []
+        self._end = 0
+        self.steps = self._builder.steps
+        self.has_call = False
+
+    def reads_as(self, other: "Recorder") -> bool:
+        ours, theirs = self._recording, other._recording
+        same_start = ours.starts_in_reasoning == theirs.starts_in_reasoning
+        return same_start and ours.format.name == theirs.format.name
+
+    def feed(self, chunk: str) -> None:
+        self._chunks.append(chunk)
+        events, start = self._parser.feed(chunk), self._end
+        self._end = end = start + len(chunk)
+        if state := self._inspector.maybe_step_state():
+            self._add_step(start, end, events, state)
+        else:
+            self.steps.append({"end": end, "delta": openai_delta(events)})  # type: ignore[typeddict-item]
+
+    def finish(self) -> None:
+        events = self._parser.finish(self._recording.finish_reason)
+        state = self._inspector.maybe_step_state()
+        assert state, "the end of a stream never takes the fast path"
+        self._add_step(self._end, self._end, events, state)
+        self._builder.finish_reason = self._parser.message.finish_reason
+
+    def trace(self) -> Trace:
+        """The run so far, without the non-streaming result."""
+        return self._builder.build(
+            text="".join(self._chunks),
+            spans=[list(span) for span in self._inspector.spans()],
+            diagram=self._diagram,
+        )
+
+    def _add_step(self, start: int, end: int, events: tuple[Event, ...], state: StepState) -> None:
+        builder = self._builder
+        step = builder.add_step(end, zip(STICKY_KEYS, state))  # noqa: B905 - it ends with moves
+        # A sentence or a list of moves is spelled out once. After that, its step stands for it.
+        reason = step.get("held_reason")
+        if reason and (earlier := builder.maybe_earlier_step(reason)) is not None:
+            step["held_reason"] = earlier
+        if moves := state.moves:
+            earlier = builder.maybe_earlier_step(moves)
+            step["moves"] = [list(move) for move in moves] if earlier is None else earlier
+        if events:
+            self._add_events(step, start, events)
+
+    def _add_events(self, step: Step, start: int, events: tuple[Event, ...]) -> None:
+        if delta := openai_delta(events):
+            step["delta"] = delta  # type: ignore[typeddict-item]
+            self.has_call |= "tool_calls" in delta
+        sources: list[Source] = []
+        for event in events:
+            if type(event) is Diagnostic:
+                self._builder.findings.append(_finding(event, len(self.steps) - 1))
+            else:
+                _add_source(sources, event)
+        if sources and (len(sources) > 1 or sources[0][1:] != [start, step["end"]]):
+            step["sources"] = sources
+
+
+def _add_source(sources: list[Source], event: Event) -> None:
+    """The input ranges behind a delta, with those that touch merged."""
+    kind = type(event)
+    part = event[0] if kind is Arguments or kind is CallStart else _TEXT_PARTS.get(kind)
+    if part is None:
+        return
+    if sources and sources[-1][0] == part and sources[-1][1] <= event.start <= sources[-1][2]:
+        sources[-1][2] = max(sources[-1][2], event.end)
+    else:
+        sources.append([part, event.start, event.end])
+
+
+def _finding(diagnostic: Diagnostic, step: int) -> Finding:
+    kind, message, start, end = diagnostic
+    return {"kind": kind, "message": message, "step": step, "start": start, "end": end}

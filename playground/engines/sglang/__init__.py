@@ -1,0 +1,1 @@
+"""SGLang's tool and reasoning parsers."""

@@ -1,0 +1,1 @@
+"""The response templates of transformers."""

@@ -1,0 +1,44 @@
+"""transformers as an engine. It is one of Chunkscope's own dependencies."""
+
+import sys
+from importlib import metadata
+from pathlib import Path
+
+from parsers.inspection import Format
+from playground.engines.host.engine import HostedEngine
+from playground.engines.host.jobs import Plan, make_plan, prompt_notes
+from playground.engines.host.process import Releases
+from playground.engines.transformers.templates import maybe_template, obstacle, template_notes
+from playground.model.engine import Capabilities, Inventory
+from playground.model.errors import InputError
+from playground.model.recording import Recording
+
+
+class Transformers(HostedEngine):
+    name = "transformers"
+    title = "transformers"
+    capabilities = Capabilities(internals=True, interpreter=True)
+    releases = Releases(r"5\.(2[7-9]|[3-9]\d)\.", "5.27 and later 5.x")
+    imports_torch = False
+
+    def reads(self, format: Format) -> bool:
+        return not obstacle(format)
+
+    def installed(self) -> tuple[Path, Inventory]:
+        version = metadata.version("transformers")
+        return Path(sys.executable), Inventory(
+            version=version, tool_parsers=[], reasoning_parsers=[]
+        )
+
+    def plan(self, recording: Recording, inventory: Inventory) -> Plan:
+        format = recording.format
+        if recording.tool_parser or recording.reasoning_parser:
+            raise InputError("transformers has no named parsers: the format chooses its template.")
+        if why := obstacle(format):
+            raise self.no_parser_for(format, why)
+        job, notes = make_plan(recording)
+        job["template"] = maybe_template(format)
+        return Plan(job, (*template_notes(format), *prompt_notes(job), *notes))
+
+
+ENGINE = Transformers

@@ -1,0 +1,1 @@
+"""vLLM's tool and reasoning parsers."""

@@ -1,0 +1,63 @@
+"""Replays a file of cases against their expected results."""
+
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from playground.analysis.differences import differences, streamed
+from playground.inputs.cases import Case, read_case
+from playground.inputs.recordings import tools_of
+from playground.model import limits
+from playground.model.errors import InputError
+from playground.model.settings import Settings
+from playground.service.replies import CaseReply
+from playground.service.runs import trace_source
+
+
+def check_cases(text: str, defaults: Settings) -> Iterator[CaseReply]:
+    # A mistake in the options is no fault of each case.
+    limits.check_size(defaults.tools or "", "The tools' JSON")
+    tools_of(defaults)
+    limits.check_size(text, "The file of cases")
+    # Not `splitlines`, which also splits at characters that JSON allows inside a string.
+    lines = [pair for pair in enumerate(text.split("\n"), start=1) if pair[1].strip()]
+    for number, line in lines:
+        name = ""
+        try:
+            case = read_case(line, defaults)
+            name = case.id
+            problem = _maybe_problem(case)
+        except InputError as error:
+            problem = str(error)
+        yield {"line": number, "id": name, "problem": problem, "total": len(lines)}
+
+
+def _chunkings(case: Case) -> list[str]:
+    """The one asked for, or else several, down to the finest that the limit on steps allows."""
+    if case.settings.chunking:
+        return [case.settings.chunking]
+    finest = max(1, math.ceil(len(case.output) / (limits.MAX_STEPS - 1)))
+    # Each marker ends a chunk early, so this kind needs room to spare.
+    around_markers = f"markers:{4 * finest}"
+    return ["recorded"] * bool(case.chunks) + ["whole", around_markers, f"chars:{finest}"]
+
+
+def _maybe_problem(case: Case) -> str | None:
+    for chunking in _chunkings(case):
+        recorded = chunking == "recorded" and bool(case.chunks)
+        source = (
+            json.dumps(case.chunks, ensure_ascii=False, separators=(",", ":"))
+            if recorded
+            else case.output
+        )
+        trace = trace_source(source, replace(case.settings, chunking=chunking, raw=not recorded))
+        if trace["result"] is None or "failure" in trace:
+            return f"With {chunking} chunks: {trace['failure']['message']}"
+        for way, message in (
+            ("Not streamed", trace["result"]),
+            (f"With {chunking} chunks", streamed(trace)),
+        ):
+            if found := next(differences(case.expected, message), None):
+                return f"{way}, {found.part}: expected {found.shown(0)}, got {found.shown(1)}."
+    return None

@@ -1,0 +1,122 @@
+"""Each operation's way from its request to its reply.
+
+What only one of them needs is imported on use, so that `chunkscope parse` does not wait for it.
+"""
+
+import time
+from collections.abc import Generator, Mapping
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from playground.engines import registry
+from playground.engines.host.config import time_limit
+from playground.inputs import files
+from playground.model.errors import InputError
+from playground.service import replies, requests, runs
+from playground.service.requests import Caller
+
+if TYPE_CHECKING:
+    from playground.live.session import LiveReply
+
+Reply = TypeVar("Reply")
+Stream = Generator[Reply, None, None]
+
+_SECONDS_BETWEEN_REPORTS = 0.1
+
+
+def parse(request: requests.RunRequest, _: Caller) -> replies.ParseReply:
+    message, notes = runs.parse_source(*request)
+    return {"message": message, "notes": notes}
+
+
+def trace(request: requests.RunRequest, _: Caller) -> replies.TraceReply:
+    return {"trace": runs.trace_source(*request)}
+
+
+def detect(request: requests.RunRequest, _: Caller) -> replies.DetectReply:
+    ranking, notes = runs.detect_source(*request)
+    detections = [cast(replies.Detection, each.to_dict()) for each in ranking]
+    return {"detections": detections, "notes": list(notes)}
+
+
+def compare(request: requests.CompareRequest, _: Caller) -> replies.Comparison:
+    from playground.service.investigations import compare_sources
+
+    return compare_sources(*request)
+
+
+def verdicts(request: requests.RunRequest, _: Caller) -> Stream[replies.VerdictReply]:
+    from playground.service import investigations
+
+    for verdict in investigations.verdicts(*request):
+        yield {"verdict": verdict}
+
+
+def hunt(request: requests.HuntRequest, caller: Caller) -> Stream[replies.HuntReply]:
+    from playground.service.investigations import hunt_source
+
+    source, settings, budget, inside_markers = request
+    if budget is None:
+        budget = time_limit()
+    elif caller is not Caller.OPERATOR:
+        budget = min(budget, time_limit())
+    due = 0.0
+    for report in hunt_source(source, settings, budget=budget, inside_markers=inside_markers):
+        if report.done or time.monotonic() >= due:
+            yield {"report": report}
+            due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+
+
+def check(request: requests.RunRequest, _: Caller) -> Stream[replies.CaseReply]:
+    from playground.service.cases import check_cases
+
+    yield from check_cases(*request)
+
+
+def export(request: requests.ExportRequest, _: Caller) -> Stream[replies.ExportReply]:
+    from playground import exports
+
+    run = runs.trace_source(request.source, request.settings)
+    for kind in [request.kind] if request.kind else exports.KINDS:
+        try:
+            name, text = exports.export(run, kind)
+            file: replies.ExportedFile = {"name": name, "text": text}
+        except InputError as error:
+            file = {"error": str(error)}
+        yield {"kind": kind, "file": file, "notes": run["notes"], "failure": run.get("failure")}
+
+
+def live(request: requests.StreamRequest, caller: Caller) -> "Stream[LiveReply]":
+    from playground.live import session
+
+    yield from session.stream(*request, public=caller is Caller.PUBLIC)
+
+
+def grammar(request: requests.GrammarRequest, _: Caller) -> replies.GrammarReply:
+    from playground.service.grammar import grammar_text
+
+    return {"grammar": grammar_text(**request._asdict())}
+
+
+def learn(request: requests.LearnRequest, _: Caller) -> Mapping[str, object]:
+    from playground.service.learn import learn_view
+
+    return learn_view(request)
+
+
+def decode(request: requests.DecodeRequest, _: Caller) -> replies.DecodeReply:
+    return {"text": files.decode(request.data, repr(request.name) if request.name else "The file")}
+
+
+def catalog(_: requests.EmptyRequest, caller: Caller) -> Mapping[str, object]:
+    from playground.service.catalog import catalog
+
+    return catalog(public=caller is Caller.PUBLIC)
+
+
+def engines(_: requests.EmptyRequest, __: Caller) -> replies.EnginesReply:
+    return {"engines": [engine.status() for engine in registry.all_engines()]}
+
+
+def install(request: requests.InstallRequest, _: Caller) -> Stream[replies.InstallReply]:
+    for sentence in registry.get(request.engine).install(force=request.force):
+        yield {"progress": sentence}

@@ -1,0 +1,23 @@
+"""The Learn tab's views."""
+
+from playground.learn import gallery
+from playground.learn.formats import format_page
+from playground.learn.lessons import load_lessons
+from playground.learn.translate import translate
+from playground.model.errors import InputError
+from playground.service.requests import LearnRequest
+from playground.service.runs import trace_source
+
+
+def learn_view(request: LearnRequest) -> dict[str, object]:
+    match request.view:
+        case "index":
+            return {"lessons": load_lessons(), "gallery": gallery.listing()}
+        case "format":
+            return format_page(request.name)
+        case "exhibit":
+            return gallery.exhibit(request.name, trace_source)
+        case "translate":
+            message = request.reasoning, request.content, request.calls
+            return {"translations": translate(request.formats, *message, request.tokenizer)}
+    raise InputError(f"Unknown view {request.view!r}.")

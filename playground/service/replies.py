@@ -1,0 +1,97 @@
+"""The operations' replies. They are sent as JSON as they stand, with a dataclass as its fields."""
+
+from typing import TYPE_CHECKING, NotRequired, TypedDict
+
+from playground.model.engine import EngineStatus
+from playground.model.messages import ParseResult
+from playground.model.trace import Failure, Finding, Trace
+
+if TYPE_CHECKING:
+    from playground.analysis.compare import Conflict
+    from playground.analysis.hunt import Report
+
+
+class ParseReply(TypedDict):
+    message: ParseResult
+    notes: list[str]
+
+
+class TraceReply(TypedDict):
+    trace: Trace
+
+
+class Detection(TypedDict):
+    """The fields of `parsers.Detection` that the playground reads. The others come too."""
+
+    format: str
+    reasons: list[str]
+    vllm_flags: str | None
+    sglang_flags: str | None
+
+
+class DetectReply(TypedDict):
+    detections: list[Detection]
+    notes: list[str]
+
+
+class Comparison(TypedDict):
+    left: Trace
+    right: Trace
+    conflict: "Conflict | None"
+
+
+class Verdict(TypedDict):
+    engine: str
+    version: str | None
+    # sound, faulty, failed (it hung or crashed), unsupported or missing.
+    verdict: str
+    summary: str
+    findings: list[Finding]
+
+
+class VerdictReply(TypedDict):
+    verdict: Verdict
+
+
+class HuntReply(TypedDict):
+    report: "Report"
+
+
+class ExportedFile(TypedDict):
+    """A name and a text, or else why there is no such file."""
+
+    name: NotRequired[str]
+    text: NotRequired[str]
+    error: NotRequired[str]
+
+
+class ExportReply(TypedDict):
+    kind: str
+    file: ExportedFile
+    # Those of the run that was exported.
+    notes: list[str]
+    failure: Failure | None
+
+
+class CaseReply(TypedDict):
+    line: int
+    id: str
+    # `None` if the case passed.
+    problem: str | None
+    total: int
+
+
+class GrammarReply(TypedDict):
+    grammar: str
+
+
+class DecodeReply(TypedDict):
+    text: str
+
+
+class EnginesReply(TypedDict):
+    engines: list[EngineStatus]
+
+
+class InstallReply(TypedDict):
+    progress: str
