@@ -1,4 +1,9 @@
-/** What a client has assembled from the deltas, at any step, without replaying them. */
+/**
+ * What a client has assembled from the deltas, at any step, without replaying them.
+ *
+ * A live run has no `message` to index into, so the pieces are joined here. They must come to the
+ * message that Python assembles, and tests/js/test_deltas.py checks that they do.
+ */
 
 import { countUpTo } from "../lib/search.js";
 
@@ -54,7 +59,7 @@ export class Client {
     this.content.append(step, delta.content);
     for (const update of delta.tool_calls ?? []) {
       const call = this.#calls.get(update.index) ?? this.#open(step, update.index);
-      call.id ??= update.id;
+      call.id ||= update.id;
       call.name.append(step, update.function?.name);
       call.arguments.append(step, update.function?.arguments);
     }
