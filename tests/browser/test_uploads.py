@@ -1,13 +1,14 @@
-"""Files are read in the browser."""
+"""The page sends a file's bytes, and the server gives back its text."""
 
 import codecs
 
 import pytest
 from playwright.sync_api import expect
 
-from playground.model.limits import MAX_TEXT_BYTES
+from playground.model.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES
 
 TEXT = "Zürich 🌊"
+DECODE_CALLS = "**/chunkscope/decode?*"
 
 
 def test_byte_order_marks_choose_the_encoding(app):
@@ -30,6 +31,20 @@ def test_a_refused_file_keeps_the_text(app, data, cause):
     app.paste("kept")
     app.upload(data)
     expect(app["error"]).to_contain_text(cause)
+    assert app["input"].input_value() == "kept"
+
+
+def test_a_file_too_large_for_any_encoding_is_never_sent(app):
+    app.upload(b"a" * (MAX_FILE_BYTES + 1))
+    expect(app["error"]).to_have_text("output.txt is over the limit of 2 MB.")
+    assert not [address for address in app.requests if "/decode" in address]
+
+
+def test_a_file_that_gets_no_answer_says_so_and_keeps_the_text(app):
+    app.fill("input", "kept")
+    app.page.route(DECODE_CALLS, lambda route: route.abort())
+    app.upload(b"lost")
+    expect(app["error"]).to_contain_text("no answer")
     assert app["input"].input_value() == "kept"
 
 

@@ -1,4 +1,4 @@
-/** The server's routes, each of which takes a JSON object. */
+/** The server's routes. Each takes a JSON object, except the one that takes a file. */
 
 export const NO_ANSWER =
   "The server gave no answer. Check that it is still running, then try again.";
@@ -6,11 +6,21 @@ export const NO_ANSWER =
 /** The body of a refusal for size is an answer like any other: `{error}`. */
 const TOO_LARGE = 413;
 
-export async function post(name, fields, signal) {
-  const response = await fetch(new URL(`../../${name}`, import.meta.url), {
+export function post(name, fields, signal) {
+  return send(name, "application/json", new Blob([JSON.stringify(fields)]), signal);
+}
+
+/** The file as `{text}`, or `{error}` if it is not text. */
+export async function decode(file) {
+  const query = new URLSearchParams({ name: file.name });
+  return (await send(`decode?${query}`, "application/octet-stream", file)).json();
+}
+
+async function send(path, type, body, signal) {
+  const response = await fetch(new URL(`../../${path}`, import.meta.url), {
     method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: new Blob([JSON.stringify(fields)]),
+    headers: { "Content-Type": type },
+    body,
     signal,
   });
   if (!response.ok && response.status !== TOO_LARGE) throw new Error(response.statusText);
