@@ -1,8 +1,12 @@
 """The grammar on the page is the one that Python gives for the same choices."""
 
+import json
+
 from playwright.sync_api import expect
 
+from playground.model.settings import Settings
 from playground.service.grammar import architectures, grammar_text
+from playground.service.runs import trace_source
 
 
 def shown(app):
@@ -34,3 +38,18 @@ def test_a_grammar_follows_the_choices_and_can_be_downloaded(app):
     assert shown(app) == grammar_text(
         "cohere_command4", tools, response_format=wanted, architecture=architecture
     )
+
+
+def test_a_format_that_is_not_in_the_catalog_has_its_own_grammar(app):
+    rename = {"<|python_start|>": "<go>", "<|python_end|>": "</go>"}
+    definition = json.dumps({"version": 2, "name": "tern", "extends": "pythonic", "rename": rename})
+    tools = json.dumps([{"name": "moon"}])
+    trace = trace_source("<go>[moon()]</go>", Settings(definition, tools))
+    app.fill("input", json.dumps(trace))
+    assert app.text("format-name") == "auto: tern"
+    app.fill("tools", tools)
+    app.click("Grammar")
+    assert shown(app) == grammar_text(definition, tools, ebnf=True)
+    app["grammar-kind"].select_option("tag")
+    assert shown(app) == ""
+    assert app.text("grammar-error").startswith("tern has no structural tag")

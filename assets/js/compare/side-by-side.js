@@ -3,7 +3,7 @@
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { Requester } from "../page/requester.js";
-import { BUILTIN, requestFor } from "../page/inputs.js";
+import { requestFor } from "../page/inputs.js";
 import { SideChoice } from "./side-choice.js";
 import { SIDES, TwinStepper } from "./twin-stepper.js";
 
@@ -50,9 +50,9 @@ export class SideBySide {
   /** A real engine against ours where one is installed, and otherwise another chunking. */
   #suggestion() {
     const { inputs: { value }, engines, cursor } = this.#context;
-    if (value.engine !== BUILTIN) return { engine: BUILTIN };
-    const engine = engines.names.find((name) => {
-      const status = name !== BUILTIN && engines.status(name);
+    if (value.engine !== engines.reference) return { engine: engines.reference };
+    const engine = engines.keys.find((key) => {
+      const status = key !== engines.reference && engines.status(key);
       return status?.installed && status.formats.includes(cursor.run?.trace.format);
     });
     return engine ? { engine } : { chunking: value.chunking === "whole" ? "markers:4" : "whole" };
@@ -61,7 +61,10 @@ export class SideBySide {
   #receive({ error, ...comparison }) {
     fill(this.#problem, error && [icon("warning"), h("p", {}, error)]);
     if (!error) {
-      for (const side of SIDES) this.#context.engines.hasRun(comparison[side]);
+      const { inputs, engines } = this.#context;
+      SIDES.forEach((side, i) => {
+        engines.hasRun(this.#choices[i].patch(inputs.value).engine, comparison[side]);
+      });
       this.stepper.open(comparison);
     }
     this.#setStatus(error ? "stale" : "current");

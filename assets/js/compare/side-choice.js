@@ -27,7 +27,7 @@ export class SideChoice {
       );
     const plain = (name) => option(name, name);
     this.#selects = {
-      engine: select("engine", engines.names.map((name) => option(name, engines.title(name)))),
+      engine: select("engine", engines.keys.map((key) => option(key, engines.title(key)))),
       format: select("format", [AUTO, ...formats.map(({ name }) => name)].map(plain)),
       chunking: select("chunking", CHUNKINGS.map(plain)),
     };

@@ -51,7 +51,7 @@ export class Verdicts {
 
   #draw(running) {
     const { engines } = this.#context;
-    const next = engines.names.find((name) => !this.#reached.has(name));
+    const next = engines.keys.find((name) => !this.#reached.has(name));
     this.#list.ariaBusy = running;
     const waiting = (name) =>
       h(
@@ -68,7 +68,7 @@ export class Verdicts {
         verdict ? this.#cells(verdict) : [h("span"), waiting(name)],
       );
     };
-    fill(this.#list, engines.names.map(row));
+    fill(this.#list, engines.keys.map(row));
   }
 
   #cells({ engine, verdict, summary, findings }) {

@@ -4,9 +4,6 @@ import { countUpTo, countWhile } from "../lib/search.js";
 import { CodePoints } from "./code-points.js";
 import { StepIndex } from "./step-index.js";
 
-/** As an engine's name, stands for deltas that a server had already parsed. */
-export const CLIENT = "client";
-
 export class Run {
   #index;
 
@@ -45,6 +42,16 @@ export class Run {
     const { end } = this.steps[this.last];
     const hadText = end > this.startOf(this.last) || end < this.text.length;
     return this.trace.failure?.step === this.last && hadText ? null : this.last;
+  }
+
+  /** Whether the steps are deltas that a server had already parsed, so that no engine ran here. */
+  get parsedByServer() {
+    return this.trace.engine?.name === "client";
+  }
+
+  /** Whether the engine shows its logs and attributes. Only such a one names its parsers. */
+  get hasInternals() {
+    return "tool_parser" in (this.trace.engine ?? {});
   }
 
   /** Whether the engine shows this sticky key at all. */

@@ -5,7 +5,7 @@ import { compactPicker, option, picker } from "./controls.js";
 import { withEngine } from "./inputs.js";
 
 export function enginePicker(inputs, engines) {
-  const options = engines.names.map((name) => option(name, engines.label(name)));
+  const options = engines.keys.map((key) => option(key, engines.label(key)));
   const onchange = () => inputs.choose(withEngine(select.value));
   const select = h("select", { "data-testid": "engine-picker", onchange }, options);
   inputs.watch(({ engine }) => (select.value = engine));
@@ -44,7 +44,7 @@ function parserPicker(inputs, cursor, engines, { key, label, extra }) {
   engines.watch(show);
   inputs.watch((_, cause) => cause !== "typing" && (usual.textContent = "auto"));
   cursor.watchRun(({ trace }) => {
-    const decided = !inputs.value[key] && trace.engine.name === inputs.value.engine;
+    const decided = !inputs.value[key] && engines.made(inputs.value.engine, trace);
     usual.textContent = decided ? `auto: ${trace.engine[key] ?? "none"}` : "auto";
   });
   return element;

@@ -1,19 +1,20 @@
-/** What the server says of its engines: which are installed, their versions and their parsers. */
+/** What the server says of its engines: what each can do, its version and its parsers. */
 
 import { Requester } from "./requester.js";
-import { BUILTIN } from "./inputs.js";
 
 export class Engines {
   #described;
   #statuses = [];
-  #started = new Set([BUILTIN]);
+  #started = new Set();
   #watchers = [];
   #requester;
 
   /** `described` is the catalog's `engines`: each engine's name, title and capabilities, by key. */
   constructor(described, send) {
     this.#described = described;
-    this.names = Object.keys(described);
+    this.keys = Object.keys(described);
+    /** The key of our own parser, which the others are held against. */
+    this.reference = this.keys.find((key) => this.#capabilities(key).reference);
     this.#requester = new Requester(send, ({ engines }) => {
       this.#statuses = engines ?? this.#statuses;
       for (const watcher of this.#watchers) watcher();
@@ -28,32 +29,43 @@ export class Engines {
     this.#watchers.push(watcher);
   }
 
-  title(name) {
-    return this.#described[name]?.title ?? name;
+  title(key) {
+    return this.#described[key]?.title ?? key;
+  }
+
+  /** A saved trace opens as it was stored, so it need not come from the engine that was asked. */
+  made(key, trace) {
+    return this.#described[key]?.name === trace.engine.name;
   }
 
   /** `undefined` until the server has answered. */
-  status(name) {
-    return this.#statuses.find((status) => status.name === name);
+  status(key) {
+    return this.#statuses.find((status) => status.name === key);
   }
 
-  label(name) {
-    const status = this.status(name);
-    if (!status) return this.title(name);
-    return `${this.title(name)} ${status.installed ? status.version : "(not installed)"}`;
+  label(key) {
+    const status = this.status(key);
+    if (!status) return this.title(key);
+    return `${this.title(key)} ${status.installed ? status.version : "(not installed)"}`;
   }
 
   /** A worker that hung or crashed is replaced, so the next run starts it again. */
-  hasRun({ engine, failure }) {
-    if (failure && failure.kind !== "exception") this.#started.delete(engine.name);
-    else this.#started.add(engine.name);
+  hasRun(key, trace) {
+    if (!this.made(key, trace)) return;
+    if (trace.failure && trace.failure.kind !== "exception") this.#started.delete(key);
+    else this.#started.add(key);
   }
 
   /** What to say while a run on these engines is under way. */
-  waitingFor(...names) {
-    const cold = names.find((name) => !this.#started.has(name));
+  waitingFor(...keys) {
+    const inWorkers = keys.filter((key) => !this.#capabilities(key).in_process);
+    const cold = inWorkers.find((key) => !this.#started.has(key));
     if (cold) return `Starting ${this.title(cold)}. Its first run takes several seconds…`;
-    const real = names.find((name) => name !== BUILTIN);
-    return real ? `Running ${this.title(real)}…` : "Parsing…";
+    return inWorkers.length ? `Running ${this.title(inWorkers[0])}…` : "Parsing…";
+  }
+
+  /** A link may name an engine that this server does not have. */
+  #capabilities(key) {
+    return this.#described[key]?.capabilities ?? {};
   }
 }

@@ -28,7 +28,7 @@ export function grammarDialog(inputs, cursor, { formats, send }) {
     output.ariaBusy = "true";
     for (const button of actions) button.disabled = true;
     const { format, tools } = requestFor(inputs.value);
-    const request = { format: format === AUTO ? formatName() : format, tools, ...form.read() };
+    const request = { format: format === AUTO ? formatOnShow() : format, tools, ...form.read() };
     requester.request(request, { typing });
   });
   const element = dialog(
@@ -43,7 +43,13 @@ export function grammarDialog(inputs, cursor, { formats, send }) {
     h("div.sheet-foot", {}, actions),
   );
 
-  /** The registered format in use: the chosen one, the detected one or the base of one's own. */
+  /** A saved trace may bring a definition, whatever the picker says. */
+  function formatOnShow() {
+    const definition = cursor.run?.trace.custom_format;
+    return definition ? JSON.stringify(definition) : formatName();
+  }
+
+  /** The chosen format, or else the trace's, which need not be in the catalog. */
   function formatName() {
     const { format } = inputs.value;
     if (![AUTO, OWN].includes(format)) return format;
@@ -51,9 +57,12 @@ export function grammarDialog(inputs, cursor, { formats, send }) {
   }
 
   function open() {
-    const shown = inputs.value.format === OWN ? "your own format" : formatName();
+    const { format } = inputs.value;
+    const isOwn = format === OWN || (format === AUTO && cursor.run?.trace.custom_format);
+    const shown = isOwn ? "your own format" : formatName();
     fill(intro, "Holds a model to ", h("b", {}, shown), " and to the tools offered.");
-    form.showFor(formats.find(({ name }) => name === formatName()));
+    const listed = (wanted) => formats.find(({ name }) => name === wanted);
+    form.showFor(listed(formatName()), listed(cursor.run?.trace.custom_format?.extends));
     element.showModal();
   }
 

@@ -12,10 +12,11 @@ const CONSTRAINTS = {
 export function grammarForm(onChange) {
   const select = (testId, ...options) =>
     h("select.entry", { "data-testid": testId, onchange: () => changed(false) }, options);
+  const ebnfOption = option("ebnf", "EBNF");
   const kind = select(
     "grammar-kind",
     option("tag", "xgrammar structural tag"),
-    option("ebnf", "EBNF"),
+    ebnfOption,
   );
   const architecture = select("grammar-architecture");
   const constraint = select(
@@ -43,12 +44,17 @@ export function grammarForm(onChange) {
     onChange(typing);
   }
 
-  /** Fit the choices to an entry of the catalog's formats. */
-  function showFor(format) {
-    if (format !== shownFormat) {
+  /**
+   * Fit the choices to the catalog's entry for the format, or else for the one that it extends.
+   * Only the server knows whether a format with no entry of its own has an EBNF grammar.
+   */
+  function showFor(listed, extended) {
+    const format = listed ?? extended;
+    const mayBeEbnf = listed?.ebnf ?? true;
+    if (format !== shownFormat || mayBeEbnf === ebnfOption.disabled) {
       shownFormat = format;
       kind.value = format?.ebnf ? "ebnf" : "tag";
-      kind.querySelector('[value="ebnf"]').disabled = !format?.ebnf;
+      ebnfOption.disabled = !mayBeEbnf;
       const names = format?.architectures ?? [];
       fill(architecture, option("", "the format's default"), names.map((n) => option(n, n)));
     }

@@ -2,7 +2,6 @@
 
 import { cutsByTokens, holdsTokenIds } from "./tokenizer.js";
 
-export const BUILTIN = "builtin";
 export const AUTO = "auto";
 /** As the format, stands for the `definition`, which is kept while another format is in use. */
 export const OWN = "own";
@@ -17,7 +16,7 @@ export const BLANK_INPUTS = Object.freeze({
   chunking: null,
   tokenizer: "",
   raw: false,
-  engine: BUILTIN,
+  engine: "builtin",
   tool_parser: null,
   reasoning_parser: null,
   reparse: false,

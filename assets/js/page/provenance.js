@@ -1,14 +1,13 @@
 /** Which engine made the trace on show, and how its text was cut. */
 
 import { fill, h } from "../lib/dom.js";
-import { CLIENT } from "../model/run.js";
 
 export function provenance(cursor) {
   const engine = h("div", { "data-testid": "engine" });
   const chunking = h("div", { "data-testid": "chunking-used" });
-  cursor.watchRun(({ trace }) => {
+  cursor.watchRun(({ trace, parsedByServer }) => {
     const { name, version } = trace.engine;
-    if (name === CLIENT) fill(engine, "parsed by ", h("b", {}, "the server"));
+    if (parsedByServer) fill(engine, "parsed by ", h("b", {}, "the server"));
     else fill(engine, "engine ", h("b", {}, `${name} ${version}`));
     fill(chunking, "cut ", h("b", {}, chunkingName(trace)));
   });

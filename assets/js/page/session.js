@@ -1,6 +1,6 @@
 /** Keeping the stepper, the messages and the browser's storage in line with the inputs. */
 
-import { CLIENT, Run } from "../model/run.js";
+import { Run } from "../model/run.js";
 import { takeLink } from "../share/link.js";
 import { exampleIn } from "./example-picker.js";
 import { mostTellingStep, samePlace } from "../model/landing.js";
@@ -8,7 +8,7 @@ import { FileProblem, readTextFile } from "./read-file.js";
 import { Requester } from "./requester.js";
 import { exceeds, limitFor, overLimit } from "./sizes.js";
 import { recall, remember } from "./storage.js";
-import { BUILTIN, requestFor, withEngine } from "./inputs.js";
+import { requestFor, withEngine } from "./inputs.js";
 
 export class Session {
   #inputs;
@@ -20,6 +20,7 @@ export class Session {
   #land = null; // Picks the step for the next trace, in place of `samePlace`.
   #replaced = null; // The user's own inputs, while an example or a stream stands in their place.
   #borrowed = null; // The text that came from a lesson, a sample or a link.
+  #newestFiles = {}; // For each key of the inputs, since a slow file must not replace a later one.
   #live = false; // A stream has the stepper, so nothing is traced.
   #fault = null; // Why the stream that is now the input ended early.
 
@@ -103,8 +104,15 @@ export class Session {
 
   /** Put a file's text under `key` of the inputs. A file that is refused changes nothing. */
   async openFile(key, file) {
+    const before = this.#inputs.value[key];
+    this.#newestFiles[key] = file;
     try {
-      this.#inputs.choose({ [key]: await readTextFile(file, key, this.#catalog.limits) });
+      const text = await readTextFile(file, key, this.#catalog.limits);
+      if (this.#newestFiles[key] !== file) return;
+      if (this.#live || this.#inputs.value[key] !== before) {
+        throw new FileProblem(`${file.name} was not opened, since the text changed meanwhile.`);
+      }
+      this.#inputs.choose({ [key]: text });
     } catch (error) {
       if (!(error instanceof FileProblem)) throw error;
       this.#messages.showError(error.message);
@@ -151,23 +159,26 @@ export class Session {
 
   #receive({ trace, error, retry }) {
     if (this.#live) return;
-    if (trace) this.#show(new Run(trace));
+    const run = trace && new Run(trace);
+    if (run) this.#show(run);
     this.#setStatus(trace ? "current" : "stale");
     this.#messages.showError(error ?? this.#fault, retry && (() => this.#changed("choice")));
-    this.#showNotes(trace);
+    this.#showNotes(run);
     this.save();
   }
 
-  #showNotes(trace) {
+  #showNotes(run) {
+    const trace = run?.trace;
     const { stream, reparse, cut_after } = this.#inputs.value;
     const example = exampleIn(this.#inputs.value, this.#catalog.examples);
-    const described = trace?.engine.name === BUILTIN && example?.format === trace.format;
+    const described = trace && this.#engines.made(this.#engines.reference, trace) &&
+      !trace.custom_format && example?.format === trace.format;
     const note = cut_after === null
       ? described && example.note
       : `Cut short after step ${cut_after}, with finish reason length.`;
     const setReparse = (reparse) => () => this.#inputs.choose({ reparse });
     this.#messages.showNotes([note, ...(stream?.notes ?? []), ...(trace?.notes ?? [])], {
-      "Parse the content again": trace?.engine.name === CLIENT && setReparse(true),
+      "Parse the content again": run?.parsedByServer && setReparse(true),
       "Back to the server's deltas": reparse && setReparse(false),
       "Back to my text": (example || stream || this.#isBorrowed) && this.#replaced &&
         (() => this.#restore()),
@@ -176,7 +187,7 @@ export class Session {
 
   #show(run) {
     const { cursor } = this.#stepper;
-    this.#engines.hasRun(run.trace);
+    this.#engines.hasRun(this.#inputs.value.engine, run.trace);
     cursor.open(run, this.#land ? this.#land(run) : samePlace(cursor, run));
   }
 

@@ -2,15 +2,10 @@
 
 import { fill, h, panel, scroller } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { CLIENT } from "../model/run.js";
 import { caption } from "./readout.js";
 import { stopButtons } from "./transport.js";
 
 const FAILURES = { timeout: "hung", crash: "crashed", exception: "raised an exception" };
-
-export function hasInternals({ trace }) {
-  return !["builtin", CLIENT].includes(trace.engine?.name ?? "builtin");
-}
 
 export function internalsPanel(cursor) {
   const failure = h("div.problem", { "data-testid": "step-failure" });
@@ -28,7 +23,7 @@ export function internalsPanel(cursor) {
   const element = panel("internals", "Inside the engine", [noLogs, nextLog], body);
   element.hidden = true;
   cursor.watch((step, run) => {
-    element.hidden = !hasInternals(run);
+    element.hidden = !run.hasInternals;
     if (element.hidden) return;
     noLogs.hidden = run.stops.log.length > 0;
     nextLog.hidden = !noLogs.hidden;

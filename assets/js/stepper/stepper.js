@@ -5,7 +5,7 @@ import { Cursor } from "../model/cursor.js";
 import { clientPanel } from "./client-panel.js";
 import { deltaPanel } from "./delta-panel.js";
 import { findingsPanel } from "./findings-panel.js";
-import { hasInternals, internalsPanel } from "./internals-panel.js";
+import { internalsPanel } from "./internals-panel.js";
 import { handleKey } from "./keys.js";
 import { watchLinks } from "./links.js";
 import { Player } from "./player.js";
@@ -44,7 +44,7 @@ export class Stepper {
     );
     this.element.addEventListener("keydown", (event) => this.handleKey(event));
     // A class, since the browser would check a `:has()` rule at every change to the panels.
-    cursor.watchRun((run) => this.element.classList.toggle("with-internals", hasInternals(run)));
+    cursor.watchRun((run) => this.element.classList.toggle("with-internals", run.hasInternals));
     cursor.watch(watchLinks(this.element));
   }
 
