@@ -25,7 +25,7 @@ test: lint test-js browser
 	$(PYTEST) $(ARGS)
 
 test-js: $(VENV)/.dev-ready
-	$(BIN)/deno test --allow-read=. --reporter=dot
+	$(BIN)/deno test --allow-read=.
 
 test-engines: engines $(VENV)/xgrammar/.ready
 	$(PYTEST) tests/engines $(ARGS)
@@ -57,6 +57,7 @@ lint: $(VENV)/.dev-ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/deno lint
 	$(BIN)/deno fmt --check
 
