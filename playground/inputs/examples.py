@@ -1,4 +1,4 @@
-"""The examples that the page offers, read from one JSON file for each format."""
+"""The examples that the page offers, from a format's own JSON file or else from its writer."""
 
 import json
 from collections.abc import Mapping
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from parsers import write
 from parsers.inspection import all_formats
 from playground.model.assets import ASSETS
 from playground.model.settings import Settings
@@ -35,9 +36,42 @@ def load_examples() -> list[Example]:
     return [
         _example(name, entry, tools)
         for name in order
-        if name in files
-        for entry in _read(files[name])
+        for entry in (_read(files[name]) if name in files else _written_entries(name))
     ]
+
+
+def _written_entries(format_name: str) -> list[dict[str, object]]:
+    """One of each kind, so that a new format has examples before anyone has made it any."""
+
+    def call(**arguments: object) -> str:
+        return write(format_name, tool_calls=[{"name": "find_trains", "arguments": arguments}])
+
+    sound = call(to="Lyon", seats=2)
+    entries: list[dict[str, object]] = [
+        {
+            "id": "sound",
+            "title": "One call",
+            "kind": "sound",
+            "note": "This is how the format's definition writes a call.",
+            "text": sound,
+        },
+        {
+            "id": "missing-argument",
+            "title": "A required argument is missing",
+            "kind": "broken",
+            "note": "The call parses, but the tool's schema requires a destination.",
+            "text": call(seats=2),
+        },
+        {
+            "id": "cut-off",
+            "title": "Cut off inside a string",
+            "kind": "truncated",
+            "note": "The output reaches the token limit, so the call is left unfinished.",
+            "text": sound[: sound.index("Lyon") + 2],
+            "finish_reason": "length",
+        },
+    ]
+    return [entry | {"tools": ["find_trains"]} for entry in entries]
 
 
 def _read(path: Path) -> Any:

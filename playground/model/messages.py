@@ -92,6 +92,11 @@ def result_of(message: Message) -> ParseResult:
     return cast(ParseResult, message.to_dict())
 
 
+def plain_result(message: AssistantMessage) -> ParseResult:
+    """Add the fields of `parsers.Message` that no real engine has."""
+    return {"unfinished": [], "citations": [], "diagnostics": [], **message}
+
+
 def assemble(deltas: Iterable[Delta], finish_reason: str | None) -> AssistantMessage:
     """Join the deltas as a client does. A call keeps the first id that it is given."""
     reasoning: list[str] = []

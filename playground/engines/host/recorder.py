@@ -8,7 +8,7 @@ from playground.engines.host.jobs import Plan
 from playground.engines.host.process import Worker, WorkerDiedError
 from playground.model.builder import TraceBuilder
 from playground.model.engine import Engine
-from playground.model.messages import AssistantMessage, ParseResult, Tool
+from playground.model.messages import Tool, plain_result
 from playground.model.recording import Recording
 from playground.model.trace import STICKY_KEYS, EngineInfo, Trace
 
@@ -69,7 +69,7 @@ class Recorder:
                 step = len(builder.steps) - 1 if "step" in reply else None
                 builder.fail("exception", f"{self._title} raised {reply['raised']}", step)
             if "result" in reply:
-                builder.result = reply["result"] and _as_result(reply["result"])
+                builder.result = reply["result"] and plain_result(reply["result"])
                 return
 
     def _stop(self, kind: str, message: str) -> None:
@@ -102,8 +102,3 @@ class Recorder:
 
 def _shorten(held: str) -> str:
     return held if len(held) <= _MAX_HELD_TEXT else "…" + held[-_MAX_HELD_TEXT:]
-
-
-def _as_result(message: AssistantMessage) -> ParseResult:
-    """Add the fields of `parsers.Message` that no real engine has."""
-    return {"unfinished": [], "citations": [], "diagnostics": [], **message}

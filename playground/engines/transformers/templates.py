@@ -24,6 +24,7 @@ _SHIPPED = {"hermes": "qwen3", "qwen3_coder": "qwen3_5", "gemma4": "gemma4"}
 
 _SLOTS = {
     "name": r'(?P<name>[^\s<>"{}()\[\]:]+)',
+    "id": r'[^\s<>"{}()\[\]]+',
     "key": r"(?P<key>[^<>\n]+?)",
     "type": r"(?P<type>\w+)",
     "value": r"(?P<value>.*?)",
@@ -46,6 +47,8 @@ def obstacle(format: Format) -> str | None:
         return "its Python calls are not in a list, the only form that a template reads"
     if spelling.call == (ENVELOPE,) and not spelling.array:
         return "no marker separates its calls, and a template cannot find the end of a JSON object"
+    if not (spelling.keys or spelling.dialect.python or "name" in _slot_names(spelling.call)):
+        return "a call's name has no place of its own for a template to pick"
     return None
 
 
@@ -160,7 +163,7 @@ def _tags(spelling: Spelling) -> Field:
     newline = r"\n?" if _text(before).endswith("\n") else ""
     parts = (_pattern(before), _SLOTS["value"], _pattern(after))
     tags: Field = {"tag_pattern": newline.join(parts)}
-    if any(isinstance(part, Slot) and part.name == "type" for part in before):
+    if "type" in _slot_names(before):
         string = dict(spelling.types).get("string", "string")
         verbatim = {"name": "text", "args": {"strip": False}}
         tags["value_parser"] = {"name": "json", "args": {"allow_non_json": True}}
@@ -190,6 +193,10 @@ def _pattern(template: Template) -> str:
         for part in template
     ]
     return re.sub(r"^(\\s\*)+|(\\s\*)+$", "", "".join(parts))
+
+
+def _slot_names(template: Template) -> set[str]:
+    return {part.name for part in template if isinstance(part, Slot)}
 
 
 def _text(template: Template) -> str:

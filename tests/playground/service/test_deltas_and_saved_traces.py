@@ -117,3 +117,21 @@ def test_parsed_deltas_make_a_bug_report_but_no_test():
     assert "leaked into the content" in export(trace, "markdown")[1]
     with pytest.raises(InputError, match="no input for a test"):
         export(trace, "pytest")
+
+
+def test_a_call_keeps_its_first_id_when_the_server_repeats_it():
+    trace = trace_source(
+        sse(call("{", id="c1"), {"tool_calls": [{"index": 0, "id": "c1"}]}), Settings()
+    )
+    assert trace["message"]["tool_calls"][0]["id"] == "c1"
+    assert ("repeated_id", 1) in found(trace)
+
+
+@pytest.mark.parametrize("unknown", [{"format": "later"}, {"custom_format": {"version": 9}}])
+def test_a_saved_trace_of_an_unknown_format_opens_and_its_exports_say_why_not(unknown):
+    saved = trace_source("[f()]", Settings()) | unknown
+    trace = trace_source(json.dumps(saved), Settings())
+    assert json.loads(export(trace, "trace")[1])["steps"] == saved["steps"]
+    for kind in ("pytest", "markdown", "case"):
+        with pytest.raises(InputError, match="This trace's format cannot be used"):
+            export(trace, kind)

@@ -1,5 +1,9 @@
 """Each example is what its label says."""
 
+from dataclasses import replace
+from pathlib import Path
+from unittest import mock
+
 import pytest
 
 from parsers import format_names
@@ -8,10 +12,13 @@ from playground.model.assets import ASSETS
 from playground.service.runs import trace_source
 
 EXAMPLES = load_examples()
+# What each format would have without a file of its own.
+with mock.patch.object(Path, "glob", return_value=[]):
+    WRITTEN = [replace(each, id=f"written {each.id}") for each in load_examples()]
 
 
 def of_kind(kind):
-    chosen = [example for example in EXAMPLES if example.kind == kind]
+    chosen = [example for example in EXAMPLES + WRITTEN if example.kind == kind]
     return pytest.mark.parametrize("example", chosen, ids=lambda example: example.id)
 
 
@@ -37,12 +44,13 @@ def test_a_truncated_example_ends_by_length_and_reports_each_cut_off_call(exampl
 
 @pytest.mark.parametrize("name", format_names())
 def test_each_format_has_every_kind(name):
-    kinds = {example.kind for example in EXAMPLES if example.format == name}
-    assert kinds == {"sound", "broken", "truncated"}
+    for examples in (EXAMPLES, WRITTEN):
+        kinds = {example.kind for example in examples if example.format == name}
+        assert kinds == {"sound", "broken", "truncated"}
 
 
 def test_each_file_is_for_a_format():
-    assert {path.stem for path in (ASSETS / "examples").iterdir()} == set(format_names())
+    assert {path.stem for path in (ASSETS / "examples").iterdir()} <= set(format_names())
 
 
 def test_ids_are_unique():
