@@ -44,6 +44,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     # Python's last search for garbage would take a twentieth of a quick command's time.
     atexit.register(gc.freeze)
+    # So would the searches during its imports, which come every 700 objects by default.
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

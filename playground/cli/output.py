@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 # What JSON leaves unescaped but a terminal obeys or UTF-8 cannot hold: DEL and the C1 controls,
 # line separators, changes of writing direction, and lone surrogates.
-_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE_IN_JSON = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def visible(text: str) -> str:
@@ -40,4 +40,6 @@ def json_text(value: object, *, compact: bool = False) -> str:
         indent=None if compact else 2,
         separators=(",", ":") if compact else None,
     )
-    return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    if text.isascii() and "\x7f" not in text:
+        return text
+    return re.sub(_UNSAFE_IN_JSON, lambda match: f"\\u{ord(match[0]):04x}", text)

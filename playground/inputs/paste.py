@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from playground.model.errors import InputError
 from playground.model.messages import Delta
@@ -13,8 +12,7 @@ from playground.model.trace import Trace
 _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 
 
-@dataclass(frozen=True)
-class Paste:
+class Paste(NamedTuple):
     """The model's output, with its chunks' end offsets if the paste recorded them."""
 
     text: str

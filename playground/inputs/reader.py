@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 
 from playground.inputs.forms import literals, logs, markdown, responses, saved
 from playground.inputs.paste import Paste
@@ -29,7 +28,7 @@ def read_paste(source: str, *, raw: bool = False, tokenizer: str | None = None) 
     if paste.trace:
         _check_can_be_sent(paste.trace)
     notes = (*unwrapped, *paste.notes)
-    return replace(paste, notes=(*notes[:-1], f"{notes[-1]} {_RAW_HINT}") if notes else ())
+    return paste._replace(notes=(*notes[:-1], f"{notes[-1]} {_RAW_HINT}") if notes else ())
 
 
 def _check_can_be_sent(stored: object) -> None:

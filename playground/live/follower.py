@@ -130,7 +130,7 @@ class Follower:
         if current and (current.has_call or not undecided or started < self._detect_at):
             return current
         fresh = Builtin().recorder(
-            recording_of(replace(from_chunks(self._chunks, ""), notes=()), self._settings)
+            recording_of(from_chunks(self._chunks, "")._replace(notes=()), self._settings)
         )
         self._detect_at = started + (time.monotonic() - started) / _DETECTION_SHARE
         if current and current.reads_as(fresh):

@@ -9,8 +9,8 @@ from typing import Any
 
 from playground.inputs.forms.events import ServerEvent
 from playground.inputs.tokenizers import load_tokenizer
-from playground.live.prompt import render
-from playground.live.request import LiveRequest, Prompt, StreamError
+from playground.live.prompt import Prompt, render
+from playground.live.request import LiveRequest, StreamError
 from playground.model.errors import InputError
 from playground.model.messages import Tool
 

@@ -1,13 +1,25 @@
 """Renders a raw prompt with a model's own chat template."""
 
+from dataclasses import dataclass, field
+
 from parsers.inspection import all_formats, spell
 from playground.inputs.tokenizers import load_tokenizer
-from playground.live.request import LiveRequest, Prompt, read_messages
+from playground.live.request import LiveRequest, read_messages
 from playground.model.errors import InputError
 from playground.model.messages import Tool
 
 # SmolLM3's template takes its tools under the second name.
 _TOOL_ARGUMENTS = ("tools", "xml_tools")
+
+
+@dataclass
+class Prompt:
+    """What a source has learned about its request, before its first event."""
+
+    starts_in_reasoning: bool | None = None
+    # JSON text, if the source brings its own tools.
+    tools: str | None = None
+    notes: list[str] = field(default_factory=list)
 
 
 def render(name: str, request: LiveRequest, tools: list[Tool] | None, prompt: Prompt) -> str:

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 
 from playground.inputs.examples import Example, load_examples
 from playground.inputs.forms.events import ServerEvent
-from playground.live.request import Prompt
+from playground.live.prompt import Prompt
 from playground.model.errors import InputError
 
 SECONDS_A_TOKEN = 0.06

@@ -34,16 +34,6 @@ class LiveRequest:
     max_tokens: int = 512
 
 
-@dataclass
-class Prompt:
-    """What a source has learned about its request, before its first event."""
-
-    starts_in_reasoning: bool | None = None
-    # JSON text, if the source brings its own tools.
-    tools: str | None = None
-    notes: list[str] = field(default_factory=list)
-
-
 def read_messages(request: LiveRequest) -> list[dict[str, object]]:
     if not 0 < request.max_tokens <= MOST_TOKENS:
         raise InputError(f"The number of tokens must be from 1 to {MOST_TOKENS:,}.")

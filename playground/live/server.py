@@ -10,8 +10,8 @@ import httpx2
 
 from playground.inputs.forms.events import EventReader, ServerEvent
 from playground.live.endpoints import Endpoint
-from playground.live.prompt import render
-from playground.live.request import MODES, LiveRequest, Prompt, StreamError, read_messages
+from playground.live.prompt import Prompt, render
+from playground.live.request import MODES, LiveRequest, StreamError, read_messages
 from playground.model.errors import InputError
 from playground.model.messages import Tool
 

@@ -15,8 +15,9 @@ from playground.inputs.recordings import recording_of, tools_of
 from playground.live import local
 from playground.live.endpoints import endpoint_for, listed_endpoints
 from playground.live.follower import Follower
+from playground.live.prompt import Prompt
 from playground.live.replay import from_replay, replays
-from playground.live.request import LiveRequest, Prompt, StreamError
+from playground.live.request import LiveRequest, StreamError
 from playground.live.server import from_server
 from playground.model.errors import InputError
 from playground.model.settings import Settings

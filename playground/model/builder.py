@@ -6,7 +6,18 @@ from typing import Any
 from parsers.inspection import Diagram
 from playground.model.messages import ParseResult, assemble
 from playground.model.recording import Recording
-from playground.model.trace import VERSION, EngineInfo, Failure, Finding, Span, Step, Trace
+from playground.model.trace import (
+    STICKY_KEYS,
+    VERSION,
+    EngineInfo,
+    Failure,
+    Finding,
+    Span,
+    Step,
+    Trace,
+)
+
+_UNSEEN = object()
 
 
 class TraceBuilder:
@@ -26,7 +37,7 @@ class TraceBuilder:
         self._engine = engine
         self._recording = recording
         # Most engines never have a `held_text`, so its absence needs no mention.
-        self._shown: dict[str, object] = {"held_text": None}
+        self._shown: dict[str, object] = {**dict.fromkeys(STICKY_KEYS, _UNSEEN), "held_text": None}
         self._first_steps: dict[Hashable, int] = {}
 
     def add_step(self, end: int, state: Iterable[tuple[str, object]] = ()) -> Step:
@@ -37,7 +48,7 @@ class TraceBuilder:
         step: Any = {"end": end}
         shown = self._shown
         for key, value in state:
-            if key not in shown or shown[key] != value:
+            if shown[key] != value:
                 step[key] = shown[key] = value
         self.steps.append(step)
         return step  # type: ignore[no-any-return]

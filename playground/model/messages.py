@@ -28,6 +28,9 @@ class FunctionDelta(TypedDict, total=False):
     arguments: str
 
 
+_NO_FUNCTION: FunctionDelta = {}
+
+
 class CallDelta(TypedDict):
     index: int
     id: NotRequired[str]
@@ -101,29 +104,34 @@ def assemble(deltas: Iterable[Delta], finish_reason: str | None) -> AssistantMes
     """Join the deltas as a client does. A call keeps the first id that it is given."""
     reasoning: list[str] = []
     content: list[str] = []
-    calls: defaultdict[int, list[CallDelta]] = defaultdict(list)
+    ids: dict[int, str] = {}
+    names: defaultdict[int, list[str]] = defaultdict(list)
+    arguments: defaultdict[int, list[str]] = defaultdict(list)
     for delta in deltas:
         if "reasoning" in delta:
             reasoning.append(delta["reasoning"])
         if "content" in delta:
             content.append(delta["content"])
         for call in delta.get("tool_calls", ()):
-            calls[call["index"]].append(call)
+            index, function = call["index"], call.get("function", _NO_FUNCTION)
+            if call.get("id"):
+                ids.setdefault(index, call["id"])
+            if "name" in function:
+                names[index].append(function["name"])
+            arguments[index].append(function.get("arguments", ""))
     return {
         "reasoning": _joined(reasoning),
         "content": _joined(content),
-        "tool_calls": [_assemble_call(index, parts) for index, parts in calls.items()],
+        "tool_calls": [
+            {
+                "index": index,
+                "id": ids.get(index),
+                "name": _joined(names[index]),
+                "arguments": _joined(pieces) or "",
+            }
+            for index, pieces in arguments.items()
+        ],
         "finish_reason": finish_reason,
-    }
-
-
-def _assemble_call(index: int, parts: list[CallDelta]) -> Call:
-    functions = [part["function"] for part in parts if "function" in part]
-    return {
-        "index": index,
-        "id": next((part["id"] for part in parts if part.get("id")), None),
-        "name": _joined([function["name"] for function in functions if "name" in function]),
-        "arguments": _joined([function.get("arguments") for function in functions]) or "",
     }
 
 

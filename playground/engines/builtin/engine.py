@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,9 +33,10 @@ class Builtin(Engine):
         self, recording: Recording, *, inspect: bool = True, timeout: float | None = None
     ) -> Trace:
         recorder = self.recorder(recording)
+        feed, text = recorder.feed, recording.text
         with _no_collections():
-            for chunk in recording.chunks():
-                recorder.feed(chunk)
+            for start, end in pairwise((0, *recording.cuts)):
+                feed(text[start:end])
             recorder.finish()
             return {**recorder.trace(), "result": result_of(recording.reference_parse())}
 

@@ -85,26 +85,22 @@ class Recorder:
         if delta := openai_delta(events):
             step["delta"] = delta  # type: ignore[typeddict-item]
             self.has_call |= "tool_calls" in delta
+        # The input ranges behind the delta, with those that touch merged.
         sources: list[Source] = []
         for event in events:
             if type(event) is Diagnostic:
                 self._builder.findings.append(_finding(event, len(self.steps) - 1))
+                continue
+            kind = type(event)
+            part = event[0] if kind is Arguments or kind is CallStart else _TEXT_PARTS.get(kind)
+            if part is None:
+                continue
+            if sources and (last := sources[-1])[0] == part and last[1] <= event.start <= last[2]:
+                last[2] = max(last[2], event.end)
             else:
-                _add_source(sources, event)
+                sources.append([part, event.start, event.end])
         if sources and (len(sources) > 1 or sources[0][1:] != [start, step["end"]]):
             step["sources"] = sources
-
-
-def _add_source(sources: list[Source], event: Event) -> None:
-    """The input ranges behind a delta, with those that touch merged."""
-    kind = type(event)
-    part = event[0] if kind is Arguments or kind is CallStart else _TEXT_PARTS.get(kind)
-    if part is None:
-        return
-    if sources and sources[-1][0] == part and sources[-1][1] <= event.start <= sources[-1][2]:
-        sources[-1][2] = max(sources[-1][2], event.end)
-    else:
-        sources.append([part, event.start, event.end])
 
 
 def _finding(diagnostic: Diagnostic, step: int) -> Finding:

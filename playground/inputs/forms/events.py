@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from playground.model.messages import CALL_FIELDS, CallDelta, Delta, FunctionDelta
 
@@ -11,8 +10,7 @@ from playground.model.messages import CALL_FIELDS, CallDelta, Delta, FunctionDel
 _LARGEST_NUMBER = 2**53 - 1
 
 
-@dataclass(frozen=True)
-class ServerEvent:
+class ServerEvent(NamedTuple):
     # Raw output, which no parser has read.
     text: str | None = None
     # What a server's parser made of the output.

@@ -6,27 +6,26 @@ from playground.inputs.forms.literals import QUOTED, load_literal
 from playground.inputs.paste import Paste, from_chunks, nothing_to_replay
 from playground.model.markup import has_markup
 
-_VLLM_OUTPUT = re.compile(
+# Patterns that only a log needs are left for `re` to compile on use, so other input does not wait.
+_VLLM_OUTPUT = (
     rf"Generated response (\S+)( \(streaming \w+\))?: output: ({QUOTED})"
     r"(?:.*finish_reason: (\w+))?"
 )
-_OLLAMA_INPUT = re.compile(rf'(?>.*?msg="builtin parser input").* content=({QUOTED}|\S*)')
-_DELTA_TEXT = re.compile(r"(?i)([^\w]{0,8})delta[_ ]text(?::|=) ?(.*)")
-_LLAMA_CPP = re.compile(
-    r"(.{0,200}?)(?:unparsed [\w-]+ output|Failed to parse input at pos \d+): (.*)"
-)
+_OLLAMA_INPUT = rf'(?>.*?msg="builtin parser input").* content=({QUOTED}|\S*)'
+_DELTA_TEXT = r"(?i)([^\w]{0,8})delta[_ ]text(?::|=) ?(.*)"
+_LLAMA_CPP = r"(.{0,200}?)(?:unparsed [\w-]+ output|Failed to parse input at pos \d+): (.*)"
 # What a container, a process manager or a timestamping pipe puts before every line.
 _OUTER_PREFIX = re.compile(
     r"(?:\[\d+\] ?|\(\w+ pid=\d+\) ?|[\w.-]+ +\| ?|\d{4}-\d\d-\d\dT[\d:.]+Z ?)*"
 )
-_VLLM_PREFIX = re.compile(r"(?:DEBUG|INFO|WARNING|ERROR) [\d-]+ [\d:.]+ \[([^\]]+)\] ?")
+_VLLM_PREFIX = r"(?:DEBUG|INFO|WARNING|ERROR) [\d-]+ [\d:.]+ \[([^\]]+)\] ?"
 _LOG_LINE = re.compile(
     r"(?:DEBUG|INFO|WARNING|ERROR|CRITICAL)(?: \d\d-\d\d \d|: )|\d+\.\d\d\.\d{3}\.\d{3} [DIWE] "
     r"|(?:time=\S+ )?level=[A-Z]+ |\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d"
     r"|Traceback \(most recent call last\)"
     r"|(?:\w+\.)+\w*(?:Error|Exception): |(?:srv|slot) +\w+: "
 )
-_OTHER_PRINT = re.compile(r"(?i)(?:current|previous|delta)[_ ][a-z_ ]{1,24} ?[:=]")
+_OTHER_PRINT = r"(?i)(?:current|previous|delta)[_ ][a-z_ ]{1,24} ?[:=]"
 
 
 def lines_of(source: str) -> list[str]:
@@ -61,7 +60,7 @@ def _unprefixed(line: str) -> str:
 
 
 def _vllm_outputs(lines: list[str]) -> Paste | None:
-    logged = [match for line in lines if (match := _VLLM_OUTPUT.search(line))]
+    logged = [match for line in lines if (match := re.search(_VLLM_OUTPUT, line))]
     if not logged:
         return None
     own = [match for match in logged if match[1] == logged[0][1]]
@@ -75,7 +74,7 @@ def _vllm_outputs(lines: list[str]) -> Paste | None:
 
 
 def _ollama_inputs(lines: list[str]) -> Paste | None:
-    values = [match[1] for line in lines if (match := _OLLAMA_INPUT.match(line))]
+    values = [match[1] for line in lines if (match := re.match(_OLLAMA_INPUT, line))]
     chunks = [
         str(load_literal(value) or "") if value.startswith('"') else value for value in values
     ]
@@ -94,9 +93,9 @@ def _delta_texts(lines: list[str]) -> Paste | None:
     chunks: list[list[str]] = []
     place: str | None = None  # where the delta that may still go on was logged
     for line in map(_unprefixed, lines):
-        prefix = _VLLM_PREFIX.match(line)
+        prefix = re.match(_VLLM_PREFIX, line)
         here, rest = (prefix[1], line[prefix.end() :]) if prefix else ("", line)
-        if delta := _DELTA_TEXT.match(rest):
+        if delta := re.match(_DELTA_TEXT, rest):
             chunks.append([delta[2]])
             place = here
         elif place is not None and here in (place, "") and not _is_another_record(rest):
@@ -111,20 +110,24 @@ def _delta_texts(lines: list[str]) -> Paste | None:
 
 
 def _is_another_record(line: str) -> bool:
-    return bool(_LOG_LINE.match(line) or _OTHER_PRINT.match(line))
+    return bool(_LOG_LINE.match(line) or re.match(_OTHER_PRINT, line))
 
 
 def _llama_cpp(lines: list[str]) -> Paste | None:
     errors = (re.search(f'"message": ?({QUOTED})', line) for line in lines)
     if message := next(
-        (str(load_literal(error[1])) for error in errors if error and _LLAMA_CPP.match(error[1])),
+        (
+            str(load_literal(error[1]))
+            for error in errors
+            if error and re.match(_LLAMA_CPP, error[1])
+        ),
         None,
     ):
         lines = message.split("\n")  # An error response quotes it as JSON.
     output: list[str] = []
     prefixed = False
     for line in lines:
-        if not output and (start := _LLAMA_CPP.match(line)):
+        if not output and (start := re.match(_LLAMA_CPP, line)):
             output, prefixed = [start[2]], _unprefixed(line) != line
         elif output:
             rest = _unprefixed(line) if prefixed else line

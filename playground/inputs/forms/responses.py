@@ -4,10 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from playground.inputs.forms.events import EventReader, ServerEvent
-from playground.inputs.forms.objects import objects_in
 from playground.inputs.paste import Paste, counted, from_chunks, nothing_to_replay
 from playground.model.markup import has_markup
 
@@ -40,7 +38,7 @@ def maybe_responses(source: str) -> Paste | None:
     paste = _assemble(events)
     skipped = [f"Skipped {counted(unread, 'line')}, cut off or damaged."] * bool(unread)
     errors = [f"The server sent an error: {event.error}" for event in events if event.error]
-    return replace(paste, notes=(*skipped, *errors[:1], *paste.notes))
+    return paste._replace(notes=(*skipped, *errors[:1], *paste.notes))
 
 
 def _objects(source: str) -> Iterator[tuple[str, dict[str, object] | None]]:
@@ -51,6 +49,8 @@ def _objects(source: str) -> Iterator[tuple[str, dict[str, object] | None]]:
     items = whole if isinstance(whole, list) else [whole]
     if all(isinstance(item, dict) for item in items):
         return (("", item) for item in items)
+    from playground.inputs.forms.objects import objects_in  # Other input does not wait for it.
+
     return objects_in(source)
 
 
@@ -71,8 +71,8 @@ def _assemble(events: list[ServerEvent]) -> Paste:
         paste = from_chunks(
             chunks, "a server's raw completion", finish_reason=reason, token_ids=ids
         )
-        whole = replace(
-            paste, cuts=None, token_ids=None, notes=("Read a server's raw completion.",)
+        whole = paste._replace(
+            cuts=None, token_ids=None, notes=("Read a server's raw completion.",)
         )
         return paste if len(events) > 1 else whole
     streamed = [event for event in events if event.delta and not event.whole]
@@ -85,4 +85,4 @@ def _assemble(events: list[ServerEvent]) -> Paste:
     paste = from_chunks([d["content"] for d in deltas if "content" in d], "", finish_reason=reason)
     what = counted(len(deltas), "delta") if streamed else "a response"
     note = f"Read {what} that a server had already parsed."
-    return replace(paste, cuts=paste.cuts if streamed else None, deltas=deltas, notes=(note,))
+    return paste._replace(cuts=paste.cuts if streamed else None, deltas=deltas, notes=(note,))

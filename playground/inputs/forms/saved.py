@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 
 from playground.inputs.paste import Paste, from_chunks
@@ -32,7 +31,7 @@ def maybe_trace(source: str) -> Paste | None:
             deltas=deltas,
             finish_reason=trace["message"]["finish_reason"],
         )
-    return replace(paste, trace=trace)
+    return paste._replace(trace=trace)
 
 
 def _maybe_object(source: str) -> dict[str, object] | None:
