@@ -1,13 +1,12 @@
 """The one place where a trace is put together, whichever engine ran."""
 
-from collections.abc import Hashable, Iterable
-from typing import Any
+from collections.abc import Hashable
+from types import EllipsisType
 
 from parsers.inspection import Diagram
 from playground.model.messages import ParseResult, assemble
 from playground.model.recording import Recording
 from playground.model.trace import (
-    STICKY_KEYS,
     VERSION,
     EngineInfo,
     Failure,
@@ -36,22 +35,41 @@ class TraceBuilder:
         self.failure: Failure | None = None
         self._engine = engine
         self._recording = recording
-        # Most engines never have a `held_text`, so its absence needs no mention.
-        self._shown: dict[str, object] = {**dict.fromkeys(STICKY_KEYS, _UNSEEN), "held_text": None}
+        # The sticky keys' latest values. Most engines never have a `held_text` to mention.
+        self._state = self._stack = self._suffix = self._held_from = self._held_reason = _UNSEEN
+        self._held_text: str | None = None
         self._first_steps: dict[Hashable, int] = {}
 
-    def add_step(self, end: int, state: Iterable[tuple[str, object]] = ()) -> Step:
+    def add_step(
+        self,
+        end: int,
+        state: str | EllipsisType = ...,
+        stack: list[str] | EllipsisType = ...,
+        withheld_suffix: str | EllipsisType = ...,
+        held_from: int | EllipsisType | None = ...,
+        held_reason: str | EllipsisType | None = ...,
+        held_text: str | EllipsisType | None = ...,
+    ) -> Step:
         """Add a step that has read up to `end`, and return it for its delta to be filled in.
 
-        `state` pairs sticky keys with their values. The step keeps only those that have changed.
+        Give as much of the parser's state as the engine can show. The step keeps what has changed.
+        A loop over the keys would be shorter, but this runs for each of a long trace's steps.
         """
-        step: Any = {"end": end}
-        shown = self._shown
-        for key, value in state:
-            if shown[key] != value:
-                step[key] = shown[key] = value
+        step: Step = {"end": end}
+        if state != self._state and state is not ...:
+            step["state"] = self._state = state
+        if stack != self._stack and stack is not ...:
+            step["stack"] = self._stack = stack
+        if withheld_suffix != self._suffix and withheld_suffix is not ...:
+            step["withheld_suffix"] = self._suffix = withheld_suffix
+        if held_from != self._held_from and held_from is not ...:
+            step["held_from"] = self._held_from = held_from
+        if held_reason != self._held_reason and held_reason is not ...:
+            step["held_reason"] = self._held_reason = held_reason
+        if held_text is not ... and held_text != self._held_text:
+            step["held_text"] = self._held_text = held_text
         self.steps.append(step)
-        return step  # type: ignore[no-any-return]
+        return step
 
     def maybe_earlier_step(self, value: Hashable) -> int | None:
         """The step that has spelled out `value` before. If none has, the latest is to do so."""

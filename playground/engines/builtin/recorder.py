@@ -13,7 +13,7 @@ from parsers import (
 from parsers.inspection import Inspector, StepState, diagram
 from playground.model.builder import TraceBuilder
 from playground.model.recording import Recording
-from playground.model.trace import STICKY_KEYS, EngineInfo, Finding, Source, Step, Trace
+from playground.model.trace import EngineInfo, Finding, Source, Step, Trace
 
 _TEXT_PARTS: dict[type, str] = {Content: "content", Reasoning: "reasoning"}
 
@@ -68,14 +68,15 @@ class Recorder:
             diagram=self._diagram,
         )
 
-    def _add_step(self, start: int, end: int, events: tuple[Event, ...], state: StepState) -> None:
+    def _add_step(self, start: int, end: int, events: tuple[Event, ...], now: StepState) -> None:
         builder = self._builder
-        step = builder.add_step(end, zip(STICKY_KEYS, state))  # noqa: B905 - it ends with moves
+        state, stack, suffix, held_from, reason, moves = now
+        step = builder.add_step(end, state, stack, suffix, held_from, reason)
         # A sentence or a list of moves is spelled out once. After that, its step stands for it.
-        reason = step.get("held_reason")
-        if reason and (earlier := builder.maybe_earlier_step(reason)) is not None:
-            step["held_reason"] = earlier
-        if moves := state.moves:
+        if reason and "held_reason" in step:
+            earlier = builder.maybe_earlier_step(reason)
+            step["held_reason"] = reason if earlier is None else earlier
+        if moves:
             earlier = builder.maybe_earlier_step(moves)
             step["moves"] = [list(move) for move in moves] if earlier is None else earlier
         if events:

@@ -85,7 +85,7 @@ class Recorder:
         state = {key: value for key, value in seen.items() if key in STICKY_KEYS}
         if "held" in seen:
             state |= self._place_held(seen["held"], min(end, self._fed))
-        step = self._builder.add_step(end, state.items())
+        step = self._builder.add_step(end, **state)
         for key in ("delta", "changed", "logs"):
             if seen.get(key):
                 step[key] = seen[key]

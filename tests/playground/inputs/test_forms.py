@@ -1,4 +1,4 @@
-"""Every form in which evidence is pasted gives the same output, however it was saved."""
+"""Every form in which model output is pasted gives the same output, however it was saved."""
 
 import json
 
