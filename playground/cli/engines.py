@@ -1,7 +1,7 @@
 """List the engines, or install the parsers of one: no GPU, weights or PyTorch needed."""
 
 import argparse
-from contextlib import closing
+from contextlib import closing, suppress
 
 from playground.cli.options import add_worker_options, configure_workers
 from playground.cli.output import print_json, tell
@@ -48,7 +48,8 @@ def _install(name: str | None, *, force: bool) -> None:
     # Closing it on Ctrl-C removes what has been built so far.
     with closing(operations.INSTALL(InstallRequest(name, force))) as replies:
         for reply in replies:
-            tell(name, reply["progress"])
+            with suppress(BrokenPipeError):  # An install goes on when nobody reads its progress.
+                tell(name, reply["progress"])
 
 
 def _print_table(statuses: list[EngineStatus]) -> None:
