@@ -18,6 +18,7 @@ def trimmed(text):
     return (text or "").strip() or None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_case(case):
     options = {

@@ -228,7 +228,7 @@ JUNK = st.recursive(
 )
 
 
-@settings(deadline=None, max_examples=300)
+@settings(deadline=None, max_examples=300, derandomize=True, database=None)
 @given(st.dictionaries(KEYWORDS, JUNK, max_size=3))
 def test_any_schema_gives_a_grammar_or_a_value_error(schema):
     with contextlib.suppress(ValueError):
