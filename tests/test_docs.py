@@ -8,7 +8,7 @@ import pytest
 from scripts.write_format_docs import current_files
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
 EXAMPLES = [
     pytest.param(code, id=f"{path.name}-{number}")
     for path, text in sorted(PAGES.items())
