@@ -37,11 +37,13 @@ def test_every_format_keeps_its_name():
     assert set(PYTHON["formats"]) <= set(parsers.format_names())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS["flags"])
 def test_a_command_keeps_its_flags(command):
     assert set(COMMANDS["flags"][command]) <= set(flags_of(command))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("released", COMMANDS["runs"], ids=lambda run: run["command"])
 def test_a_command_keeps_its_exit_status_and_json_keys(released, tmp_path):
     arguments = released["command"].split()
