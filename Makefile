@@ -105,14 +105,16 @@ $(VENV)/xgrammar/.ready: requirements-xgrammar.txt | $(VENV)/.dev-ready
 	$(BIN)/python -m pip install --quiet --no-deps --target $(@D) --requirement $<
 	@touch $@
 
+# The next two are not compiled as they are installed, since their tests import little of them.
+
 # PyTorch gets an environment of its own, so that the other tests show that nothing else needs it.
 $(VENV)/models/.ready: requirements.txt requirements-models.txt | $(VENV)/.created
 	$(BIN)/python -m venv $(@D)
-	$(@D)/bin/python -m pip install --quiet $(addprefix --requirement ,$^)
+	$(@D)/bin/python -m pip install --quiet --no-compile $(addprefix --requirement ,$^)
 	@touch $@
 
 # What a Space's builder installs, and nothing else.
 $(VENV)/space/.ready: requirements.txt | $(VENV)/.created
 	$(BIN)/python -m venv $(@D)
-	$(@D)/bin/python -m pip install --quiet --requirement $< "gradio[oauth,mcp]"
+	$(@D)/bin/python -m pip install --quiet --no-compile --requirement $< "gradio[oauth,mcp]"
 	@touch $@
