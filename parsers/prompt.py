@@ -1,6 +1,7 @@
 """Tells from an output whether its prompt had opened the thinking block."""
 
 from .format import Format
+from .mentions import find_used
 from .spelling import spell
 from .stream import StreamParser
 
@@ -11,17 +12,17 @@ def maybe_prompt_sign(text: str, format: Format) -> str | None:
     if not thinking or thinking.shared_closer:
         return None
     closer = spell(thinking.closer)
-    before, found, _ = text.partition(closer)
-    if not found or spell(thinking.opener) in before:
+    start = find_used(text, closer)
+    if start < 0 or find_used(text[:start], spell(thinking.opener)) >= 0:
         return None
-    if is_quoted(closer, text, format):
+    if is_quoted(closer, start, text, format):
         return None
     return f"The prompt opened reasoning, since {closer} has no opener."
 
 
-def is_quoted(marker: str, text: str, format: Format) -> bool:
-    """Whether `marker` is in a call's arguments. What follows it is read only if it may be."""
-    parser, start = StreamParser(format, starts_in_reasoning=False), text.index(marker)
+def is_quoted(marker: str, start: int, text: str, format: Format) -> bool:
+    """Whether the `marker` at `start` is in a call's arguments."""
+    parser = StreamParser(format, starts_in_reasoning=False)
     parser.feed(text[:start])
     if not parser.snapshot().stack:
         return False

@@ -28,6 +28,9 @@ ARGUMENTS = Slot("arguments")
 VALUE = Slot("value")
 
 
+_EXAMPLES = {"name": "get_time", "index": "0", "number": "1"}
+
+
 class Keys(NamedTuple):
     """An envelope's keys, the usual spelling first. With no `name`, its only key is the name."""
 
@@ -77,6 +80,12 @@ def template(*markers: Marker | Slot) -> Template:
 def spell(*markers: Marker) -> str:
     """The usual text of markers that have no slots."""
     return "".join(part for part in template(*markers) if isinstance(part, str))
+
+
+def example(*markers: Marker) -> str:
+    """Markers as a model might write them, for a message."""
+    parts = (p if isinstance(p, str) else _EXAMPLES.get(p.name, "…") for p in template(*markers))
+    return "".join(parts).strip()
 
 
 def text_of(template: Template) -> str:

@@ -88,6 +88,8 @@ class State:
     # If it ends inside one of the terminals, that text is a cut-off marker and not prose.
     strict: bool = False
     dialect: Dialect = JSON
+    # What must come next, in words, if anything else makes the call malformed.
+    expects: str = ""
 
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:

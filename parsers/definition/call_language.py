@@ -130,7 +130,11 @@ CALLS = Variants(
         ),
         "bare_json": Section(
             json_calls.bare_json,
-            {"marker": _literal("A marker that calls may follow, after prose."), "keys": _KEYS},
+            {
+                "marker": _literal("A marker that calls may follow, after prose."),
+                "wrapper": _pair("Markers that may stand around them instead.", required=False),
+                "keys": _KEYS,
+            },
             '{"name": "tide", "parameters": {…}}; {"name": "moon", "parameters": {}}',
         ),
         "array_in_tags": Section(

@@ -63,6 +63,7 @@ _ANSWER = Section(
         "close": _CLOSE,
         "framing": FRAMING,
         "padding": Key(_BLANKS, "Written after the opener and before the closer."),
+        "never_written": Key(Flag(), "It is read, but only some models write it."),
         "always_written": Key(Flag(), "It is there even when empty, so its opener ends thinking."),
     },
 )

@@ -6,9 +6,17 @@ from typing import Any
 
 from ..format import EngineParsers, Format
 from ..formats import all_formats
+from ..message import Message
+from ..stream import parse
 from ..tools import read_tools
 from .damage import call_tokens, maybe_residue, repair_look_alikes
-from .fit import Fit, leaves_nothing, maybe_fit
+from .fit import Fit, Sample, leaves_nothing, maybe_fit
+from .markers import tags_of
+
+# Naming the formats that read a text alike takes a parse for each, which a long text goes without.
+_MAX_TEXT_FOR_SIBLINGS = 20_000
+
+Tools = list[dict[str, Any]] | None
 
 
 @dataclass(frozen=True)
@@ -31,47 +39,58 @@ class Detection:
 
 def detect(text: str, *, tools: object = None) -> list[Detection]:
     """Best first, and empty for plain prose. Ties go to the more common format."""
-    return _ranked(text, list(_fits(text, read_tools(tools))))
+    sample, offered = Sample(text), read_tools(tools)
+    return [_describe(fit) for fit in _ranked(sample, list(_fits(sample, offered)), offered)]
 
 
 def maybe_best(text: str, *, tools: object = None) -> Detection | None:
     """The first of `detect`, without parsing in formats that have nothing left to explain."""
-    fits = []
-    for fit in _fits(text, read_tools(tools)):
+    best = maybe_best_fit(text, read_tools(tools))
+    return _describe(best) if best else None
+
+
+def maybe_best_fit(text: str, tools: Tools) -> Fit | None:
+    sample, fits = Sample(text), []
+    for fit in _fits(sample, tools):
         fits.append(fit)
         if leaves_nothing(fit):
             break
-    return next(iter(_ranked(text, fits)), None)
+    return next(iter(_ranked(sample, fits, tools)), None)
 
 
-def _fits(text: str, tools: object) -> Iterator[Fit]:
-    return filter(None, (_maybe_fit(text, format, tools) for format in all_formats()))
+def _fits(sample: Sample, tools: Tools) -> Iterator[Fit]:
+    return filter(None, (_maybe_fit(sample, format, tools) for format in all_formats()))
 
 
-def _ranked(text: str, fits: list[Fit]) -> list[Detection]:
+def _ranked(sample: Sample, fits: list[Fit], tools: Tools) -> list[Fit]:
     fits.sort(key=lambda fit: fit.rank)
     # What a good parse leaves in a call's arguments is no sign of damage.
     if not (fits and fits[0].clean and fits[0].has_markers):
-        fits = _with_stripped(text, fits)
-    return [_describe(fit) for fit in fits]
+        fits = _with_stripped(sample.text, fits, tools)
+    if fits and (others := _siblings(sample, fits[0], tools)):
+        sentence = f"The same message comes from {', '.join(others)}."
+        fits[0] = fits[0]._replace(evidence=(*fits[0].evidence, sentence))
+    return fits
 
 
-def _maybe_fit(text: str, format: Format, tools: object) -> Fit | None:
-    fit = maybe_fit(text, format, tools)
-    repaired, damage = repair_look_alikes(text, format)
-    other = maybe_fit(repaired, format, tools) if damage else None
-    if other and (not fit or other.rank < fit.rank):
-        return other._replace(damage=damage)
+def _maybe_fit(sample: Sample, format: Format, tools: Tools) -> Fit | None:
+    fit = maybe_fit(sample, format, tools)
+    repaired, damage = repair_look_alikes(sample.text, format)
+    other = maybe_fit(Sample(repaired), format, tools) if damage else None
+    if damage and other and (not fit or other.rank < fit.rank):
+        return other._replace(damage=(damage.sentence,))
     return fit
 
 
-def _with_stripped(text: str, fits: list[Fit]) -> list[Fit]:
+def _with_stripped(text: str, fits: list[Fit], tools: Tools) -> list[Fit]:
     """Formats whose markers were stripped rank below a convincing parse, and above any other."""
     repaired = {fit.format for fit in fits if fit.damage and fit.calls}
     stripped = {
-        format: Fit(format, damage=(sentence,))
+        format: Fit(format, damage=(f"{found.sentence} Decode with skip_special_tokens=False.",))
         for format in all_formats()
-        if format not in repaired and (sentence := maybe_residue(text, format))
+        if format not in repaired
+        and not any(token in text for token in call_tokens(format))
+        and (found := maybe_residue(text, format, tools))
     }
     kept = [fit for fit in fits if fit.format not in stripped]
     ahead = 1 if kept and _is_convincing(text, kept[0]) else 0
@@ -80,13 +99,35 @@ def _with_stripped(text: str, fits: list[Fit]) -> list[Fit]:
 
 def _is_convincing(text: str, fit: Fit) -> bool:
     tokens = call_tokens(fit.format)
-    return fit.clean or (fit.calls > 0 and (not tokens or any(token in text for token in tokens)))
+    has_tokens = any(token in text for token in tokens)
+    return fit.clean or has_tokens or (fit.calls > 0 and not tokens)
+
+
+def _siblings(sample: Sample, best: Fit, tools: Tools) -> list[str]:
+    """The other formats that have all its markers here, and read the same calls and text."""
+    found = set(sample.call_tags) & set(tags_of(best.format))
+    if not (best.message and best.calls and found) or len(sample.text) > _MAX_TEXT_FOR_SIBLINGS:
+        return []
+    options: dict[str, Any] = {"tools": tools, "starts_in_reasoning": best.starts_in_reasoning}
+    return [
+        format.name
+        for format in all_formats()
+        if format is not best.format
+        and found <= set(tags_of(format))
+        and _gist(parse(sample.text, format, **options)) == _gist(best.message)
+    ]
+
+
+def _gist(message: Message) -> tuple[object, ...]:
+    calls = [(call.name, call.arguments) for call in message.tool_calls + message.unfinished]
+    return message.reasoning, message.content, calls, [each.kind for each in message.diagnostics]
 
 
 def _describe(fit: Fit) -> Detection:
     format = fit.format
+    has_reasoning = fit.starts_in_reasoning or bool(fit.message and fit.message.reasoning)
     # Without a reasoning parser, a server leaves the markers around an answer in its content.
-    needed = fit.has_reasoning or format.starts_in_reasoning or bool(format.layout.content[0])
+    needed = has_reasoning or format.starts_in_reasoning or bool(format.layout.content[0])
     vllm = _flags(format.parsers_in("vllm"), needed)
     return Detection(
         format=format.name,

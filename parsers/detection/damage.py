@@ -1,12 +1,15 @@
 """Markers that were stripped, or spelled with look-alike characters, on their way to the user."""
 
 import re
-from functools import cache
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from ..format import Format
 from ..machine.patterns import whole_pattern
+from ..mentions import is_mention
 from ..readers.scalars import excerpt
 from .fit import signature
+from .markers import Code
 
 # For each character of a marker, what copying, rendering or a model may put in its place.
 _BARS = r"(?:\\?[|｜‖∣│¦]){1,2}"
@@ -24,15 +27,34 @@ _LOOK_ALIKES = {
 }
 
 
-def maybe_residue(text: str, format: Format) -> str | None:
-    """A sentence, if the text looks like this format's calls with the special tokens gone."""
-    found = format.residue and whole_pattern(format.residue).search(text)
-    if not found or any(token in text for token in call_tokens(format)):
-        return None
-    return (
-        f"{excerpt(found[0])} looks like {format.name} with its markers stripped. "
-        "Decode with skip_special_tokens=False."
-    )
+class Damage(NamedTuple):
+    sentence: str
+    start: int
+    end: int
+
+
+def maybe_residue(
+    text: str,
+    format: Format,
+    tools: list[dict[str, Any]] | None,
+    start: int = 0,
+    end: int | None = None,
+) -> Damage | None:
+    """Where a range looks like this format with the special tokens gone, outside any code."""
+    names = {tool["function"]["name"] for tool in tools or ()}
+    end = len(text) if end is None else end
+    for terminal in format.residue:
+        code = None
+        for found in whole_pattern(terminal).finditer(text, start, end):
+            code = code or Code(text, start, end)
+            name = found.groupdict().get("name_")
+            is_offered = not (names and name) or name in names
+            if is_offered and not (code.around(found.start()) or is_mention(text, *found.span())):
+                sentence = (
+                    f"{excerpt(found[0])} looks like {format.name} with its markers stripped."
+                )
+                return Damage(sentence, *found.span())
+    return None
 
 
 def call_tokens(format: Format) -> list[str]:
@@ -41,21 +63,21 @@ def call_tokens(format: Format) -> list[str]:
     return [token for token in format.tokens if token in written]
 
 
-def repair_look_alikes(text: str, format: Format) -> tuple[str, tuple[str, ...]]:
-    """The text with the format's markers spelled properly, and a sentence on the first repair."""
-    damage: tuple[str, ...] = ()
+def repair_look_alikes(text: str, format: Format) -> tuple[str, Damage | None]:
+    """The text with the format's markers spelled properly, and the first that was not."""
+    damage, repaired = None, text
     for marker, word in _markers(format):
         if word not in text:
             continue
         pattern = _pattern(marker)
-        wrong = next((m[0] for m in pattern.finditer(text) if m[0] != marker), None)
+        wrong = next((m for m in pattern.finditer(text) if m[0] != marker), None)
         if wrong:
-            damage = damage or (_sentence(wrong, marker, format),)
-            text = pattern.sub(marker.replace("\\", r"\\"), text)
-    return text, damage
+            damage = damage or Damage(_sentence(wrong[0], marker, format), *wrong.span())
+            repaired = pattern.sub(marker.replace("\\", r"\\"), repaired)
+    return repaired, damage
 
 
-@cache
+@lru_cache(maxsize=128)
 def _markers(format: Format) -> list[tuple[str, str]]:
     """Each marker, with its longest word: a text without that holds no look-alike of it."""
     markers = [
@@ -67,7 +89,7 @@ def _markers(format: Format) -> list[tuple[str, str]]:
     return [(marker, word) for marker, word in words.items() if word]
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _pattern(marker: str) -> re.Pattern[str]:
     return re.compile("".join(_LOOK_ALIKES.get(char) or re.escape(char) for char in marker))
 

@@ -2,23 +2,28 @@
 
 import re
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..format import Format
 from ..formats import all_formats
+from ..formats.built_in import is_common
+from ..mentions import find_used
 from ..message import Message
 from ..prompt import is_quoted, maybe_prompt_sign
+from ..readers.strings import escape
 from ..spelling import spell
 from ..states import Sink
 from ..stream import parse
 from ..writing import spell_call
+from .markers import is_everyday, owners, tags_of, turn_tokens, used_markers
 
 _DROPPING = {"stray_text", "stray_closer", "dropped", "malformed_call", "cut_off_marker"}
-_FAULTS = _DROPPING | {"cut_off_call"}
+_FAULTS = _DROPPING | {"cut_off_call", "missing_opener"}
 # A format that needs no marker could only start a call at one of these.
 _UNMARKED = re.compile(r'\[\s*\{|\{\s*"|\(\s*(?:\)|[\w$@.-]{1,256}\s*=)')
-_WORD = re.compile(r'[\w.=]+| .*|".*')
+_FENCED = re.compile(r"```\w*\s*\[")
+_WORD = re.compile(r'[\w.=]+| .*|".*|`+')
 _MARKERS_NAMED = 4
 _USUAL_CLOSER = "</think>"
 
@@ -27,62 +32,89 @@ class Fit(NamedTuple):
     format: Format
     starts_in_reasoning: bool = False
     calls: int = 0
+    # Whole calls that it leaves in the thinking block.
+    calls_in_reasoning: int = 0
+    # How many of the text's markers, outside calls' arguments, are not its own.
+    foreign_markers: int = 0
     # Characters, other than blanks, that it leaves as prose or drops.
     unexplained: int = 0
-    # It finishes every call that it starts, and drops nothing.
+    # It finishes every call that it starts, and drops and repairs nothing.
     clean: bool = False
     has_markers: bool = False
-    has_reasoning: bool = False
     # The first call is laid out just as this format's template would write it.
     same_layout: bool = False
     evidence: tuple[str, ...] = ()
     damage: tuple[str, ...] = ()
-    # What it leaves as prose.
-    content: str = ""
+    message: Message | None = None
 
     @property
-    def rank(self) -> tuple[int, int, bool, bool]:
-        return self.unexplained, -self.calls, bool(self.damage), not self.same_layout
+    def rank(self) -> tuple[int, ...]:
+        """Layout alone is too little to prefer a rare format to a common one."""
+        return (
+            not (self.clean and (self.has_markers or not self.foreign_markers)),
+            self.foreign_markers,
+            self.unexplained,
+            -self.calls - self.calls_in_reasoning,
+            bool(self.damage),
+            not is_common(self.format),
+            not self.same_layout,
+        )
 
 
-def maybe_fit(text: str, format: Format, tools: object) -> Fit | None:
-    markers = [marker for marker in signature(format) if marker in text]
-    if not markers and not (_needs_no_marker(format) and _UNMARKED.search(text)):
+class Sample:
+    """A text to fit formats to, with the markers that it uses."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tags = [*dict.fromkeys(f.marker for f in used_markers(text) if f.marker in owners())]
+        self.call_tags = [tag for tag in self.tags if tag not in turn_tokens()]
+
+
+def maybe_fit(sample: Sample, format: Format, tools: object) -> Fit | None:
+    own = tags_of(format)
+    markers = [tag for tag in sample.call_tags or sample.tags if tag in own]
+    markers += [word for word in _telling_words(format) if word in sample.text]
+    if not markers and not (_needs_no_marker(format) and _UNMARKED.search(sample.text)):
         return None
-    if not format.thinking:
-        text = _after_foreign_reasoning(text, format)
+    text = sample.text if format.thinking else _after_foreign_reasoning(sample.text, format)
     sign = maybe_prompt_sign(text, format)
     opened = sign is not None
     message = parse(text, format, tools=tools, starts_in_reasoning=opened)
     calls = len(message.tool_calls) + len(message.unfinished)
     unexplained = _unexplained(text, message, format)
-    if not calls and unexplained >= _weight(text) and not _is_cut_off(message):
+    telling = [marker for marker in markers if marker in own and not is_everyday(marker)]
+    if not (calls or telling or unexplained < _weight(text) or _is_cut_off(message)):
+        return None
+    # Any model may put JSON in a fence, so that is no sign of a format that allows it.
+    if not telling and "```" in format.literals and _FENCED.search(text):
         return None
     return Fit(
         format,
         opened,
         calls,
-        unexplained,
+        calls_in_reasoning=_calls_in_reasoning(message, format, telling),
+        foreign_markers=_count_foreign(sample, text, message, format),
+        unexplained=unexplained,
         clean=bool(message.tool_calls) and not any(d.kind in _FAULTS for d in message.diagnostics),
         has_markers=bool(markers),
-        has_reasoning=opened or message.reasoning is not None,
         same_layout=_has_its_layout(text, message, format),
         evidence=_evidence(message, markers, sign),
-        content=message.content or "",
+        message=message,
     )
 
 
 def leaves_nothing(fit: Fit) -> bool:
     """It reads every call as its template writes one, and no format has a marker in its prose."""
-    if not (fit.clean and fit.has_markers and not fit.damage):
+    if not (fit.message and fit.clean and fit.has_markers) or fit.damage or fit.foreign_markers:
         return False
     if fit.format.spelling.argument and not fit.same_layout:
         return False
-    markers = {marker for format in all_formats() for marker in (*signature(format), *format.stops)}
-    return not (_UNMARKED.search(fit.content) or any(marker in fit.content for marker in markers))
+    content = fit.message.content or ""
+    words = (word for format in all_formats() for word in _telling_words(format))
+    return not (_UNMARKED.search(content) or any(m in content for m in (*owners(), *words)))
 
 
-@cache
+@lru_cache(maxsize=128)
 def signature(format: Format) -> tuple[str, ...]:
     """The markers that lead out of its prose. Ends of turns are too widely shared to count."""
     prose = [
@@ -95,14 +127,21 @@ def signature(format: Format) -> tuple[str, ...]:
     return tuple(dict.fromkeys(telling))
 
 
+@cache
+def _telling_words(format: Format) -> list[str]:
+    return [marker for marker in signature(format) if marker not in tags_of(format)]
+
+
 def _needs_no_marker(format: Format) -> bool:
     return not {"[", "{"}.isdisjoint(format.by_name[format.start].pieces + format.states[0].pieces)
 
 
 def _after_foreign_reasoning(text: str, format: Format) -> str:
     """A format with no thinking block is judged on what follows one, as a server would pair it."""
-    _, found, after = text.partition(_USUAL_CLOSER)
-    return after if found and not is_quoted(_USUAL_CLOSER, text, format) else text
+    start = find_used(text, _USUAL_CLOSER)
+    if start < 0 or is_quoted(_USUAL_CLOSER, start, text, format):
+        return text
+    return text[start + len(_USUAL_CLOSER) :]
 
 
 def _weight(text: str | None) -> int:
@@ -113,6 +152,9 @@ def _unexplained(text: str, message: Message, format: Format) -> int:
     dropped = sum(
         _weight(text[d.start : d.end]) for d in message.diagnostics if d.kind in _DROPPING
     )
+    if dropped and not (message.tool_calls or message.unfinished):
+        # Where each format gives up on a call that none can read says nothing about it.
+        return _weight(text) - _weight(message.reasoning)
     # A thinking block that never closes may have swallowed another format's calls.
     thinking = format.thinking
     runs_on = (
@@ -121,6 +163,19 @@ def _unexplained(text: str, message: Message, format: Format) -> int:
         and spell(thinking.closer) not in text
     )
     return _weight(message.content) + dropped + (_weight(message.reasoning) if runs_on else 0)
+
+
+def _count_foreign(sample: Sample, text: str, message: Message, format: Format) -> int:
+    calls = message.tool_calls + message.unfinished
+    foreign = (tag for tag in sample.call_tags if tag not in tags_of(format) and tag in text)
+    return sum(not any(escape(tag) in call.arguments for call in calls) for tag in foreign)
+
+
+def _calls_in_reasoning(message: Message, format: Format, markers: list[str]) -> int:
+    reasoning = message.reasoning or ""
+    if not any(marker in reasoning for marker in markers):
+        return 0
+    return len(parse(reasoning, format, starts_in_reasoning=False).tool_calls)
 
 
 def _is_cut_off(message: Message) -> bool:

@@ -13,7 +13,7 @@ from ..format import Format
 _FOLDER = Path(__file__).parent
 
 # Detection breaks ties in this order. A format that is not listed comes after these, by name.
-_COMMONEST_FIRST = (
+_COMMON = (
     "hermes",
     "qwen3_coder",
     "llama3_json",
@@ -33,6 +33,8 @@ _COMMONEST_FIRST = (
     "minimax_m2",
     "cohere_command3",
     "cohere_command4",
+)
+_LESS_COMMON = (
     "ernie45",
     "olmo3",
     "lfm2",
@@ -69,6 +71,10 @@ def get_format(name: str) -> Format:
     return _compiled(name) if name in _names() else _by_alias()[name]
 
 
+def is_common(format: Format) -> bool:
+    return format.name in _COMMON
+
+
 def definition_of(name: str) -> Document:
     """A format's definition, with all that it inherits filled in."""
     return in_order(_whole(get_format(name).name))
@@ -86,7 +92,7 @@ def with_base(definition: Document) -> Document:
 @cache
 def _names() -> tuple[str, ...]:
     found = sorted(path.stem for path in _FOLDER.glob("*.json"))
-    return tuple(dict.fromkeys([*_COMMONEST_FIRST, *found]))
+    return tuple(dict.fromkeys([*_COMMON, *_LESS_COMMON, *found]))
 
 
 @cache

@@ -1,7 +1,7 @@
 """A user's own format, from a definition of any version."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -86,7 +86,9 @@ def _base(key: str, name: Any) -> Format:
         raise mistake(key, f"must name a format. {str(error).removesuffix('.')}") from None
 
 
-def _check_renames(key: str, renames: object, base: Format) -> None:
+def _check_renames(
+    key: str, renames: object, base: Format, unchecked: Collection[str] = ()
+) -> None:
     choices = f"Choose from: {' '.join(base.markers)}"
     if not isinstance(renames, dict):
         raise mistake(key, f"must map old markers to new ones. {choices}")
@@ -98,6 +100,8 @@ def _check_renames(key: str, renames: object, base: Format) -> None:
             raise mistake(key, f"must give {old!r} {length}")
     owners: dict[str, str] = {}
     for old in base.literals:
+        if old in unchecked and old not in renames:
+            continue
         new = renames.get(old, old)
         if owners.setdefault(new, old) != old:
             raise mistake(key, f"makes both {owners[new]!r} and {old!r} read {new!r}")
@@ -106,12 +110,23 @@ def _check_renames(key: str, renames: object, base: Format) -> None:
 # Version 1 could only rename a built-in format's markers. It keeps its own, looser rules.
 
 
+# A stored definition may have renamed a marker to one of these, before the format had it.
+_ADDED_SINCE_VERSION_1 = {
+    "hermes": ("<|end_of_text|>", "<|start_of_role|>"),
+    "llama3_json": ("<|python_start|>", "<|python_end|>"),
+    "glm45": ("</assistant>", "〈|EOS|〉", "<assistant>"),
+    "glm47": ("<|role_end|>", "<｜end▁of▁sentence｜>", "<role>", "<｜start▁of▁sentence｜>"),
+    "granite": ("<think>", "</think>", "<response>", "</response>"),
+    "longcat": ("<longcat_think>", "</longcat_think>", "</longcat_s>"),
+}
+
+
 def _checked_version_1(definition: Document) -> Document:
     for key in definition:
         if key not in _VERSION_1_KEYS:
             raise mistake(key, f"is not a key. {choose_from(_VERSION_1_KEYS, key)}")
     base, markers = _base("base", definition.get("base")), definition.get("markers", {})
-    _check_renames("markers", markers, base)
+    _check_renames("markers", markers, base, _ADDED_SINCE_VERSION_1.get(base.name, ()))
     opened = definition.get("starts_in_reasoning")
     if not isinstance(opened, bool | None):
         raise mistake("starts_in_reasoning", "must be true, false or null")

@@ -10,17 +10,19 @@ from ..formats import (
     is_format_name,
     resolve_format,
 )
+from ..inspector import Inspector, StepState
 from ..prompt import maybe_prompt_sign
 from ..readers.literal import maybe_python_literal
 from ..schema import TYPE_OF_VALUE
 from ..spelling import ARGUMENTS, ENVELOPE, VALUE, Slot, Spelling, Template, spell, text_of
 from ..tools import load, read_tools
-from .inspector import Inspector, StepState
 from .on_demand import (
     constrains_answer,
     definition_schema,
     definition_text,
+    diagnose,
     format_for_architecture,
+    is_the_models_fence,
     maybe_best_detection,
     tools_for,
 )
@@ -44,10 +46,12 @@ __all__ = [
     "definition_of",
     "definition_schema",
     "definition_text",
+    "diagnose",
     "diagram",
     "format_for_architecture",
     "get_format",
     "is_format_name",
+    "is_the_models_fence",
     "load",
     "maybe_best_detection",
     "maybe_prompt_sign",

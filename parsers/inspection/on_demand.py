@@ -10,6 +10,7 @@ from ..format import Format
 
 if TYPE_CHECKING:
     from ..detection import Detection
+    from ..diagnosis import Review
 
 
 def maybe_best_detection(text: str, *, tools: object = None) -> "Detection | None":
@@ -17,6 +18,20 @@ def maybe_best_detection(text: str, *, tools: object = None) -> "Detection | Non
     from ..detection import maybe_best
 
     return maybe_best(text, tools=tools)
+
+
+def diagnose(text: str, format: Format, **options: Any) -> "Review":
+    """What is wrong with an output, whose fault it is and what to do. See `parsers.diagnosis`."""
+    from .. import diagnosis
+
+    return diagnosis.diagnose(text, format, **options)
+
+
+def is_the_models_fence(inside: str, format: Format | None, tools: Any) -> bool:
+    """Whether a fence around `inside` was written by the model, and not added to paste it."""
+    from ..diagnosis import fences
+
+    return fences.is_the_models_fence(inside, format, tools)
 
 
 def tools_for(tool_calls: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:

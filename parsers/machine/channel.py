@@ -32,6 +32,13 @@ class Channel:
     def text(self) -> str | None:
         return "".join(self.parts) if self.begun else None
 
+    def tail(self, length: int) -> str:
+        """The last few characters written."""
+        last = self.parts[-1][-length:] if self.parts else ""
+        if len(last) == length:
+            return last
+        return "".join([part[-length:] for part in self.parts[-length:]])[-length:]
+
     def write(self, text: str, start: int, end: int) -> None:
         self.parts.append(text)
         event = new_event(self.event, (text, start, end))

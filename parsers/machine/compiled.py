@@ -5,7 +5,8 @@ from functools import lru_cache
 from ..diagram import trigger_of
 from ..format import Format
 from ..states import LITERAL_SINKS, Edge, Sink, State
-from .actions.prose import keep
+from ..terminals import label
+from .actions.prose import begin_citation, end_citation, keep
 from .lexer import Lexer
 from .patterns import Captures, Vocabulary
 
@@ -13,7 +14,17 @@ from .patterns import Captures, Vocabulary
 class CompiledEdge:
     """`to` is `None` where the edge only keeps its text, which is no move."""
 
-    __slots__ = ("actions", "captures", "edge", "ends_stream", "ends_turn", "inside", "move", "to")
+    __slots__ = (
+        "actions",
+        "captures",
+        "edge",
+        "ends_stream",
+        "ends_turn",
+        "inside",
+        "may_be_mentioned",
+        "move",
+        "to",
+    )
 
     def __init__(self, source: "CompiledState", edge: Edge, captures: Captures) -> None:
         self.edge = edge
@@ -24,6 +35,14 @@ class CompiledEdge:
         self.to = None if stays else source.others[edge.to]
         self.move = (source.name, trigger_of(source.row, edge), edge.to)
         self.ends_turn = self.ends_stream = False
+        self.may_be_mentioned = source.is_prose and _is_tag(edge)
+
+
+def _is_tag(edge: Edge) -> bool:
+    """Citations and plain words belong in the middle of a sentence. Other markers do not."""
+    spelled = label(edge.terminal)
+    cites = begin_citation in edge.actions or end_citation in edge.actions
+    return len(spelled) > 3 and not spelled[0].isalnum() and not cites
 
 
 class CompiledState:
@@ -74,6 +93,7 @@ class CompiledState:
             }
             for compiled in edges.values():
                 compiled.ends_turn = compiled.edge in lexer.ends_of_turn
+                compiled.may_be_mentioned &= not compiled.ends_turn
                 compiled.ends_stream = compiled.edge is lexer.end_of_stream
             self.lexer, self.edges = lexer, edges
         # Last, because threads share a state.

@@ -15,12 +15,12 @@ from collections.abc import Callable, Sequence
 from ..buffer import BLANKS
 from ..events import Arguments, Diagnostic, Event
 from ..format import Format
+from ..mentions import AFTER, BEFORE, judge_mention
 from ..readers.dialects import MalformedError
-from ..readers.scalars import excerpt
 from ..readers.skip import Skipper
 from ..readers.strings import escape
 from ..states import CONTENT, LITERAL_SINKS, Sink
-from ..terminals import Lexeme, label, place
+from ..terminals import Lexeme, place
 from .actions.calls import fail_call
 from .actions.prose import give_back
 from .compiled import CompiledEdge, CompiledState, compiled_states
@@ -126,7 +126,25 @@ class Machine:
         buffer.pos = stop = found.start() if found else len(buffer.text)
         if stop > pos:
             self._write(buffer.text[pos:stop], buffer.base + pos, buffer.base + stop)
-        return found is not None and found.lastgroup is not None and self._take(found)
+        if found is None or found.lastgroup is None:
+            return False
+        if self.state.edges[found.lastgroup].may_be_mentioned:
+            return self._take_unless_mentioned(found)
+        return self._take(found)
+
+    def _take_unless_mentioned(self, match: re.Match[str]) -> bool:
+        buffer, (start, end) = self.buffer, match.span()
+        mentioned = buffer.text[start] not in BLANKS and judge_mention(
+            self.context.channel.tail(BEFORE),
+            buffer.text[end : end + AFTER],
+            ended=buffer.final,
+            # Thinking that ran on past its closer would swallow the answer.
+            quoted_only=self.state.is_reasoning,
+        )
+        if mentioned:
+            buffer.pos = end
+            self._write(buffer.text[start:end], buffer.base + start, buffer.base + end)
+        return mentioned is not None and (mentioned or self._take(match))
 
     def _write(self, text: str, start: int, end: int) -> None:
         context = self.context
@@ -149,8 +167,7 @@ class Machine:
             if found := match(buffer.view, buffer.pos):
                 return found.lastgroup is not None and self._take(found)
         if not state.otherwise:
-            expected = " or ".join(dict.fromkeys(label(edge.terminal) for edge in state.row.edges))
-            raise MalformedError(f"expected {expected} at {excerpt(buffer.text[buffer.pos])}")
+            raise MalformedError(f"expected {state.row.expects}")
         return self._fall_through()
 
     def _read_literal(self) -> bool:

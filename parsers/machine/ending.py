@@ -35,6 +35,8 @@ def end_stream(machine: Machine, *, stopped: bool) -> None:
         context.warn(here, "unclosed", message)
     elif unclosed := [level for level in context.stack if level is not Level.TAG]:
         abandons(unclosed[0])(context, here)
+    elif context.stack and not (context.calls.finished or context.out.diagnostics):
+        context.warn(context.stack[Level.TAG], "empty_wrapper", "No call follows this marker.")
     context.content.abandon_citation()
     context.reasoning.abandon_citation()
     context.stack.clear()

@@ -77,9 +77,10 @@ class Patterns:
 patterns_for = lru_cache(maxsize=1024)(Patterns)
 
 
-def whole_pattern(terminals: tuple[Terminal, ...]) -> re.Pattern[str]:
-    """Finds any of the terminals in a complete text."""
-    return re.compile(_any([_source(each, Vocabulary((), ()), "") for each in terminals]))
+@lru_cache(maxsize=256)
+def whole_pattern(terminal: Terminal) -> re.Pattern[str]:
+    """Finds the terminal in a complete text. A capture's group is its name and an underscore."""
+    return re.compile(_source(terminal, Vocabulary((), ()), "_"))
 
 
 def _source(terminal: Terminal, vocabulary: Vocabulary, suffix: str | None) -> str:

@@ -55,6 +55,8 @@ def _may_start(lexer: Lexer, awaited: Awaited) -> str:
         "the end of the turn" if edge in lexer.ends_of_turn else label(edge.terminal)
         for edge in lexer.edges_of(awaited)
     ]
+    if not labels:
+        return "This marker stands inside a sentence, so it may only be mentioned."
     return f"This may be the start of {' or '.join(dict.fromkeys(labels))}"
 
 

@@ -34,6 +34,13 @@ def test_old_markers_become_text_and_two_can_swap():
     expect(text, format, MOON, reasoning="a", content="<tool_call>")
 
 
+def test_a_marker_may_take_a_name_that_its_base_gained_later():
+    format = defined("llama3_json", markers={"<|python_tag|>": "<|python_start|>"})
+    expect('a<|python_start|>{"name": "moon", "parameters": {}}', format, MOON, content="a")
+    format = defined(markers={"<|im_end|>": "<|end_of_text|>"})
+    expect("a<|end_of_text|>", format, content="a")
+
+
 def test_a_token_is_renamed_inside_the_tags_that_hold_it():
     format = defined("deepseek_v4", markers={"｜DSML｜": "｜GCML｜"})
     assert write(format, **MESSAGE) == write("deepseek_v4", **MESSAGE).replace("DSML", "GCML")

@@ -18,6 +18,7 @@ SCHEMA = jsonschema.Draft202012Validator(definition_schema())
 ODD_VALUES = [None, True, 0, 1.5, "", " ", "x", "{name}", [], [[]], [None], {}, {"x": {}}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_a_random_definition_keeps_the_rules(seed):
     rng = random.Random(seed)
@@ -43,6 +44,7 @@ def with_each_value_replaced(value, rng):
                 yield [*value[:at], new, *value[at + 1 :]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", format_names())
 def test_a_damaged_definition_is_refused_or_keeps_the_rules(name):
     rng, refusals = random.Random(name), []

@@ -16,7 +16,10 @@ def best(text):
 @pytest.mark.parametrize("name", format_names())
 def test_each_sample_is_its_own_format(name):
     first = detect(SAMPLES[name])[0]
-    assert (first.format, first.calls, first.damage) == (name, 2, ())
+    # MiMo differs from Qwen3-Coder only in newlines, which Qwen's own models also leave out.
+    expected = "qwen3_coder" if name == "mimo" else name
+    assert (first.format, first.calls, first.damage) == (expected, 2, ())
+    assert name in f"{first.format} {first.reasons[-1]}"
 
 
 @pytest.mark.parametrize("name", format_names())
@@ -26,7 +29,14 @@ def test_stopping_at_the_best_changes_no_answer(name):
         assert maybe_best(text) == next(iter(detect(text)), None)
 
 
-@pytest.mark.parametrize("text", ["", "Hello.", "[1] a < b, f(x)", "```py\nimport functools\n```"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("", "Hello.", "[1] a < b, f(x)", "```py\nimport functools\n```"),
+        'Here.\n```json\n[{"name": "f", "arguments": {}}]\n```',
+        "Write `<tool_call>` first, and </think> only after thinking.",
+    ],
+)
 def test_prose_fits_nothing(text):
     assert detect(text) == []
 
@@ -46,6 +56,14 @@ def test_prose_fits_nothing(text):
         ("<think>a<tool_call><function=f></function></tool_call> Done.", ("qwen3_coder", False)),
         ("a<|END_THINKING|><|START_TEXT|>b", ("cohere_command4", True)),
         ('{"name": "f", "parameters": {}}', ("llama3_json", False)),
+        ('<|python_start|>{"name": "f", "parameters": {}}<|python_end|>', ("llama3_json", False)),
+        ("<think>a<tool_call><function=f></function></tool_call></think>", ("qwen3_coder", False)),
+        ("a<|tool_calls_section_begin|><|tool_call_begin|>f:0</think>", ("kimi_k2", True)),
+        ('<think>a<minimax:tool_call><invoke name="f"></invoke></think>', ("minimax_m2", False)),
+        ("<tool_call>f a</arg_key><arg_value>1</arg_value></tool_call>", ("glm47", False)),
+        ('<｜DSML｜invoke name="f"></｜DSML｜invoke></｜DSML｜tool_calls>', ("deepseek_v4", False)),
+        ('<tool_call>{"function=f", "arguments": {}}</tool_call>', ("hermes", False)),
+        ("Done.<|eot_id|>", ("llama3_json", False)),
     ],
 )
 def test_the_best_fit(text, expected):

@@ -73,6 +73,7 @@ def test_an_end_of_turn_token_changes_nothing(name):
             assert checked(SAMPLES[name] + ending, name, tools=TOOLS, every_split=False) == plain
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reason", ["stop", "length"])
 def test_truncation_never_invents_anything(name, reason):
     text = SAMPLES[name]

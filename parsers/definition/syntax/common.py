@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from ...format import Layout, Thinking
 from ...machine.actions.calls import begin_call, fails
-from ...machine.actions.nesting import closes, opens
+from ...machine.actions.nesting import abandons, closes, opens
 from ...machine.actions.prose import skip_newlines, warns
-from ...spelling import Spelling
+from ...spelling import Spelling, example
 from ...states import CONTENT, Action, Edge, Level, Sink, State, go, on
 from ...terminals import NEWLINES, Marker, Pattern, Terminal, as_terminal
 
@@ -20,8 +20,10 @@ BROKEN_CALL = "BROKEN_CALL"
 
 BEGIN = (begin_call, opens(Level.CALL))
 NO_CALL = warns("empty_wrapper", "No call follows this marker.")
+DOUBLED = warns("empty_wrapper", "No call stands between this marker and the one before it.")
 NO_CLOSER = fails("the next one starts before its closer")
 WRAPPER_FIRST = fails("its wrapper closes before it does")
+IN_THINKING = warns("call_in_reasoning", "This call starts inside the thinking block.")
 
 
 class Pair(NamedTuple):
@@ -55,6 +57,8 @@ class CallSyntax(NamedTuple):
     edges: tuple[Edge, ...]
     states: tuple[State, ...]
     spelling: Spelling
+    # What follows that opener when a call really starts, and not when thinking only speaks of one.
+    first_call: Terminal
     tokens: tuple[Marker, ...] = ()
     start: str = CONTENT
 
@@ -71,6 +75,17 @@ class TurnSyntax(NamedTuple):
     thinking_blocks: tuple[Thinking, ...]
     call_tokens: tuple[Marker, ...]
     prose_tokens: tuple[Marker, ...] = ()
+
+
+def without_wrapper(call: Edge, wrapper: Pair) -> Edge:
+    """The edge into a call, where its wrapper should have opened first."""
+    message = f"This call has no {example(wrapper.open)} before it."
+    return call._replace(actions=(warns("missing_opener", message), *call.actions))
+
+
+def opened_again(opener: Edge) -> Edge:
+    """The edge for a wrapper's opener, met between its calls, while it is still open."""
+    return opener._replace(actions=(abandons(Level.WRAPPER), *opener.actions))
 
 
 def after_call(*in_content: Action, lists: bool = False, outside: str = CONTENT) -> State:

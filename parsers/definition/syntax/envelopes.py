@@ -22,6 +22,7 @@ from .common import (
     CallSyntax,
     Framing,
     Pair,
+    opened_again,
 )
 
 TOOL_FIELD = "TOOL_FIELD"
@@ -29,6 +30,7 @@ AFTER_FIELD = "AFTER_FIELD"
 
 USUAL_KEYS = Keys()
 FINISH_AT_BRACE = on("}", AFTER_CALL, finish_call)
+OBJECT_START = ("{", BLANKS, '"')
 _ANY_KEY = Pattern(rf'"(?:[^"\\\n]|\\.){{0,{MAX_NAME}}}"', '"…"')
 
 
@@ -48,22 +50,25 @@ def envelope_states(keys: Keys, closing: Edge, arguments: str = TOOL_ARGS) -> tu
     if not keys.name:
         return (
             _literal(TOOL_NAME, Sink.NAME, "AFTER_NAME"),
-            _expecting("AFTER_NAME", on(":", arguments)),
+            _expecting("AFTER_NAME", "a colon after the tool's name", on(":", arguments)),
             _literal(arguments, Sink.ARGUMENTS, AFTER_FIELD),
-            _expecting(AFTER_FIELD, closing),
+            _expecting(AFTER_FIELD, "the } that closes the call", closing),
         )
     fields = [(keys.name, TOOL_NAME, Sink.NAME), (keys.arguments, arguments, Sink.ARGUMENTS)]
     fields += [(keys.id, "TOOL_ID", Sink.ID)] if keys.id else []
     return (
         _expecting(
             TOOL_FIELD,
+            f'a key and a colon, such as "{keys.name[0]}": or "{keys.arguments[0]}":',
             *(on(_key(*spellings), state) for spellings, state, _ in fields),
             on((*_key("type"), BLANKS, '"function"'), AFTER_FIELD),
             on((_ANY_KEY, BLANKS, ":"), "OTHER_FIELD", await_value),
         ),
         *(_literal(state, sink, AFTER_FIELD) for _, state, sink in fields),
         _literal("OTHER_FIELD", Sink.IGNORED, AFTER_FIELD),
-        _expecting(AFTER_FIELD, on(",", TOOL_FIELD), closing),
+        _expecting(
+            AFTER_FIELD, "a comma, or the } that closes the call", on(",", TOOL_FIELD), closing
+        ),
     )
 
 
@@ -71,8 +76,8 @@ def _key(*spellings: str) -> Terminal:
     return one_of(*(f'"{key}"' for key in spellings)), BLANKS, ":"
 
 
-def _expecting(name: str, *edges: Edge) -> State:
-    return State(name, Sink.BLANKS, edges, broken=BROKEN_CALL)
+def _expecting(name: str, expects: str, *edges: Edge) -> State:
+    return State(name, Sink.BLANKS, edges, broken=BROKEN_CALL, expects=expects)
 
 
 def _literal(name: str, sink: Sink, then: str) -> State:
@@ -87,7 +92,7 @@ def json_in_tags(
     line = "\n" * line_breaks
     leave = (closes(Level.WRAPPER), *framing.after)
     reopen = on(opener, IN_WRAPPER, opens(Level.WRAPPER))
-    before_call = (envelope(keys), on(closer, CONTENT, NO_CALL, *leave), reopen)
+    before_call = (envelope(keys), on(closer, CONTENT, NO_CALL, *leave), opened_again(reopen))
     call_end = (
         on(closer, CONTENT, finish_call, *leave),
         on(opener, IN_WRAPPER, NO_CLOSER, opens(Level.WRAPPER)),
@@ -109,5 +114,6 @@ def json_in_tags(
             between=template(line),
             keys=keys,
         ),
+        first_call=OBJECT_START,
         tokens=call,
     )

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from ...machine.actions.calls import fails, finish_call, name_call
 from ...machine.actions.nesting import closes, closes_or_strays, drop_stray_closer, opens
 from ...readers.dialects import GEMMA, JSON, Dialect
-from ...spelling import ARGUMENTS, Spelling, template
+from ...spelling import ARGUMENTS, Spelling, example, template
 from ...states import CONTENT, Level, Sink, State, go, on
-from ...terminals import Marker, optional
+from ...terminals import Marker, as_terminal, optional
 from .common import (
     AFTER_CALL,
     BEGIN,
@@ -22,6 +22,7 @@ from .common import (
     CallSyntax,
     Pair,
     after_call,
+    without_wrapper,
 )
 
 _ARGS_START = "ARGS_START"
@@ -64,7 +65,10 @@ def header_then_object(
     interruptions = [on(opener, TOOL_NAME, NO_CLOSER, *BEGIN)]
     states = [State(AFTER_CALL, Sink.NOTHING, (), (go(CONTENT),))]
     if wrapper:
-        entries.insert(0, on(wrapper.open, IN_WRAPPER, opens(Level.WRAPPER)))
+        entries[:1] = (
+            on(wrapper.open, IN_WRAPPER, opens(Level.WRAPPER)),
+            without_wrapper(begin, wrapper),
+        )
         entries.append(on(wrapper.close, CONTENT, drop_stray_closer))
         exits.append(on(wrapper.close, CONTENT, closes_or_strays(Level.WRAPPER)))
         interruptions.append(on(wrapper.close, CONTENT, WRAPPER_FIRST, closes(Level.WRAPPER)))
@@ -72,12 +76,13 @@ def header_then_object(
     headers = [on(header, _ARGS_START, name_call)]
     if nameless_header:
         headers.insert(0, on(nameless_header, BROKEN_CALL, fails("its header names no tool")))
+    expects = f"the tool's name, as in {example(opener, header)}"
     fences = [on(fence.opener, _ARGS_START), on(fence.marker, CALL_END)] if fence else []
     body = ("\n", *fence, "\n", ARGUMENTS, "\n", fence.marker) if fence else (ARGUMENTS,)
     return CallSyntax(
         edges=tuple(entries),
         states=(
-            State(TOOL_NAME, Sink.BLANKS, tuple(headers), broken=BROKEN_CALL),
+            State(TOOL_NAME, Sink.BLANKS, tuple(headers), broken=BROKEN_CALL, expects=expects),
             State(_ARGS_START, Sink.BLANKS, (finish, *fences[:1]), (go(TOOL_ARGS),)),
             State(TOOL_ARGS, Sink.ARGUMENTS, (), (go(CALL_END),), BROKEN_CALL, dialect=dialect),
             State(CALL_END, Sink.STRAY, (finish, *fences[1:], *interruptions), closable=True),
@@ -93,5 +98,6 @@ def header_then_object(
             end=template(wrapper.close) if wrapper else (),
             dialect=dialect,
         ),
+        first_call=as_terminal(opener if wrapper else header),
         tokens=(opener, closer, *(wrapper or ()), *filter(None, [dialect.token])),
     )

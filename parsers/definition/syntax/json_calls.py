@@ -1,7 +1,7 @@
 """Envelopes with no closer of their own, in an array or one by one. Each is finished at its `}`."""
 
 from ...machine.actions.calls import fails, finish_call
-from ...machine.actions.nesting import abandons, closes, drop_stray_closer, opens
+from ...machine.actions.nesting import abandons, closes, closes_or_strays, drop_stray_closer, opens
 from ...machine.actions.prose import give_back, hold, keep
 from ...spelling import ARGUMENTS, ENVELOPE, Keys, Spelling, template
 from ...states import CONTENT, Edge, Level, Sink, State, go, on
@@ -10,6 +10,7 @@ from .common import (
     AFTER_CALL,
     BEGIN,
     BROKEN_CALL,
+    DOUBLED,
     IN_LIST,
     IN_WRAPPER,
     NO_CALL,
@@ -17,7 +18,7 @@ from .common import (
     Pair,
     after_call,
 )
-from .envelopes import FINISH_AT_BRACE, USUAL_KEYS, envelope, envelope_states
+from .envelopes import FINISH_AT_BRACE, OBJECT_START, USUAL_KEYS, envelope, envelope_states
 from .headers import Fence
 
 TAGGED = "TAGGED"
@@ -25,6 +26,7 @@ START = "START"
 _ONE_LINE = ("[", ", ", "]")
 _ONE_A_LINE = ("[\n    ", ",\n    ", "\n]")
 _LIST = on("[", IN_LIST, opens(Level.LIST))
+_LIST_START = (optional("[", BLANKS), *OBJECT_START)
 _BLANK = on(Pattern(r"[ \t\r\n]", "blank"), START, keep)
 
 
@@ -70,6 +72,7 @@ def array_in_tags(wrapper: Pair, keys: Keys = USUAL_KEYS, line_breaks: bool = Fa
             after_call(lists=True),
         ),
         spelling=_wrapped_spelling(wrapper, _ONE_A_LINE if line_breaks else _ONE_LINE, keys),
+        first_call=_LIST_START,
         tokens=(opener, closer),
     )
 
@@ -84,6 +87,7 @@ def array_after_marker(
         edges=(tag,),
         states=(_tagged(_LIST), *_list_states(keys, tag), _AFTER_UNWRAPPED),
         spelling=Spelling((ENVELOPE,), markers[:1], array=_ONE_LINE, keys=keys),
+        first_call=_LIST_START,
         tokens=() if ordinary_word else markers,
     )
 
@@ -100,6 +104,7 @@ def json_after_marker(marker: str, keys: Keys = USUAL_KEYS) -> CallSyntax:
             State(AFTER_CALL, Sink.NOTHING, (), (go(CONTENT, closes(Level.TAG)),)),
         ),
         spelling=Spelling((marker, " ", ENVELOPE), keys=keys),
+        first_call=OBJECT_START,
         tokens=(marker,),
     )
 
@@ -113,33 +118,45 @@ def array_or_header(
     return CallSyntax(
         edges=(tag,),
         states=(
-            _tagged(tag, nameless, _LIST, envelope(keys), on(header, "HEADED_ARGS", BEGIN[0])),
+            _tagged(
+                on(marker, TAGGED, DOUBLED, opens(Level.TAG)),
+                nameless,
+                _LIST,
+                envelope(keys),
+                on(header, "HEADED_ARGS", BEGIN[0]),
+            ),
             State("HEADED_ARGS", Sink.ARGUMENTS, (), (go(AFTER_CALL, finish_call),), BROKEN_CALL),
             *_list_states(keys, tag),
             _AFTER_UNWRAPPED,
         ),
         spelling=Spelling(template(marker, header, ARGUMENTS)),
+        first_call=(one_of(_LIST_START, header),),
         tokens=(marker, *header_tokens),
     )
 
 
-def bare_json(marker: str, keys: Keys = USUAL_KEYS) -> CallSyntax:
-    """Envelopes joined by semicolons, at the start of the output or after `marker`."""
+def bare_json(marker: str, wrapper: Pair | None = None, keys: Keys = USUAL_KEYS) -> CallSyntax:
+    """Envelopes joined by semicolons: at the output's start, after `marker` or in `wrapper`."""
     prose = (go(CONTENT, closes(Level.TAG)),)
-    tagged = on(marker, TAGGED, opens(Level.TAG))
+    markers = [on(marker, TAGGED, opens(Level.TAG))]
+    if wrapper:
+        markers.append(on(wrapper.open, TAGGED, opens(Level.WRAPPER)))
+        markers.append(on(wrapper.close, CONTENT, closes_or_strays(Level.WRAPPER)))
+    doubled = on(one_of(*(edge.terminal for edge in markers[:2])), TAGGED, DOUBLED)
     joined = envelope(keys, hold, before=(BLANKS, optional(one_of(";", ",")), BLANKS))
     last = on((BLANKS, ";", followed_by(END)), CONTENT, closes(Level.TAG))
     return CallSyntax(
-        edges=(tagged,),
+        edges=tuple(markers),
         states=(
             State(START, Sink.NOTHING, (_BLANK, envelope(keys, hold)), prose),
-            State(TAGGED, Sink.NOTHING, (envelope(keys, hold, before=(BLANKS,)),), prose),
+            State(TAGGED, Sink.NOTHING, (envelope(keys, hold, before=(BLANKS,)), doubled), prose),
             *envelope_states(keys, FINISH_AT_BRACE),
-            State(BROKEN_CALL, Sink.REST_OF_CALL, (tagged,), (go(AFTER_CALL),)),
+            State(BROKEN_CALL, Sink.REST_OF_CALL, tuple(markers), (go(AFTER_CALL),)),
             State(AFTER_CALL, Sink.NOTHING, (joined, last), prose),
         ),
         spelling=Spelling((ENVELOPE,), (marker,), ("; ",), keys=keys),
-        tokens=(marker,),
+        first_call=OBJECT_START,
+        tokens=(marker, *(wrapper or ())),
         start=START,
     )
 
@@ -168,6 +185,7 @@ def bare_array(wrapper: Pair, marker: str, fence: Fence, keys: Keys = USUAL_KEYS
             after_call(lists=True),
         ),
         spelling=_wrapped_spelling(wrapper, _ONE_LINE, keys),
+        first_call=_LIST_START,
         tokens=(marker, opener, closer),
         start=START,
     )

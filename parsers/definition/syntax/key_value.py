@@ -6,7 +6,7 @@ from ...machine.actions.arguments import Typing, begins_value, end_value, take_k
 from ...machine.actions.calls import fails, finish_call, name_call, name_call_if_stopped
 from ...machine.actions.nesting import closes, closes_or_strays, drop_stray_closer, opens
 from ...machine.actions.prose import warns
-from ...spelling import ARGUMENTS, VALUE, Spelling, Template, template
+from ...spelling import ARGUMENTS, VALUE, Spelling, Template, example, template
 from ...states import CONTENT, Action, Edge, Level, Sink, State, go, on
 from ...terminals import (
     BLANKS,
@@ -38,6 +38,8 @@ from .common import (
     Framing,
     Pair,
     after_call,
+    opened_again,
+    without_wrapper,
 )
 
 TOOL_VALUE = "TOOL_VALUE"
@@ -54,6 +56,10 @@ class Types(NamedTuple):
 
     string: str = "string"
     other: str | None = None
+
+    @property
+    def known(self) -> frozenset[str]:
+        return frozenset({"integer", *(word for _, word in self.written)})
 
     @property
     def written(self) -> tuple[tuple[str, str], ...]:
@@ -86,7 +92,7 @@ def _argument_states(
 ) -> tuple[State, ...]:
     """From a call's name to `AFTER_CALL`. One of `after` follows a call's true closer."""
     opener = tags.opener("")
-    typing = Typing(tags.types.string, tags.guess_types, tags.nested_in)
+    typing = Typing(tags.types.string, tags.types.known, tags.guess_types, tags.nested_in)
     start = VALUE_START if tags.on_own_lines else TOOL_VALUE
     begin: tuple[Action, ...] = (take_key, opens(Level.VALUE), begins_value(typing))
     # A closing tag may be part of the value, so it only counts where the call goes on from it.
@@ -109,7 +115,7 @@ def _argument_states(
         on(call_end, AFTER_CALL, finish_call),
         on(followed_by("{"), TOOL_JSON),
         *([on(tags.json.open, TOOL_JSON), on(tags.json.close, TOOL_ARGS)] if tags.json else []),
-        on(tags.close, BROKEN_CALL, fails("a value has no opening tag")),
+        on(tags.close, BROKEN_CALL, fails(f"a value has no {example(opener)} before it")),
         *interruptions,
     )
     first_line = State(VALUE_START, Sink.NOTHING, (*value, on("\n", TOOL_VALUE)), (go(TOOL_VALUE),))
@@ -144,7 +150,7 @@ def nested_tags(
     calls = [on(call.open, TOOL_ARGS, *BEGIN)]
     calls += [on(empty_call, AFTER_CALL, *BEGIN, finish_call)] if empty_call else []
     reopen = on(wrapper_opener, IN_WRAPPER, opens(Level.WRAPPER))
-    between = (*calls, on(wrapper_closer, CONTENT, *leave), reopen)
+    between = (*calls, on(wrapper_closer, CONTENT, *leave))
     interruptions = (
         on(wrapper_closer, CONTENT, WRAPPER_FIRST, *leave),
         *(edge._replace(actions=(NO_CLOSER, *edge.actions)) for edge in (*calls, reopen)),
@@ -157,14 +163,14 @@ def nested_tags(
         edges=(
             *(
                 edge._replace(terminal=(*framing.before, *edge.terminal))
-                for edge in (reopen, *calls)
+                for edge in (reopen, *(without_wrapper(edge, wrapper) for edge in calls))
             ),
             *(framing.on(closer, CONTENT, drop_stray_closer) for closer in closers),
         ),
         states=(
-            State(IN_WRAPPER, Sink.STRAY, between),
+            State(IN_WRAPPER, Sink.STRAY, (*between, opened_again(reopen))),
             *_argument_states(arguments, call.close, after, interruptions),
-            State(BROKEN_CALL, Sink.STRAY, (on(call.close, AFTER_CALL), *between)),
+            State(BROKEN_CALL, Sink.STRAY, (on(call.close, AFTER_CALL), *between, reopen)),
             after_call(*framing.after),
         ),
         spelling=Spelling(
@@ -176,6 +182,7 @@ def nested_tags(
             types=arguments.types.written,
             no_arguments="\n" * blank_line_if_empty,
         ),
+        first_call=(one_of(*(edge.terminal for edge in calls)),),
         tokens=wrapper,
     )
 
@@ -187,9 +194,9 @@ def name_then_tags(
     opener, closer = call
     line = "\n" * line_breaks
     begin = on(opener, TOOL_NAME, *BEGIN)
-    name_over = followed_by(
-        (SPACES, one_of("\n", "\r", "{", as_terminal(arguments.open)[:1], closer))
-    )
+    after_name = "{", as_terminal(arguments.open)[:1], closer
+    name_over = followed_by((SPACES, one_of("\n", "\r", *after_name)))
+    expects = f"the tool's name, and then {example(after_name[1])} or {example(closer)}"
     names = (
         on((_NAME, name_over), TOOL_ARGS, name_call),
         on((Capture("name", (OFFERED,)), followed_by(END)), TOOL_ARGS, name_call_if_stopped),
@@ -201,7 +208,7 @@ def name_then_tags(
             *(framing.on(end, CONTENT, drop_stray_closer) for end in (closer, arguments.close)),
         ),
         states=(
-            State(TOOL_NAME, Sink.BLANKS, names, broken=BROKEN_CALL),
+            State(TOOL_NAME, Sink.BLANKS, names, broken=BROKEN_CALL, expects=expects),
             *_argument_states(arguments, closer, [opener], (interruption,)),
             State(BROKEN_CALL, Sink.STRAY, (on(closer, AFTER_CALL), begin)),
             State(AFTER_CALL, Sink.NOTHING, (), (go(CONTENT, *framing.after),)),
@@ -213,5 +220,6 @@ def name_then_tags(
             argument=_argument_spelling(arguments, line),
             types=arguments.types.written,
         ),
+        first_call=(_NAME, BLANKS, one_of(*after_name)),
         tokens=call,
     )

@@ -29,11 +29,13 @@ from .common import (
     AFTER_CALL,
     BEGIN,
     BROKEN_CALL,
+    DOUBLED,
     IN_LIST,
     IN_WRAPPER,
     TOOL_ARGS,
     CallSyntax,
     Pair,
+    opened_again,
 )
 from .envelopes import FINISH_AT_BRACE, USUAL_KEYS, envelope, envelope_states
 
@@ -64,9 +66,22 @@ def _argument_states(dialect: Dialect, leave: Edge) -> tuple[State, ...]:
     finish = on(")", AFTER_CALL, finish_call)
     comma = on(",", "TOOL_KEY", await_value)
     return (
-        State("TOOL_KEY", Sink.BLANKS, (_KEYWORD, finish), broken=BROKEN_CALL),
+        State(
+            "TOOL_KEY",
+            Sink.BLANKS,
+            (_KEYWORD, finish),
+            broken=BROKEN_CALL,
+            expects="a keyword and =, or the ) that closes the call",
+        ),
         State(TOOL_ARGS, Sink.VALUE, (), (go("AFTER_VALUE"),), BROKEN_CALL, dialect=dialect),
-        State("AFTER_VALUE", Sink.BLANKS, (comma, finish), broken=BROKEN_CALL, closable=True),
+        State(
+            "AFTER_VALUE",
+            Sink.BLANKS,
+            (comma, finish),
+            broken=BROKEN_CALL,
+            closable=True,
+            expects="a comma, or the ) that closes the call",
+        ),
         State(BROKEN_CALL, Sink.REST_OF_CALL, (leave,), (go(AFTER_CALL),)),
     )
 
@@ -88,6 +103,7 @@ def python_in_prose(wrapper: Pair, marker: str) -> CallSyntax:
     prose = (go(CONTENT, closes(Level.TAG)),)
     paragraph = on("\n", "PARAGRAPH", keep)
     semicolon = on((SPACES, ";"), CONTENT, closes(Level.TAG))
+    doubled = on(one_of(opener, marker), "TAGGED", DOUBLED)
     in_list = (
         on(one_of(",", ";"), IN_LIST),
         on("]", CONTENT, closes(Level.LIST), closes(Level.TAG)),
@@ -115,7 +131,7 @@ def python_in_prose(wrapper: Pair, marker: str) -> CallSyntax:
                 (paragraph, on(_LINE_BLANK, "PARAGRAPH", keep), _call(OFFERED)),
                 prose,
             ),
-            State("TAGGED", Sink.NOTHING, (_list(BLANKS), _call(_NAME, BLANKS)), prose),
+            State("TAGGED", Sink.NOTHING, (_list(BLANKS), _call(_NAME, BLANKS), doubled), prose),
             State("MAYBE_LIST", Sink.BLANKS, (_call(_NAME),), (go(CONTENT, give_back),)),
             _maybe_call(closer),
             *_argument_states(PYTHON, on(closer, CONTENT, closes_or_strays(Level.WRAPPER))),
@@ -130,6 +146,7 @@ def python_in_prose(wrapper: Pair, marker: str) -> CallSyntax:
             State("AFTER_BARE", Sink.NOTHING, (_call(OFFERED, *_JOINER), semicolon), prose),
         ),
         spelling=Spelling(_WRITTEN, ("[",), (", ",), ("]",), dialect=PYTHON),
+        first_call=_header(_NAME),
         tokens=(opener, closer, marker),
         start="PARAGRAPH",
     )
@@ -143,7 +160,7 @@ def python_in_tags(wrapper: Pair, in_list: bool = False, arguments: Dialect = PY
     separator = on(one_of(",", ";"), IN_WRAPPER)
     between = (
         leave,
-        reopen,
+        opened_again(reopen),
         on(_header(_NAME), "TOOL_KEY", *BEGIN),
         envelope(USUAL_KEYS),
         separator,
@@ -171,5 +188,6 @@ def python_in_tags(wrapper: Pair, in_list: bool = False, arguments: Dialect = PY
             end=template("]" * in_list, closer),
             dialect=arguments,
         ),
+        first_call=_header(_NAME, optional("[", BLANKS)),
         tokens=(opener, closer),
     )

@@ -9,9 +9,9 @@ from ...machine.actions.nesting import closes, closes_or_strays, drop_stray_clos
 from ...machine.actions.prose import begin_citation, end_citation
 from ...spelling import template
 from ...states import CONTENT, REASONING, Edge, Level, Sink, State, go, on
-from ...terminals import Marker, as_terminal
+from ...terminals import BLANKS, Marker, as_terminal, followed_by
 from .channels import Channels, channel_turn
-from .common import NO_FRAMING, CallSyntax, Framing, Pair, TurnSyntax
+from .common import IN_THINKING, NO_FRAMING, CallSyntax, Framing, Pair, TurnSyntax
 
 PROMPT_OPENED = "PROMPT_OPENED"
 
@@ -40,6 +40,7 @@ class Answer(NamedTuple):
     framing: Framing = NO_FRAMING
     padding: str = ""
     always_written: bool = False
+    never_written: bool = False
 
 
 class _Parts(NamedTuple):
@@ -141,9 +142,10 @@ def _content_state(parts: _Parts) -> State:
 
 def _thinking_states(parts: _Parts) -> Iterator[State]:
     if parts.thinking:
-        yield State(
-            PROMPT_OPENED, Sink.NOTHING, (_opening(parts.thinking, REASONING),), (go(REASONING),)
-        )
+        first = [_opening(parts.thinking, REASONING)]
+        if parts.thinking.ended_by_call:  # With no thought before it, a call interrupts none.
+            first.append(parts.calls.edges[0])
+        yield State(PROMPT_OPENED, Sink.NOTHING, tuple(first), (go(REASONING),))
     for state, block in parts.blocks.items():
         edges = [block.framing.on(block.close, parts.calls.start, closes(Level.BLOCK))]
         edges += _citation_edges(parts.citation, state)
@@ -161,7 +163,8 @@ def _opening(block: ThinkingBlock | Answer, state: str) -> Edge:
 
 def _call_from_thinking(calls: CallSyntax) -> Edge:
     opener = calls.edges[0]
-    return opener._replace(actions=(closes(Level.BLOCK), *opener.actions))
+    terminal = (*opener.terminal, followed_by((BLANKS, *calls.first_call)))
+    return Edge(terminal, opener.to, (closes(Level.BLOCK), IN_THINKING, *opener.actions))
 
 
 def _citation_edges(citation: Pair | None, state: str) -> list[Edge]:
@@ -178,7 +181,7 @@ def _layout(parts: _Parts) -> Layout:
             template(block.open, after_open),
             template(before_close, block.close, after_close),
         )
-    answer = parts.answers[0] if parts.answers else Answer((), ())
+    answer = next((each for each in parts.answers if not each.never_written), Answer((), ()))
     content = template(answer.open, answer.padding), template(answer.padding, answer.close)
     end = template(parts.message_close)
     return Layout(reasoning, content, answer.always_written, gap=parts.before_calls, end=end)

@@ -16,6 +16,8 @@ class Typing(NamedTuple):
 
     # The value of the tag's `type` capture that marks a string. Any other marks JSON.
     string: str | None = None
+    # All the values that it is meant to have.
+    known: frozenset[str] = frozenset()
     # With no attribute and no schema, try JSON before keeping the text.
     guesses: bool = False
     # A first key with one of these names, which the tool lacks, may hold all the arguments.
@@ -49,8 +51,11 @@ def begins_value(typing: Typing) -> Action:
         types = schema.allowed_types(key.text) if schema else frozenset()
         may_nest = key.text in typing.nests and len(call.keys) == 1
         nests = may_nest and schema is not None and not schema.declares(key.text)
-        if "type" in lexeme.captures:
-            types = STRING if lexeme.captures["type"].text == typing.string else ANY_JSON
+        if stated := lexeme.captures.get("type"):
+            types = STRING if stated.text == typing.string else ANY_JSON
+            if stated.text not in typing.known:
+                message = f"{excerpt(stated.text)} stands where a type belongs, and was dropped."
+                context.warn(stated, "stray_text", message)
         elif not types and typing.guesses:
             types = ANY_TYPE
         elif not types:

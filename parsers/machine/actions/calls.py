@@ -4,6 +4,7 @@ from functools import cache
 
 from ...events import Diagnostic
 from ...readers.dialects import MalformedError
+from ...readers.scalars import excerpt
 from ...states import Action
 from ...terminals import Lexeme
 from ..calls import Call
@@ -25,6 +26,12 @@ def name_call(context: Context, lexeme: Lexeme) -> None:
     call.name = lexeme.captures.get("name", call.name)
     if "id" in lexeme.captures:
         call.id = lexeme.captures["id"].text
+    counter = lexeme.captures.get("number") or lexeme.captures.get("index")
+    if counter and not counter.text.isdecimal():
+        message = (
+            f"{excerpt(counter.text)} stands where the call's number belongs, and was dropped."
+        )
+        context.warn(counter, "stray_text", message)
     context.calls.commit(call)
 
 

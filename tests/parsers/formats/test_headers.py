@@ -25,7 +25,14 @@ def kimi(*calls, between=""):
 
 def test_kimi_k2_headers_are_ids():
     text = kimi((" functions.a.b-c:7\n", " {} "), ("moon:8", ""))
-    message = expect("<think>a" + text, "kimi_k2", ("a.b-c", {}), MOON, reasoning="a")
+    message = expect(
+        "<think>a" + text,
+        "kimi_k2",
+        ("a.b-c", {}),
+        MOON,
+        reasoning="a",
+        kinds=["call_in_reasoning"],
+    )
     assert [call.id for call in message.tool_calls] == ["functions.a.b-c:7", "moon:8"]
 
 
@@ -50,7 +57,13 @@ def gemma(call):
     ],
 )
 def test_gemma_variants(call):
-    expect("<|channel>thought\na" + gemma(call), "gemma4", TIDE, reasoning="a")
+    expect(
+        "<|channel>thought\na" + gemma(call),
+        "gemma4",
+        TIDE,
+        reasoning="a",
+        kinds=["call_in_reasoning"],
+    )
 
 
 def test_gemma_values():
@@ -88,7 +101,13 @@ def harmony(text):
 )
 @pytest.mark.parametrize("end", ["", "<call>", "<end>"])
 def test_harmony_headers(header, end):
-    expect(harmony(f"{header}<message>{JSON}{end}"), "harmony", TIDE)
+    kinds = ["call_in_reasoning"] * ("analysis" in header)
+    expect(harmony(f"{header}<message>{JSON}{end}"), "harmony", TIDE, kinds=kinds)
+
+
+def test_harmony_reports_stray_text_after_constrain():
+    text = harmony(f"<channel>commentary to=functions.tide <constrain>jsonify<message>{JSON}")
+    expect(text, "harmony", TIDE, kinds=["broken_header"])
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,14 @@ def test_glm_reads_either_spacing(name, space):
 
 def test_glm_variants():
     text = f"a<tool_call>tide{PORT}{DAYS}</tool_call>"
-    expect(text, "glm47", TIDE, reasoning="a", kinds=["missing_closer"], tools=TOOLS)
+    expect(
+        text,
+        "glm47",
+        TIDE,
+        reasoning="a",
+        kinds=["call_in_reasoning", "missing_closer"],
+        tools=TOOLS,
+    )
     expect("<tool_call>moon", "glm45", MOON, kinds=["missing_closer"], tools=TOOLS)
     expect("<tool_call>moon", "glm45", kinds=["cut_off_call"], tools=TOOLS, finish_reason="length")
     expect("<tool_call>mo", "glm45", kinds=["cut_off_call"], tools=TOOLS)
@@ -28,8 +35,16 @@ def test_glm_variants():
     ("name", "text"),
     [
         ("glm45", "<tool_call>f<arg_key>v</arg_key><arg_value>%s</arg_value></tool_call>"),
-        ("mimo", "<function=f><parameter=v>%s</parameter></function>"),
-        ("minimax_m2", "<invoke name=f><parameter name='v'>%s</parameter></invoke>"),
+        ("mimo", "<tool_call><function=f><parameter=v>%s</parameter></function></tool_call>"),
+        (
+            "seed_oss",
+            "<seed:tool_call><function=f><parameter=v>%s</parameter></function></seed:tool_call>",
+        ),
+        (
+            "minimax_m2",
+            "<minimax:tool_call><invoke name=f><parameter name='v'>%s</parameter></invoke>"
+            "</minimax:tool_call>",
+        ),
     ],
 )
 def test_values_are_verbatim(name, text):
@@ -41,7 +56,13 @@ def test_minimax_value_ended_by_the_next():
     text = (
         '<invoke name="tide">\n<parameter name="port">Brest\n<parameter name="days">2</parameter>'
     )
-    expect(text + "</invoke>", "minimax_m2", TIDE, kinds=["missing_closer"], **NOT_THINKING)
+    expect(
+        text + "</invoke>",
+        "minimax_m2",
+        TIDE,
+        kinds=["missing_opener", "missing_closer"],
+        **NOT_THINKING,
+    )
 
 
 def dsml(body, wrapper="tool_calls"):
@@ -66,7 +87,15 @@ JSON = '{"port": "Brest", "days": 2}'
 def test_dsml_variants(wrapper, tools):
     untyped = parameter("port", "Brest") + parameter("days", 2)
     text = dsml(f'{tide(untyped)}{tide(JSON)}<Dinvoke name="moon"/>', wrapper)
-    expect(text, "deepseek_v4", TIDE, TIDE, MOON, tools=tools)
+    expect(
+        text,
+        "deepseek_v4",
+        TIDE,
+        TIDE,
+        MOON,
+        tools=tools,
+        kinds=[] if wrapper else ["missing_opener"] * 3,
+    )
 
 
 def test_dsml_attributes_outrank_the_schema():
@@ -89,7 +118,13 @@ def test_only_two_newlines_before_a_dsml_block_are_framing():
 
 
 def test_dsml_block_before_the_end_of_reasoning():
-    expect("<think>a\n\n" + dsml(tide(JSON)), "deepseek_v4", TIDE, reasoning="a")
+    expect(
+        "<think>a\n\n" + dsml(tide(JSON)),
+        "deepseek_v4",
+        TIDE,
+        reasoning="a",
+        kinds=["call_in_reasoning"],
+    )
 
 
 def k3(text):
@@ -100,6 +135,13 @@ def k3(text):
 def test_kimi_k3_variants(start):
     calls = f'<<tools>><< call tool="tide" >><<json type="object">>{JSON}//json>>//call>>//tools>>'
     expect(k3(f"{start}b//response>>{calls}"), "kimi_k3", TIDE, reasoning="a", content="b")
+
+
+@pytest.mark.parametrize(("index", "kind"), [("one more", "number"), ("1", "a number")])
+def test_kimi_k3_reports_stray_text_in_attributes(index, kind):
+    argument = f'<<argument key="days" type="{kind}">>2//argument>>'
+    text = k3(f'//think>><<tools>><<call tool="tide" index="{index}">>{argument}//call>>//tools>>')
+    expect(text, "kimi_k3", ("tide", {"days": 2}), kinds=["stray_text"])
 
 
 def test_kimi_k3_unescapes_attributes_but_not_bodies():

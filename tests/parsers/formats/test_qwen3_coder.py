@@ -78,13 +78,16 @@ def test_only_a_string_streams():
 @pytest.mark.parametrize(
     "text",
     [
-        f"{FUNCTION}\n",
         f"<tool_call>{FUNCTION}</tool_call>".replace("\n", ""),
         '<tool_call><function=tide>{"port": "Brest", "days": 2}</function></tool_call>',
     ],
 )
 def test_variants(text):
     expect(f"a{text}b", FORMAT, TIDE, content="ab", tools=TOOLS)
+
+
+def test_a_missing_wrapper_is_repaired_and_named():
+    expect(f"a{FUNCTION}\nb", FORMAT, TIDE, content="ab", kinds=["missing_opener"], tools=TOOLS)
 
 
 def test_missing_closing_tags_are_repaired():
@@ -94,7 +97,15 @@ def test_missing_closing_tags_are_repaired():
 
 def test_a_call_ends_reasoning():
     text = f"a\n<tool_call>\n{FUNCTION}\n</tool_call>"
-    expect(text, FORMAT, TIDE, reasoning="a", tools=TOOLS, starts_in_reasoning=True)
+    expect(
+        text,
+        FORMAT,
+        TIDE,
+        reasoning="a",
+        kinds=["call_in_reasoning"],
+        tools=TOOLS,
+        starts_in_reasoning=True,
+    )
 
 
 def test_only_the_closer_missing():

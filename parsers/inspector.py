@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from ..machine import snapshot
-from ..machine.output import Move
-from ..stream import StreamParser, machine_of
+from .machine import snapshot
+from .machine.output import Move
+from .stream import StreamParser, machine_of
 
 FATES = ("unaccounted", "content", "reasoning", "name", "argument", "marker", "framing", "dropped")
 _CODES = {fate: bytes([code]) for code, fate in enumerate(FATES)}
