@@ -23,16 +23,21 @@ class Selection(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
+def named_format(asked: str) -> Format:
+    """`asked` is a name, or a definition as JSON text."""
+    limits.check_size(asked, "The format's definition")
+    try:
+        return resolve_format(asked)
+    except ValueError as error:
+        raise InputError(str(error)) from error
+
+
 def select_format(
     text: str, asked: str, starts_in_reasoning: bool | None, tools: object
 ) -> Selection:
     if asked == AUTO:
         return _detected(text, starts_in_reasoning, tools)
-    limits.check_size(asked, "The format's definition")
-    try:
-        format = resolve_format(asked)
-    except ValueError as error:
-        raise InputError(str(error)) from error
+    format = named_format(asked)
     definition = format.definition or {}
     unsaid = starts_in_reasoning is None and definition.get("starts_in_reasoning") is None
     if unsaid and not format.starts_in_reasoning and (sign := maybe_prompt_sign(text, format)):
@@ -44,7 +49,7 @@ def _detected(text: str, starts_in_reasoning: bool | None, tools: object) -> Sel
     best = maybe_best_detection(text, tools=tools)
     if best is None:
         usual = all_formats()[0]
-        note = f"auto chose {usual.name}, the most common format: no format finds a marker or call."
+        note = f"No format was recognised, so auto chose {usual.name}, the most common one."
         return Selection(usual, bool(starts_in_reasoning), notes=(note,))
     opened = best.starts_in_reasoning if starts_in_reasoning is None else starts_in_reasoning
     note = " ".join([f"auto chose {best.format}.", *best.reasons])

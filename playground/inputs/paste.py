@@ -26,6 +26,8 @@ class Paste(NamedTuple):
     finish_reason: str | None = None
     # The saved trace that the paste is, if it is one.
     trace: Trace | None = None
+    # The paste with its Markdown fence, if that may be part of the model's output.
+    fenced: str | None = None
 
 
 def from_chunks(chunks: Sequence[str], form: str, **more: Any) -> Paste:

@@ -14,8 +14,8 @@ def read_paste(source: str, *, raw: bool = False, tokenizer: str | None = None) 
     """Find the model's output in `source`. With `raw`, it is `source` as it stands."""
     if raw:
         return Paste(source)
-    text = source.removeprefix("\ufeff")
-    text, unwrapped = markdown.maybe_unwrap(text) or (text, ())
+    whole = source.removeprefix("\ufeff")
+    text, unwrapped = markdown.maybe_unwrap(whole) or (whole, ())
     paste = (
         saved.maybe_trace(text)
         or literals.maybe_literal(text, tokenizer)
@@ -27,6 +27,8 @@ def read_paste(source: str, *, raw: bool = False, tokenizer: str | None = None) 
     )
     if paste.trace:
         _check_can_be_sent(paste.trace)
+    if unwrapped and paste == Paste(text) and whole.lstrip().startswith(("```", "~~~")):
+        paste = replace(paste, fenced=whole.strip().replace("\r\n", "\n"))
     notes = (*unwrapped, *paste.notes)
     return paste._replace(notes=(*notes[:-1], f"{notes[-1]} {_RAW_HINT}") if notes else ())
 

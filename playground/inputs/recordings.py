@@ -4,9 +4,9 @@ import json
 from dataclasses import replace
 from typing import cast
 
-from parsers.inspection import read_tools
+from parsers.inspection import is_the_models_fence, read_tools
 from playground.inputs.chunking import cut, default_chunking, read_chunking
-from playground.inputs.format_selection import select_format
+from playground.inputs.format_selection import named_format, select_format
 from playground.inputs.forms.markdown import maybe_unwrap
 from playground.inputs.paste import Paste
 from playground.inputs.reader import read_paste
@@ -35,8 +35,16 @@ def read_source(source: str, settings: Settings) -> tuple[Paste, Settings]:
     limits.check_size(paste.text, "The model's output")
     if paste.trace:
         settings = _with_saved_settings(settings, paste.trace)
+    if paste.fenced and _is_the_models_fence(paste.text, settings):
+        note = "The call in the fence lacks its markers, so the fence is read as the model's own."
+        paste = Paste(paste.fenced, notes=(note,))
     recorded = "length" if paste.finish_reason == "length" else "stop"
     return paste, replace(settings, finish_reason=settings.finish_reason or recorded)
+
+
+def _is_the_models_fence(inside: str, settings: Settings) -> bool:
+    format = None if settings.format == AUTO else named_format(settings.format)
+    return is_the_models_fence(inside, format, tools_of(settings))
 
 
 def _with_saved_settings(settings: Settings, trace: Trace) -> Settings:
@@ -78,6 +86,7 @@ def recording_of(paste: Paste, settings: Settings) -> Recording:
         notes=(*paste.notes, *selection.notes),
         tool_parser=settings.tool_parser or None,
         reasoning_parser=settings.reasoning_parser or None,
+        detected=settings.format == AUTO,
     )
 
 

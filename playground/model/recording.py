@@ -26,6 +26,8 @@ class Recording(NamedTuple):
     # A real engine's own names for its parsers, in place of those that go with the format.
     tool_parser: str | None = None
     reasoning_parser: str | None = None
+    # The user named no format, so `format` is a guess.
+    detected: bool = False
 
     @classmethod
     def behind(cls, trace: Trace, format: Format) -> "Recording":
