@@ -28,7 +28,7 @@ def read_paste(source: str, *, raw: bool = False, tokenizer: str | None = None) 
     if paste.trace:
         _check_can_be_sent(paste.trace)
     if unwrapped and paste == Paste(text) and whole.lstrip().startswith(("```", "~~~")):
-        paste = replace(paste, fenced=whole.strip().replace("\r\n", "\n"))
+        paste = paste._replace(fenced=whole.strip().replace("\r\n", "\n"))
     notes = (*unwrapped, *paste.notes)
     return paste._replace(notes=(*notes[:-1], f"{notes[-1]} {_RAW_HINT}") if notes else ())
 
