@@ -141,6 +141,13 @@ class Format:
         )
 
     @cached_property
+    def opening(self) -> str:
+        """The marker that its template writes first in a call, or nothing if calls are bare."""
+        written = (*self.spelling.begin, *self.spelling.call)
+        first = next((p for p in written if not (isinstance(p, str) and p.isspace())), "")
+        return first if isinstance(first, str) and first in self.markers else ""
+
+    @cached_property
     def openers_in_reasoning(self) -> frozenset[str]:
         """The markers that open a call from inside the thinking block."""
         edges = self.by_name[REASONING].edges if self.thinking else ()

@@ -66,13 +66,14 @@ class Sample:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.tags = [*dict.fromkeys(f.marker for f in used_markers(text) if f.marker in owners())]
-        self.call_tags = [tag for tag in self.tags if tag not in turn_tokens()]
+        tags = [*dict.fromkeys(f.marker for f in used_markers(text) if f.marker in owners())]
+        self.call_tags = [tag for tag in tags if tag not in turn_tokens()]
+        self.last_tags = [tag for tag in tags if text.rstrip().endswith(tag)]
 
 
 def maybe_fit(sample: Sample, format: Format, tools: object) -> Fit | None:
     own = tags_of(format)
-    markers = [tag for tag in sample.call_tags or sample.tags if tag in own]
+    markers = [tag for tag in sample.call_tags or sample.last_tags if tag in own]
     markers += [word for word in _telling_words(format) if word in sample.text]
     if not markers and not (_needs_no_marker(format) and _UNMARKED.search(sample.text)):
         return None
@@ -84,6 +85,11 @@ def maybe_fit(sample: Sample, format: Format, tools: object) -> Fit | None:
     unexplained = _unexplained(text, message, format)
     telling = [marker for marker in markers if marker in own and not is_everyday(marker)]
     if not (calls or telling or unexplained < _weight(text) or _is_cut_off(message)):
+        return None
+    # A closer for an opener that this format never closes: some other model chose that tag.
+    if any(
+        f"</{tag[1:]}" in (message.content or "") and f"</{tag[1:]}" not in own for tag in telling
+    ):
         return None
     # Any model may put JSON in a fence, so that is no sign of a format that allows it.
     if not telling and "```" in format.literals and _FENCED.search(text):

@@ -8,10 +8,11 @@ here looks at what the client would get as content or reasoning.
 from typing import Any
 
 from ..format import Format
-from .call_fields import markers_in_values, odd_names
+from .call_fields import json_for_tags, markers_in_values, odd_names
+from .endings import cut_off_as_prose, maybe_nothing_sent
 from .finding import Diagnosis, Review
 from .parsed import Parsed
-from .prose_calls import calls_in_content, calls_in_reasoning, unfinished_at_the_end
+from .prose_calls import calls_in_content, calls_in_reasoning
 from .reported import notes, reported
 from .stray_markers import damaged_markers, misplaced_markers
 
@@ -26,9 +27,15 @@ _LEADING = (
     "malformed_call",
     "too_deep",
     "cut_off_call",
-    "foreign_marker",
     "call_as_content",
+    "foreign_marker",
 )
+# These only repeat what the first says.
+_FOLLOWS = {
+    "missing_opener": ("marker_leaked",),
+    "call_in_reasoning": ("marker_leaked",),
+    "cut_off_marker": ("marker_leaked",),
+}
 
 
 def diagnose(
@@ -48,10 +55,14 @@ def diagnose(
         *calls_in_reasoning(parsed),
         *misplaced_markers(parsed),
         *markers_in_values(parsed),
+        *json_for_tags(parsed),
         *odd_names(parsed),
-        *unfinished_at_the_end(parsed),
+        *cut_off_as_prose(parsed),
         *reported(parsed),
     ]
+    explained = {kind for each in found for kind in _FOLLOWS.get(each.kind, ())}
+    found = [each for each in found if each.kind not in explained]
+    found = found or list(filter(None, [maybe_nothing_sent(parsed)]))
     found.sort(key=_importance)
     if found and found[0].cause == "setup":
         # The output was read wrongly, so the rest cannot be held against the model.

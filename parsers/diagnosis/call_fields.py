@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ..definition.syntax.key_value import TOOL_JSON
 from ..detection.markers import tags_of
 from ..mentions import is_mention
 from ..readers.scalars import excerpt
@@ -25,6 +26,22 @@ def odd_names(parsed: Parsed) -> Iterator[Diagnosis]:
             message = f"{excerpt(name)} is taken for a tool's name, but no tool is named like that."
             yield model_fault("unknown_tool", message, start, start + len(name))
             return
+
+
+def json_for_tags(parsed: Parsed) -> Iterator[Diagnosis]:
+    """Formats whose tags state each value's type allow JSON in their place. The others do not."""
+    written = parsed.format.spelling.argument
+    if TOOL_JSON not in parsed.states_entered or any(
+        getattr(p, "name", "") == "type" for p in written
+    ):
+        return
+    regions = parsed.regions("argument")
+    start, end = next((r for r in regions if parsed.text.startswith("{", r.start)), (0, 0))
+    message = (
+        f"The arguments {parsed.quote(start, end)} are JSON, where {parsed.format.name} has tags. "
+        "Chunkscope's parser reads them anyway, but one that looks for the tags finds no arguments."
+    )
+    yield model_fault("wrong_argument_style", message, start, end)
 
 
 def markers_in_values(parsed: Parsed) -> Iterator[Diagnosis]:

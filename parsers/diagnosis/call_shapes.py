@@ -46,6 +46,8 @@ _SENTENCE_GOES_ON = re.compile(r"(?:</?\w+>)?[,;]? [a-z]{1,24}[ ,.]").match
 _ONLY_MARKUP = re.compile(r"(?:[\s`\]});,]|</?[^<>\n]{1,64}>)*+").fullmatch
 _TAG_BEFORE = re.compile(r"(<[^<>/\n][^<>\n]{0,64}>)[\s\[]*+\Z").search
 _BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"|[\[({]|([\])}])""")
+# The tag or bracket that a name stands in.
+_STILL_OPEN = re.compile(r'(?:<[^<>\n]*|\{\s*"(?:[^\n]*"|)|\[\s*)\Z').search
 _NEAR = 120
 
 
@@ -65,13 +67,16 @@ def maybe_call(parsed: Parsed, region: Region) -> CallText | None:
         for match in islice(pattern.finditer(text, *region), _MAX_CANDIDATES):
             code = code or Code(text, *region)
             start = match.start(match.lastindex or 0) if pattern is _DRESSED else match.start()
+            if pattern not in (_ENVELOPE, _PYTHON_LIST, _PYTHON_CALL):
+                opened = _STILL_OPEN(text, max(region.start, start - _NEAR), start)
+                start = opened.start() if opened else start
             span = code.around(start)
             before = text[max(region.start, start - _NEAR) : start]
             tag = _TAG_BEFORE(before)
             call = CallText(
                 name=next(name for name in match.groups() if name),
                 start=start,
-                end=_end_of_brackets(text, match, region.end),
+                end=_end_of_brackets(text, start, match.end(), region.end),
                 fenced=span is not None and text.startswith("```", span[0]),
                 tag=tag[1] if tag else None,
             )
@@ -108,13 +113,13 @@ def _offered(names: str) -> re.Pattern[str]:
     return re.compile("|".join(shapes))
 
 
-def _end_of_brackets(text: str, match: re.Match[str], limit: int) -> int:
-    """Where the first bracket in the match closes, or the match's end if it has none."""
-    if not any(bracket in match[0] for bracket in "[({"):
-        line_end = text.find("\n", match.end(), limit)
+def _end_of_brackets(text: str, start: int, end: int, limit: int) -> int:
+    """Where the first bracket in a range closes, or where its line ends if it has none."""
+    if not any(bracket in text[start:end] for bracket in "[({"):
+        line_end = text.find("\n", end, limit)
         return limit if line_end < 0 else line_end
     depth = 0
-    for found in _BRACKET.finditer(text, match.start(), limit):
+    for found in _BRACKET.finditer(text, start, limit):
         depth += -1 if found[1] else found[0] in "[({"
         if found[1] and depth <= 0:
             return found.end()

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 from ..detection import maybe_best_fit
 from ..detection.fit import Fit
+from ..detection.markers import used_markers
 from ..format import Format
+from ..formats.built_in import is_common
 from ..inspector import Inspector
 from ..readers.scalars import excerpt
 from ..schema import Parameters
@@ -43,6 +45,8 @@ class Parsed:
         self.held = parser.snapshot().held
         parser.finish(finish_reason)
         self.message = parser.message
+        step = inspector.maybe_step_state()
+        self.states_entered = {state for _, _, state in (step.moves if step else ())}
         self._regions: dict[str, list[Region]] = {}
         start = 0
         for end, fate in inspector.spans():
@@ -66,4 +70,9 @@ class Parsed:
         if self.detected or self.message.tool_calls:
             return None
         best = maybe_best_fit(self.text, self.tools)
-        return best if best and best.clean and best.format.name != self.format.name else None
+        if not (best and best.message and best.clean) or best.format.name == self.format.name:
+            return None
+        # A model that slips into a rare format's syntax is likelier than that format.
+        uses_own_opening = self.format.opening and self.format.opening in self.text
+        leaves_markup = next(used_markers(best.message.content or ""), None)
+        return None if leaves_markup or (uses_own_opening and not is_common(best.format)) else best

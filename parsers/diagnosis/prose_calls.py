@@ -3,25 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from ..detection.markers import tags_of, turn_tokens, used_markers
-from ..format import Format
+from ..detection.markers import is_everyday, tags_of, turn_tokens, used_markers
 from ..readers.scalars import excerpt
 from ..spelling import example
 from ..stream import parse
 from .call_shapes import CallText, maybe_call
-from .finding import MORE_TOKENS, Diagnosis, model_fault
+from .finding import Diagnosis, model_fault
 from .parsed import Parsed, Region
 
 _MAX_REPORTED = 20
 _CLOSER_NEXT = re.compile(r"[\s\]})]*+").match
-_BEGUN_CALL = re.compile(r"""\[?\s*\{\s*"(?:name|type|parameters|arguments)"|\[?[\w.-]+\(""").match
-
-
-def opening_of(format: Format) -> str:
-    """The marker that its template writes first in a call, or nothing if calls are bare."""
-    written = (*format.spelling.begin, *format.spelling.call)
-    first = next((part for part in written if not (isinstance(part, str) and part.isspace())), "")
-    return first if isinstance(first, str) and first in format.markers else ""
 
 
 def calls_in_content(parsed: Parsed) -> Iterator[Diagnosis]:
@@ -30,7 +21,7 @@ def calls_in_content(parsed: Parsed) -> Iterator[Diagnosis]:
         yield _as_content(parsed, call)
         if _lacks_its_opener(parsed, region, call):
             message = (
-                f"The call to {excerpt(call.name)} has no {opening_of(parsed.format)} before it. "
+                f"The call to {excerpt(call.name)} has no {parsed.format.opening} before it. "
                 "Parsers wait for that marker, so they send the whole call as content."
             )
             yield model_fault("missing_opener", message, call.start, call.end)
@@ -39,14 +30,14 @@ def calls_in_content(parsed: Parsed) -> Iterator[Diagnosis]:
 
 
 def _as_content(parsed: Parsed, call: CallText) -> Diagnosis:
-    format, opening = parsed.format, opening_of(parsed.format)
-    where = "has no marker"
+    format, opening = parsed.format, parsed.format.opening
+    where = "has no marker" if opening else f"is not written as {format.name} expects"
     if call.fenced:
         where = "stands in a Markdown fence"
     elif call.tag:
         where = f"stands in {call.tag}"
     elif next(used_markers(parsed.text, max(call.start - 1, 0), call.end), None):
-        where = "is not in this format"
+        where = "is not a whole call"
     needs = f", and {format.name} looks for {opening}" if opening else ""
     message = (
         f"The call to {excerpt(call.name)} reached the client as content: "
@@ -60,14 +51,16 @@ def _as_content(parsed: Parsed, call: CallText) -> Diagnosis:
 
 def _lacks_its_opener(parsed: Parsed, region: Region, call: CallText) -> bool:
     """The format's own markers stand in the call or right after it, but not its first one."""
-    opening, own = opening_of(parsed.format), tags_of(parsed.format)
+    opening, own = parsed.format.opening, tags_of(parsed.format)
     if not opening or call.fenced or opening in parsed.text[region.start : call.end]:
         return False
     blanks = _CLOSER_NEXT(parsed.text, region.end)
     reach = (blanks.end() if blanks else region.end) + max(map(len, own), default=0)
     after = used_markers(parsed.text, call.start, reach, also=own)
     return any(
-        found.marker in own and found.marker != opening and found.marker not in turn_tokens()
+        found.marker in own
+        and not is_everyday(found.marker)
+        and found.marker not in (opening, *turn_tokens())
         for found in after
         if blanks and found.start <= blanks.end()
     )
@@ -117,29 +110,3 @@ def _maybe_name_of_call(parsed: Parsed, region: Region) -> str | None:
         return None
     call = maybe_call(parsed, region)
     return call.name if call else None
-
-
-def unfinished_at_the_end(parsed: Parsed) -> Iterator[Diagnosis]:
-    """The stream ended while the parser could not yet tell, so it released the text as prose."""
-    held, message = parsed.held.strip(), parsed.message
-    said = message.tool_calls or message.content or message.diagnostics
-    if parsed.was_cut_off and not said and (markers := parsed.regions("marker")):
-        sentence = f"The output ends after {parsed.quote(*markers[-1])}, before any call or answer."
-        yield model_fault("cut_off_marker", sentence, *markers[-1])._replace(remedy=MORE_TOKENS)
-    channel = "content" if (message.content or "").rstrip().endswith(held) else "reasoning"
-    if not held or not (getattr(message, channel) or "").rstrip().endswith(held):
-        return
-    own = (*tags_of(parsed.format), *filter(None, [opening_of(parsed.format)]))
-    marker = next((tag for tag in own if tag.startswith(held) or held.startswith(tag)), None)
-    start = len(parsed.text.rstrip()) - len(held)
-    if marker and (
-        parsed.was_cut_off or (len(held) > 2 and not (held.isalpha() or held.startswith(marker)))
-    ):
-        kind, what = "cut_off_marker", f"the start of {marker}"
-    elif _BEGUN_CALL(held) or (parsed.was_cut_off and held[0] in "[{"):
-        kind, what = "cut_off_call", "the start of a call"
-    else:
-        return
-    sentence = f"The output ends in {excerpt(held)}, {what}. The client gets it as {channel}."
-    finding = model_fault(kind, sentence, start, start + len(held))
-    yield finding._replace(remedy=MORE_TOKENS) if parsed.was_cut_off else finding

@@ -80,7 +80,7 @@ def _sentence(parsed: Parsed, diagnostic: Diagnostic) -> str:
     if kind in _CONSEQUENCES:
         return f"{message} {_CONSEQUENCES[kind]}"
     if kind == "malformed_call":
-        near = max(start, end - _BEFORE), end + _AFTER
+        near = max(end - _BEFORE, 0), end + _AFTER
         return f"{message} The text there is {parsed.quote(*near)}.{_resemblance(parsed, *near)}"
     if kind == "stray_text" and message.startswith("This text"):
         return (

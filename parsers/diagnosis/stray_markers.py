@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..detection.damage import Damage, call_tokens, maybe_residue, repair_look_alikes
-from ..detection.markers import Code, Found, is_everyday, owners, tags_of, used_markers
+from ..detection.markers import Code, Found, is_everyday, owners, tags_of, turn_tokens, used_markers
 from ..format import Format
 from ..formats import all_formats
 from ..readers.scalars import excerpt
@@ -14,6 +14,8 @@ from .parsed import Parsed, Region
 _MAX_REGIONS = 200
 _MAX_OWNERS_NAMED = 3
 _NEXT_MARKER = 64
+_REASONING_PARSER = "Run a reasoning parser for this model before the tool parser."
+_STOP_TOKEN = "Check that the format is this model's, and that the server stops at that token."
 _RAW_TEXT = "Capture the raw text again. If the model itself wrote this, check its tokenizer."
 
 
@@ -109,7 +111,17 @@ def _foreign(parsed: Parsed, found: list[Found], fate: str) -> Diagnosis:
     if better and formats == [better.format]:
         remedy = f"Choose the format {names}, and that parser on the server. It reads the calls."
         return Diagnosis("foreign_marker", message, start, end, "setup", remedy)
+    if not format.thinking and any(marker in _thinking_markers(each) for each in formats):
+        return Diagnosis("foreign_marker", message, start, end, "setup", _REASONING_PARSER)
+    if marker in turn_tokens() and not parsed.text[end:].strip():
+        return Diagnosis("foreign_marker", message, start, end, "setup", _STOP_TOKEN)
     return model_fault("foreign_marker", message, start, end)
+
+
+def _thinking_markers(format: Format) -> list[str]:
+    return [
+        spell(side) for block in format.thinking_blocks for side in (block.opener, block.closer)
+    ]
 
 
 def _owners_of_most(found: list[Found]) -> list[Format]:

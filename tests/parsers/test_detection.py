@@ -34,6 +34,7 @@ def test_stopping_at_the_best_changes_no_answer(name):
     [
         *("", "Hello.", "[1] a < b, f(x)", "```py\nimport functools\n```"),
         'Here.\n```json\n[{"name": "f", "arguments": {}}]\n```',
+        '<function_call>{"name": "f", "arguments": {}}</function_call>',
         "Write `<tool_call>` first, and </think> only after thinking.",
     ],
 )

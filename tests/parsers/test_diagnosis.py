@@ -39,6 +39,12 @@ MODEL = [
         "foreign_marker",
         "minimax_m2",
     ),
+    (f"<function_call>{CALL}</function_call>", "hermes", "call_as_content", "in <function_call>"),
+    ('<|channel|>commentary<|message|>{"a": 1}<|call|>', "harmony", "call_as_content", "no tool"),
+    ('<tool_call>tide\n{"port": "Brest"}</tool_call>', "glm47", "wrong_argument_style", "are JSON"),
+    ("[TOOL_CALLS][]", "mistral", "empty_wrapper", "No call follows [TOOL_CALLS]"),
+    ("<think>It is noon.</think>", "hermes", "no_answer", "no answer or call"),
+    ("Checking.<|tool_call_be", "hermes", "cut_off_marker", "the start of <|tool_call_begin|>"),
     ("Done.<|endofturn|>", "hermes", "foreign_marker", "no known format"),
     ("Checking.<tool_ca", "hermes", "cut_off_marker", "the start of <tool_call>"),
     ("<tool_call>tide port</arg_key></tool_call>", "glm47", "malformed_call", "then <arg_key>"),
@@ -54,6 +60,8 @@ MODEL = [
     ),
 ]
 SETUP = [
+    ("<think>Hm.</think>[moon()]", "pythonic", "foreign_marker", "<think>"),
+    ("Noon.<|eot_id|>", "hermes", "foreign_marker", "llama3_json"),
     ("thought\nHm.Noon.", "gemma4", "stripped_markers", "'thought\\n'"),
     ("call:tide{port:Brest}", "gemma4", "stripped_markers", "gemma4"),
     ("analysisHm.assistantfinalNoon.", "harmony", "stripped_markers", "assistantfinal"),

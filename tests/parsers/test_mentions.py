@@ -3,7 +3,6 @@
 import pytest
 
 from parsers import StreamParser, format_names, write
-from parsers.diagnosis.prose_calls import opening_of
 from parsers.inspection import get_format
 from tests.parsers.support import MOON, TOOLS, expect
 
@@ -15,7 +14,7 @@ ENDED_BY_CALLS = [
 @pytest.mark.parametrize("name", ENDED_BY_CALLS)
 @pytest.mark.parametrize("thought", ["No need for a %s here.", "Hm.\n%s\nNo, wait", "Then %s"])
 def test_an_opener_in_thinking_waits_for_a_real_call(name, thought):
-    reasoning = thought % opening_of(get_format(name))
+    reasoning = thought % get_format(name).opening
     text = write(name, reasoning=reasoning, content="Sun.")
     expect(text, name, reasoning=reasoning, content="Sun.", tools=TOOLS, every_split=False)
 
