@@ -5,6 +5,7 @@ import json
 import pytest
 
 from parsers import format_names
+from parsers.inspection import get_format
 from playground.learn import gallery
 from playground.learn.formats import format_page
 from playground.learn.lessons import load_lessons
@@ -52,7 +53,7 @@ def test_a_formats_page_and_diagram_match_its_run(name):
     assert "".join(text for text, _ in page["sample"]) == trace["text"]
     assert (len(trace["result"]["tool_calls"]), trace["findings"]) == (2, [])
     assert page["traps"]
-    assert page["flags"]["vLLM"]
+    assert bool(page["flags"]["vLLM"]) == bool(get_format(name).parsers_in("vllm").tool_parsers)
     spelled = [step["moves"] for step in trace["steps"] if isinstance(step.get("moves"), list)]
     moves = [move for each in spelled for move in each]
     assert moves
