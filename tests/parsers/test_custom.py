@@ -19,6 +19,7 @@ def defined(base="hermes", **rest):
 
 
 @pytest.mark.parametrize("name", format_names())
+@pytest.mark.slow
 def test_any_formats_markers_can_all_be_renamed(name):
     old = [marker for marker in get_format(name).markers if marker.startswith(("<", "["))]
     format = defined(name, markers={marker: f"«{n}(.*)»" for n, marker in enumerate(old)})

@@ -81,6 +81,7 @@ def test_a_printed_definition_is_the_format(name, renamed):
 
 
 @every_format
+@pytest.mark.slow
 def test_any_formats_markers_can_all_be_renamed(name):
     old = [marker for marker in get_format(name).markers if marker.startswith(("<", "["))]
     format = dialect(name, rename={marker: f"«{n}{{name}}(.*)»" for n, marker in enumerate(old)})

@@ -23,6 +23,7 @@ def test_each_sample_is_its_own_format(name):
 
 
 @pytest.mark.parametrize("name", format_names())
+@pytest.mark.slow
 def test_stopping_at_the_best_changes_no_answer(name):
     sample = SAMPLES[name]
     for text in (sample, sample[:-40], SAMPLES["hermes"] + sample, sample + SAMPLES["pythonic"]):

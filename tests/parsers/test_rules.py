@@ -9,7 +9,7 @@ from parsers.formats import get_format
 from tests.parsers.samples import SAMPLES
 from tests.parsers.support import MOON, TIDE, TOOLS, calls, checked, random_chunks, stream, tool
 
-pytestmark = pytest.mark.parametrize("name", format_names())
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("name", format_names())]
 
 NOISE = [*"\"'\\{}[](),:;=<>\n 0-.é\0", "\n\n", "\\u", "\ud83d", "null", "moon()", '"name"', "x="]
 OPTIONS = st.fixed_dictionaries(
@@ -73,7 +73,6 @@ def test_an_end_of_turn_token_changes_nothing(name):
             assert checked(SAMPLES[name] + ending, name, tools=TOOLS, every_split=False) == plain
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("reason", ["stop", "length"])
 def test_truncation_never_invents_anything(name, reason):
     text = SAMPLES[name]

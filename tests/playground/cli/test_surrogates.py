@@ -30,6 +30,7 @@ def assert_escaped(done, status=0):
 
 
 @pytest.mark.parametrize("command", COMMANDS, ids=" ".join)
+@pytest.mark.slow
 def test_in_the_output_and_the_tools(chunkscope, tools, command):
     assert_escaped(chunkscope(*command, "-", "--tools", tools, stdin=json.dumps(OUTPUT)))
 
