@@ -6,16 +6,18 @@ from typing import Any, NamedTuple
 
 from .format import Format
 from .formats import FormatSpec, resolve_format
+from .loading import SpelledNumber, check_depth, load
 from .message import Message, ToolCall
 from .readers.dialects import Dialect
 from .readers.scalars import excerpt
 from .schema import TYPE_OF_VALUE
 from .spelling import Keys, Spelling, Template
 from .stream import parse
-from .tools import check_depth, load
 
 # Templates do not tell integers from other numbers.
-_TYPES = TYPE_OF_VALUE | {int: "number"}
+_TYPES = TYPE_OF_VALUE | {int: "number", SpelledNumber: "number"}
+# What the formats and the other APIs call a call's arguments.
+_ARGUMENT_KEYS = ("arguments", "parameters", "input", "args")
 
 
 class _Call(NamedTuple):
@@ -63,14 +65,16 @@ def _read_call(call: ToolCall | Mapping[str, Any], index: int) -> _Call:
     if isinstance(fields.get("function"), Mapping):
         fields = {**fields, **fields["function"]}
     name, what = fields.get("name"), f"the arguments of call {index}"
-    arguments = load(fields.get("arguments"), what) or {}
+    given = next(filter(None, map(fields.get, _ARGUMENT_KEYS)), None)
+    arguments = load(given, what, exact=True) or {}
     if not isinstance(name, str) or not isinstance(arguments, dict):
         raise ValueError(
             f"Call {index} needs a string for its name and an object for its arguments."
         )
     check_depth(arguments, what)
     try:
-        arguments = json.loads(json.dumps(arguments, allow_nan=False, ensure_ascii=False))
+        json.dumps(arguments, allow_nan=False)
+        arguments = load(_json(arguments), what, exact=True)
     except (TypeError, ValueError) as error:
         raise ValueError(f"JSON cannot hold {what}: {error}.") from None
     return _Call(name, arguments, str(fields.get("id") or index))
@@ -148,6 +152,14 @@ def _literal(value: object, dialect: Dialect) -> str:
 
 
 def _json(value: object) -> str:
+    """As `json.dumps`, which cannot be told to keep a number's spelling."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_json, value))}]"
+    if isinstance(value, dict):
+        keys = (_json(key if isinstance(key, str) else _json(key)) for key in value)
+        return "{" + ", ".join(map("{}: {}".format, keys, map(_json, value.values()))) + "}"
+    if isinstance(value, SpelledNumber):
+        return repr(value)
     return json.dumps(value, ensure_ascii=False)
 
 

@@ -14,7 +14,7 @@ from ..definition.marker_rules import MAX_LITERAL, is_literal
 from ..definition.mistakes import choose_from, mistake, quoted
 from ..definition.reading import read
 from ..format import Format
-from ..tools import check_depth, load
+from ..loading import check_depth, load
 from .built_in import definition_of, get_format, is_format_name, with_base
 
 # As compact JSON. The longest built-in definition has under 2,000 characters.

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from ..loading import check_depth, load
 from ..schema import Schema
-from ..tools import check_depth, load
 
 _TYPES = ("text", "json_object", "json_schema", "structural_tag")
 _LABELS = {"name", "description", "strict"}

@@ -6,10 +6,11 @@ beside it, and every required key is among the `properties`.
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..schema import ANY_TYPE, Schema, allowed_types, resolve
+from ..schema import ANY_TYPE, Schema, resolve, shared_types, types_named
 
 DEFINED = "#/$defs/"
 # Merging can multiply a schema's size. Real ones have a few thousand parts at most.
@@ -21,11 +22,17 @@ _SHAPES: dict[str, type] = {"properties": dict, "patternProperties": dict, "$ref
 _SHAPES |= dict.fromkeys(("required", "enum", "anyOf", "oneOf", "allOf", "prefixItems"), list)
 _COUNTS = ("minItems", "maxItems", "minLength", "maxLength")
 _SHAPES |= dict.fromkeys(_COUNTS, int)
+_BOUNDS = dict.fromkeys(("minimum", "exclusiveMinimum", "minItems", "minLength"), max)
+_BOUNDS |= dict.fromkeys(("maximum", "exclusiveMaximum", "maxItems", "maxLength"), min)
 _NOUNS = {dict: "an object", list: "a list", str: "a string", int: "a whole number"}
 
 
 class _SchemaError(Exception):
     """What is wrong with a schema. `Definitions.adopt` adds whose it is."""
+
+
+class _ConflictError(_SchemaError):
+    """No value fits two schemas that must both hold."""
 
 
 @dataclass
@@ -48,7 +55,7 @@ class Definitions:
 
     def adopt_parameters(self, tool: dict[str, Any]) -> Schema:
         schema, what = {"type": "object", **tool["parameters"]}, f"the tool {tool['name']!r}"
-        if "object" not in _types_named(schema["type"] or "object"):
+        if "object" not in types_named(schema["type"] or "object"):
             raise ValueError(f'The parameters of {what} must have the type "object".')
         return self.adopt({**schema, "type": "object"}, what)
 
@@ -84,9 +91,7 @@ class _Rewriter:
         return schema
 
     def _plain(self, value: object) -> Schema:
-        self._parts += 1
-        if self._parts > MAX_PARTS:
-            raise _SchemaError(f"it expands to more than {MAX_PARTS:,} parts")
+        self._count_part()
         node = _checked(value)
         if node.pop("nullable", None) is True:
             return {"anyOf": [self._plain(node), {"type": "null"}]}
@@ -95,11 +100,26 @@ class _Rewriter:
         if "$ref" in node:
             return {"$ref": DEFINED + self._name(node["$ref"])}
         if options := node.pop("anyOf", None) or node.pop("oneOf", None):
-            return {"anyOf": [self._plain(_merged(node, _checked(o))) for o in options]}
+            return {"anyOf": self._possible(node, options)}
         values = [node["const"]] if "const" in node else node.get("enum", [])
         if any(isinstance(value, dict | list) for value in values):
             return {"anyOf": [_exactly(value) for value in values]}
         return self._with_plain_children(node)
+
+    def _possible(self, node: Schema, options: list[object]) -> list[Schema]:
+        """Each option with the constraints that stand beside it, unless they rule it out."""
+        possible = []
+        for option in options:
+            with suppress(_ConflictError):
+                possible.append(self._plain(_merged(node, _checked(option))))
+        if not possible:
+            raise _ConflictError("no option fits the constraints beside it, so no value fits")
+        return possible
+
+    def _count_part(self) -> None:
+        self._parts += 1
+        if self._parts > MAX_PARTS:
+            raise _SchemaError(f"it expands to more than {MAX_PARTS:,} parts")
 
     def _intersection(self, node: Schema) -> Schema:
         parts = [_checked(part) for part in node.pop("allOf", [])]
@@ -162,7 +182,7 @@ def _leave_open(node: Schema) -> None:
     """Given a constraint but no word on the members, xgrammar would allow only `[]` or `{}`."""
     if node.keys() <= {"type", "title", "description", "default"}:
         return
-    kinds = _types_named(node.get("type"))
+    kinds = types_named(node.get("type"))
     if "array" in kinds and "prefixItems" not in node:
         node.setdefault("items", True)
     if ("object" in kinds or "required" in node) and "properties" not in node:
@@ -202,30 +222,56 @@ def _check_satisfiable(node: Schema) -> None:
             raise _SchemaError(f'"{low}" must be between 0 and "{high}"')
 
 
-def _types_named(name: object) -> frozenset[str]:
-    """The JSON types that the parser takes a `type` keyword to mean."""
-    return allowed_types({"additionalProperties": {"type": name}}, "")
-
-
 def _standard_type(name: object) -> object:
     if isinstance(name, list):
-        return [_standard_type(str(item)) for item in name]
-    for known in _types_named(name):
-        return known
+        return list(dict.fromkeys(each for item in name for each in _standard_types(str(item))))
+    types = _standard_types(name)
+    return types if len(types) > 1 else types[0]
+
+
+def _standard_types(name: object) -> list[str]:
+    if types := sorted(types_named(name)):
+        return types
     raise _SchemaError(f"{name!r} is not a type. Choose from: {', '.join(sorted(ANY_TYPE))}")
 
 
 def _merged(first: Schema, second: Schema) -> Schema:
-    """Both schemas' keys and requirements. On any other keyword, the second wins."""
+    """What both schemas allow. Of two patterns, formats or the like, the second is kept."""
     merged = first | second
-    if "properties" in first and "properties" in second:
-        ours, theirs = first["properties"], second["properties"]
-        shared = [key for key in ours if key in theirs and False not in (ours[key], theirs[key])]
-        both = {key: _merged(_checked(ours[key]), _checked(theirs[key])) for key in shared}
-        merged["properties"] = ours | theirs | both
-    if "required" in first and "required" in second:
-        merged["required"] = list(dict.fromkeys(first["required"] + second["required"]))
+    for keyword in first.keys() & second.keys():
+        merged[keyword] = _both(keyword, first[keyword], second[keyword])
+        if keyword in ("type", "enum") and not merged[keyword]:
+            raise _ConflictError(f'its parts have no "{keyword}" in common, so no value fits')
     return merged
+
+
+def _both(keyword: str, ours: Any, theirs: Any) -> object:
+    if keyword == "type":
+        types = sorted(shared_types(map(types_named, (ours, theirs))))
+        return types[0] if len(types) == 1 else types
+    if keyword == "enum":
+        allowed = {json.dumps(value, sort_keys=True) for value in ours}
+        return [value for value in theirs if json.dumps(value, sort_keys=True) in allowed]
+    if keyword == "required":
+        return list(dict.fromkeys(ours + theirs))
+    if keyword == "properties":
+        shared = {key: _both_schemas(ours[key], theirs[key]) for key in ours if key in theirs}
+        return ours | theirs | shared
+    if keyword in ("anyOf", "oneOf"):
+        if len(ours) * len(theirs) > MAX_PARTS:
+            raise _SchemaError(f"it expands to more than {MAX_PARTS:,} parts")
+        return [{"allOf": [one, other]} for one in ours for other in theirs]
+    if keyword in _ONE_SCHEMA and not (isinstance(ours, list) or isinstance(theirs, list)):
+        return _both_schemas(ours, theirs)
+    if keyword in _BOUNDS:
+        return _BOUNDS[keyword](ours, theirs)
+    return theirs
+
+
+def _both_schemas(ours: object, theirs: object) -> object:
+    if ours is False or theirs is False:
+        return False
+    return theirs if ours == theirs else {"allOf": [ours, theirs]}
 
 
 def _exactly(value: object) -> Schema:

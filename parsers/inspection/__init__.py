@@ -11,11 +11,12 @@ from ..formats import (
     resolve_format,
 )
 from ..inspector import Inspector, StepState
+from ..loading import load, load_loosely
 from ..prompt import maybe_prompt_sign
 from ..readers.literal import maybe_python_literal
-from ..schema import TYPE_OF_VALUE
+from ..schema import TYPE_OF_VALUE, types_named
 from ..spelling import ARGUMENTS, ENVELOPE, VALUE, Slot, Spelling, Template, spell, text_of
-from ..tools import load, read_tools
+from ..tools import read_offer, read_tools
 from .on_demand import (
     constrains_answer,
     definition_schema,
@@ -53,12 +54,15 @@ __all__ = [
     "is_format_name",
     "is_the_models_fence",
     "load",
+    "load_loosely",
     "maybe_best_detection",
     "maybe_prompt_sign",
     "maybe_python_literal",
+    "read_offer",
     "read_tools",
     "resolve_format",
     "spell",
     "text_of",
     "tools_for",
+    "types_named",
 ]

@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError, validators
@@ -11,6 +11,7 @@ from jsonschema.exceptions import best_match
 from jsonschema.protocols import Validator
 from referencing import Registry
 
+from parsers.inspection import types_named
 from playground.analysis.patterns import compile_pattern
 from playground.model.messages import Tool
 
@@ -53,12 +54,13 @@ class SchemaChecker:
                 **Draft202012Validator.VALIDATORS,
                 **{key: partial(_if_few_members, key) for key in _QUADRATIC},
                 "pattern": self._pattern,
+                "type": _type,
                 "uniqueItems": _unique_items,
             }
             if '"patternProperties"' in text:
                 keywords |= dict.fromkeys(_UNBOUNDED, lambda *_: None)
             timed = {key: self._timed(keyword) for key, keyword in keywords.items()}
-            extended = validators.extend(Draft202012Validator, timed)  # type: ignore[no-untyped-call]
+            extended = validators.extend(Draft202012Validator, timed, type_checker=_Types())  # type: ignore[no-untyped-call]
             # A subschema of `true` or `false` has no keyword at which to look at the clock.
             extended.descend = self._timed(extended.descend)
             schema = json.loads(text, object_hook=_without_draft)
@@ -90,6 +92,27 @@ def _without_draft(node: dict[str, object]) -> dict[str, object]:
     if isinstance(node.get("$schema"), str):
         del node["$schema"]
     return node
+
+
+class _Types:
+    """A type checker that takes types as the parser does, so also as `int` or `STRING`."""
+
+    def is_type(self, value: object, name: object) -> bool:
+        stock = Draft202012Validator.TYPE_CHECKER
+        if name in ("any", "Any"):
+            return True
+        if not (types := _meaning(str(name))):
+            raise ValueError(f"{name!r} is not a type")
+        return any(stock.is_type(value, each) for each in types)
+
+
+_meaning = lru_cache(maxsize=64)(types_named)
+
+
+def _type(validator: Any, name: Any, value: object, schema: Any) -> Iterator[ValidationError]:
+    """With OpenAPI's `nullable`, which Gemini's schemas use."""
+    if not (value is None and schema.get("nullable") is True):
+        yield from Draft202012Validator.VALIDATORS["type"](validator, name, value, schema)
 
 
 def _if_few_members(

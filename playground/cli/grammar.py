@@ -5,7 +5,7 @@ import json
 
 from parsers.inspection import format_for_architecture
 from playground.cli.options import read_format
-from playground.cli.output import print_json
+from playground.cli.output import print_json, print_notes
 from playground.inputs.files import read_file
 from playground.model import limits
 from playground.model.errors import InputError
@@ -36,7 +36,9 @@ def run(args: argparse.Namespace) -> None:
     format = _format(args)
     texts = {name: _maybe_read(name, getattr(args, name)) for name in _FILES}
     request = GrammarRequest(format, architecture=args.architecture, ebnf=args.ebnf, **texts)
-    text = operations.GRAMMAR(request)["grammar"]
+    reply = operations.GRAMMAR(request)
+    print_notes(reply.get("notes", []))
+    text = reply["grammar"]
     if args.ebnf:
         print(text, end="")
     else:

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from typing import cast
 
-from parsers.inspection import is_the_models_fence, read_tools
+from parsers.inspection import is_the_models_fence, read_offer
 from playground.inputs.chunking import cut, default_chunking, read_chunking
 from playground.inputs.format_selection import named_format, select_format
 from playground.inputs.forms.markdown import maybe_unwrap
@@ -57,16 +57,22 @@ def _with_saved_settings(settings: Settings, trace: Trace) -> Settings:
     return replace(settings, tools=settings.tools or json.dumps(trace["tools"]))
 
 
-def tools_of(settings: Settings) -> list[Tool] | None:
+def offer_of(tools: str | None) -> tuple[list[Tool] | None, tuple[str, ...]]:
+    """The tools in a user's text, and notes on the parts of it that are not used."""
     try:
-        fenced = maybe_unwrap(settings.tools or "")
-        return cast(list[Tool] | None, read_tools(fenced[0] if fenced else settings.tools))
+        fenced = maybe_unwrap(tools or "")
+        offer = read_offer(fenced[0] if fenced else tools)
     except ValueError as error:
         raise InputError(str(error)) from error
+    return cast(list[Tool] | None, offer.tools), offer.notes
+
+
+def tools_of(settings: Settings) -> list[Tool] | None:
+    return offer_of(settings.tools)[0]
 
 
 def recording_of(paste: Paste, settings: Settings) -> Recording:
-    tools = tools_of(settings)
+    tools, on_tools = offer_of(settings.tools)
     selection = select_format(paste.text, settings.format, settings.starts_in_reasoning, tools)
     chunking = read_chunking(settings.chunking) if settings.chunking else default_chunking(paste)
     cuts = cut(paste, chunking, markers=selection.format.tokens, tokenizer=settings.tokenizer)
@@ -83,7 +89,7 @@ def recording_of(paste: Paste, settings: Settings) -> Recording:
         else "length",
         chunking=str(chunking),
         tokenizer=settings.tokenizer if chunking.kind == "tokens" else None,
-        notes=(*paste.notes, *selection.notes),
+        notes=(*paste.notes, *on_tools, *selection.notes),
         tool_parser=settings.tool_parser or None,
         reasoning_parser=settings.reasoning_parser or None,
         detected=settings.format == AUTO,

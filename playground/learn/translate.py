@@ -10,6 +10,8 @@ from playground.inputs.tokenizers import token_ends
 from playground.model import limits
 from playground.model.errors import InputError
 
+_NAMING_KEYS = ("id", "call_id", "type", "index", "name", "function", "arguments")
+
 
 class PageInput(TypedDict):
     """What the page needs to step through a text."""
@@ -31,15 +33,25 @@ def translate(
     limits.check_size(reasoning + content + calls, "The message")
     try:
         chosen = dict.fromkeys(map(get_format, formats))
-        tool_calls = load(calls, "the calls") or []
-        if not (
-            isinstance(tool_calls, list) and all(isinstance(call, dict) for call in tool_calls)
-        ):
-            raise ValueError('The calls must be a list, as in [{"name": "moon", "arguments": {}}].')
-        tools_for(tool_calls)
+        tool_calls = _read_calls(calls)
     except ValueError as error:
         raise InputError(str(error)) from error
     return [_written(format, reasoning, content, tool_calls, tokenizer) for format in chosen]
+
+
+def _read_calls(text: str) -> list[Any]:
+    calls = load(text, "the calls", exact=True) or []
+    if not (isinstance(calls, list) and all(isinstance(call, dict) for call in calls)):
+        raise ValueError('The calls must be a list, as in [{"name": "moon", "arguments": {}}].')
+    for index, call in enumerate(calls):
+        fields = call | call["function"] if isinstance(call.get("function"), dict) else call
+        others = [key for key in fields if fields[key] and key not in _NAMING_KEYS]
+        has_arguments = tools_for([call])[0]["parameters"]["properties"]
+        if not has_arguments and others:
+            raise ValueError(
+                f'Call {index} has {others[0]!r:.40}, which is not read. Use "arguments".'
+            )
+    return calls
 
 
 def _written(

@@ -4,7 +4,9 @@ import json
 from collections.abc import Mapping
 
 import parsers
-from parsers.inspection import constrains_answer, load, resolve_format
+from parsers.inspection import constrains_answer, load_loosely, resolve_format
+from playground.inputs.forms.markdown import maybe_unwrap
+from playground.inputs.recordings import offer_of
 from playground.model import limits
 from playground.model.errors import InputError
 
@@ -33,8 +35,9 @@ def grammar_text(
         (structured_outputs, "The structured outputs' JSON"),
     ):
         limits.check_size(text or "", what)
+    fenced = maybe_unwrap(tools or "")
     try:
-        body = _as_request(load(tools, "the tools"))
+        body = _as_request(load_loosely(fenced[0] if fenced else tools, "the tools"))
         answer = {
             key: text if text and text.strip() else body.get(key)
             for key, text in [
@@ -49,6 +52,11 @@ def grammar_text(
         raise InputError(str(error)) from error
 
 
+def notes_on(tools: str | None) -> list[str]:
+    """What of the tools was left out of their grammar."""
+    return list(offer_of(tools)[1])
+
+
 def architectures(format: str) -> list[str]:
     """The architectures that the format's tag depends on, the default first. Most have none."""
     try:
@@ -58,9 +66,7 @@ def architectures(format: str) -> list[str]:
 
 
 def _as_request(tools: object) -> dict[str, object]:
-    if isinstance(tools, dict) and tools.keys() & _REQUEST_KEYS:
-        return {"tools": None, **tools}
-    return {"tools": tools}
+    return tools if isinstance(tools, dict) and tools.keys() & _REQUEST_KEYS else {"tools": tools}
 
 
 def _ebnf(

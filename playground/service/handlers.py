@@ -92,9 +92,12 @@ def live(request: requests.StreamRequest, caller: Caller) -> "Stream[LiveReply]"
 
 
 def grammar(request: requests.GrammarRequest, _: Caller) -> replies.GrammarReply:
-    from playground.service.grammar import grammar_text
+    from playground.service.grammar import grammar_text, notes_on
 
-    return {"grammar": grammar_text(**request._asdict())}
+    reply: replies.GrammarReply = {"grammar": grammar_text(**request._asdict())}
+    if notes := notes_on(request.tools):
+        reply["notes"] = notes
+    return reply
 
 
 def learn(request: requests.LearnRequest, _: Caller) -> Mapping[str, object]:

@@ -83,6 +83,7 @@ class CaseReply(TypedDict):
 
 class GrammarReply(TypedDict):
     grammar: str
+    notes: NotRequired[list[str]]
 
 
 class DecodeReply(TypedDict):

@@ -10,7 +10,7 @@ from playground.engines import registry
 from playground.inputs.chunking import read_chunking
 from playground.inputs.format_selection import hints
 from playground.inputs.paste import Paste
-from playground.inputs.recordings import read_source, recording_of, tools_of
+from playground.inputs.recordings import offer_of, read_source, recording_of
 from playground.model import limits
 from playground.model.messages import ParseResult
 from playground.model.settings import DEFAULT_ENGINE, Settings
@@ -55,7 +55,8 @@ def _trace_as_a_client(paste: Paste, settings: Settings) -> Trace:
     limits.check_steps(len(deltas))
     recording = recording_of(paste, replace(settings, chunking="whole"))
     ended = paste.finish_reason if settings.cut_after is None else "length"
-    trace = client.record_deltas(deltas, ended, recording._replace(notes=paste.notes))
+    notes = (*paste.notes, *offer_of(settings.tools)[1])
+    trace = client.record_deltas(deltas, ended, recording._replace(notes=notes))
     add_findings(trace, recording.format, None)
     return trace
 
@@ -81,4 +82,5 @@ def detect_source(
 ) -> tuple[list["parsers.Detection"], tuple[str, ...]]:
     """The formats that fit `source`, best first, and notes on how the input was read."""
     paste, settings = read_source(source, settings)
-    return parsers.detect(paste.text, tools=tools_of(settings)), paste.notes
+    tools, on_tools = offer_of(settings.tools)
+    return parsers.detect(paste.text, tools=tools), (*paste.notes, *on_tools)
