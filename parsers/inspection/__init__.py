@@ -1,5 +1,7 @@
 """The one door through which the playground reaches the core. It is not part of the public API."""
 
+from typing import TYPE_CHECKING
+
 from ..diagram import Diagram, diagram
 from ..format import EngineParsers, Format
 from ..formats import (
@@ -27,6 +29,9 @@ from .on_demand import (
     maybe_best_detection,
     tools_for,
 )
+
+if TYPE_CHECKING:
+    from ..diagnosis import Review as Review
 
 __all__ = [
     "ARGUMENTS",

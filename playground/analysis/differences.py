@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
+from playground.analysis.faults import Fault
 from playground.model.json_values import maybe_parting
 from playground.model.messages import (
     TEXT_FIELDS,
@@ -31,6 +32,10 @@ class Difference:
     @property
     def part(self) -> str:
         return f"the {self.field}" + ("" if self.call is None else f" of call {self.call}")
+
+    @property
+    def call_with_other_arguments(self) -> int | None:
+        return self.call if self.field == "arguments" else None
 
     def stops_short(self, side: int) -> bool:
         """That side says nothing different: it only says less."""
@@ -102,3 +107,20 @@ def step_of(trace: Trace, difference: Difference, side: int) -> int:
     if difference.stops_short(side):
         return len(trace["steps"]) - 1
     return step_that_sent(trace, difference.field, difference.call, difference.at[side])
+
+
+def maybe_stream_difference(trace: Trace) -> Fault | None:
+    """How streaming first differs from the non-streaming parse."""
+    if trace["result"] is None or trace["message"]["finish_reason"] is None:
+        return None
+    first: dict[str, Difference] = {}
+    for difference in differences(streamed(trace), trace["result"]):
+        first.setdefault(difference.field, difference)
+    if not first:
+        return None
+    step, difference = min(((step_of(trace, d, 0), d) for d in first.values()), key=lambda p: p[0])
+    sentence = (
+        f"Streaming gives {difference.shown(0)} for {difference.part}, "
+        f"but the non-streaming parse gives {difference.shown(1)}."
+    )
+    return Fault("stream_differs", sentence, step, call=difference.call_with_other_arguments)

@@ -1,90 +1,168 @@
-"""What went wrong in a run, each fault as a plain sentence tied to a step."""
+"""What went wrong in a run, each fault as a plain sentence that is tied to a step and a cause."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from parsers.inspection import Format
-from playground.analysis.differences import (
-    Difference,
-    differences,
-    step_of,
-    step_that_sent,
-    streamed,
-)
-from playground.analysis.protocol import Fault, protocol_faults
+from playground.analysis.blame import Damage
+from playground.analysis.client_text import client_text_faults
+from playground.analysis.differences import maybe_stream_difference
+from playground.analysis.faults import Fault, last_step
+from playground.analysis.holding import holding_notes
+from playground.analysis.output import forced_json_findings, output_findings
+from playground.analysis.protocol import protocol_faults
 from playground.analysis.reference import has_reference, our_result, reference_faults
+from playground.analysis.setup import maybe_request_fault, maybe_wrong_parser
+from playground.analysis.verdict import add_verdict
 from playground.model.engine import Engine
-from playground.model.markup import maybe_markup
-from playground.model.messages import TEXT_FIELDS
+from playground.model.messages import ParseResult
 from playground.model.recording import Recording
 from playground.model.trace import Finding, Trace
 
-
-def add_findings(trace: Trace, format: Format, engine: Engine | None) -> None:
-    """Add to the parser's own diagnostics. With no engine, the trace is of a server's deltas."""
-    faults = [*_failure(trace), *_against_whole(trace), *protocol_faults(trace)]
-    finished = trace["message"]["finish_reason"] is not None
-    if engine is None:
-        faults += _leaked_markup(trace)
-    elif finished and not engine.capabilities.reference:
-        recording = Recording.behind(trace, format)
-        if has_reference(recording, engine):
-            # Where the engine's own parse already shows the wrong value, once is enough.
-            shown = {
-                ("unexpected_result", step) for kind, _, step in faults if kind == "stream_differs"
-            }
-            against_ours = reference_faults(trace, format, our_result(recording, engine))
-            faults += [fault for fault in against_ours if (fault[0], fault[2]) not in shown]
-        else:
-            trace["notes"].append(
-                f"This parser is not one for {format.name}, so its result is not held against "
-                "ours, and leaked markers and lost input go unreported."
-            )
-    found = [*trace["findings"], *(_finding(trace, *fault) for fault in faults)]
-    trace["findings"] = sorted(found, key=lambda finding: finding["step"])
+# Faults of the set-up that leave the rest of a run as trustworthy as it was.
+_HARMLESS = ("unchecked_schema", "missing_finish_reason")
 
 
-def maybe_stream_difference(trace: Trace) -> tuple[str, int] | None:
-    """A sentence on how streaming first differs from the non-streaming parse, and the step."""
-    if trace["result"] is None or trace["message"]["finish_reason"] is None:
-        return None
-    first: dict[str, Difference] = {}
-    for difference in differences(streamed(trace), trace["result"]):
-        first.setdefault(difference.field, difference)
-    if not first:
-        return None
-    step, difference = min(((step_of(trace, d, 0), d) for d in first.values()), key=lambda p: p[0])
-    return (
-        f"Streaming gives {difference.shown(0)} for {difference.part}, "
-        f"but the non-streaming parse gives {difference.shown(1)}."
-    ), step
+class _Checked(NamedTuple):
+    # The most telling first.
+    findings: list[Finding]
+    # Why the engine cannot be judged, if it cannot.
+    doubt: str | None = None
+    # Its result was held against our own parse.
+    compared: bool = False
 
 
-def _against_whole(trace: Trace) -> Iterator[Fault]:
-    if found := maybe_stream_difference(trace):
-        yield "stream_differs", *found
+def add_findings(
+    trace: Trace, recording: Recording, engine: Engine | None, doubt: str | None = None
+) -> None:
+    """Add the findings and the verdict. With no engine, the trace is of a server's deltas.
+
+    Findings that already have a cause are about the paste, and stay. The rest are replaced.
+    `doubt` is a reason that the caller has for not calling the run sound.
+    """
+    of_the_paste = [finding for finding in trace["findings"] if "cause" in finding]
+    checked = _check_run(trace, recording, engine) if engine else _check_deltas(trace, recording)
+    findings = [*of_the_paste, *checked.findings]
+    _blame_the_setup(findings)
+    for finding in findings:
+        if finding["cause"] == "parser" and not finding["remedy"]:
+            finding["remedy"] = _remedy(trace, finding)
+    trace["compared"] = checked.compared
+    title = "The built-in parser" if not engine or engine.capabilities.reference else engine.title
+    add_verdict(trace, findings, title, checked.doubt or doubt)
 
 
-def _leaked_markup(trace: Trace) -> Iterator[Fault]:
-    """With no raw output to parse, any format's markup in a client's text counts."""
-    for field in TEXT_FIELDS:
-        if found := maybe_markup(trace["message"][field] or ""):
-            step = step_that_sent(trace, field, None, found.start())
-            yield "marker_leaked", f"The markup {found[0]!r} leaked into the {field}.", step
+def _check_deltas(trace: Trace, recording: Recording) -> _Checked:
+    faults = [*client_text_faults(trace, recording), *protocol_faults(trace, None)]
+    doubt = (
+        "No fault shows in these deltas, but a server had already parsed them. "
+        "To check what it did, capture the model's raw output."
+    )
+    return _Checked(_findings(trace, faults), doubt)
+
+
+def _check_run(trace: Trace, recording: Recording, engine: Engine) -> _Checked:
+    if fault := maybe_request_fault(trace, recording):
+        return _Checked(_findings(trace, [fault, *_failure(trace)]))
+    as_run = Recording.behind(trace, recording.format)._replace(detected=recording.detected)
+    if not has_reference(as_run, engine):
+        return _check_foreign_parser(trace, recording, engine, our_result(as_run, engine))
+    of_the_output = _diagnose(trace, recording)
+    if engine.capabilities.reference:
+        faults = _own_faults(trace, trace["result"])
+        return _Checked(of_the_output + _findings(trace, faults), compared=True)
+    ours = our_result(as_run, engine)
+    faults = _own_faults(trace, ours)
+    if trace["message"]["finish_reason"] is not None:
+        faults += _against_ours(trace, as_run, ours, faults)
+        trace["notes"] += holding_notes(trace, as_run, engine.title)
+    faults, doubt = _shift_blame(faults, Damage(of_the_output, as_run, ours), engine)
+    if stand_in := trace.get("stand_in"):
+        doubt = stand_in
+        faults = [
+            f._replace(cause="setup", remedy=doubt) if f.cause == "parser" else f for f in faults
+        ]
+    return _Checked(of_the_output + _findings(trace, faults), doubt, compared=True)
+
+
+def _check_foreign_parser(
+    trace: Trace, recording: Recording, engine: Engine, ours: ParseResult
+) -> _Checked:
+    """The output may be sound in a format that we lack, unless the user or its calls say which."""
+    is_known = ours["tool_calls"] or not recording.detected
+    of_the_output = _diagnose(trace, recording) if is_known else []
+    wrong = maybe_wrong_parser(trace, recording, engine, ours)
+    if trace["message"]["tool_calls"] and not ours["tool_calls"]:
+        of_the_output = []
+    faults, _ = _shift_blame(
+        _own_faults(trace, None), Damage(of_the_output, recording, ours), engine
+    )
+    doubt = (
+        f"This parser is not one for {recording.format.name}, so its result is not held against "
+        "ours, and leaked markers and lost input go unreported."
+    )
+    trace["notes"].append(doubt)
+    leading = _findings(trace, [wrong] if wrong else [])
+    return _Checked(leading + of_the_output + _findings(trace, faults), doubt)
+
+
+def _diagnose(trace: Trace, recording: Recording) -> list[Finding]:
+    if {"json_calls", "json_arguments"} & set(trace.get("call_rules", ())):
+        # The request made the model write bare JSON, so its format's markers are not missed.
+        return forced_json_findings(trace, Recording.behind(trace, recording.format))
+    findings, notes = output_findings(trace, recording)
+    trace["notes"] += [note for note in notes if note not in trace["notes"]]
+    return findings
+
+
+def _own_faults(trace: Trace, ours: ParseResult | None) -> list[Fault]:
+    """Those that show without a second parser."""
+    differs = maybe_stream_difference(trace)
+    return [*_failure(trace), *([differs] if differs else []), *protocol_faults(trace, ours)]
 
 
 def _failure(trace: Trace) -> Iterator[Fault]:
     if failure := trace.get("failure"):
-        step = len(trace["steps"]) - 1 if failure["step"] is None else failure["step"]
-        yield failure["kind"], failure["message"], step
+        step = last_step(trace) if failure["step"] is None else failure["step"]
+        yield Fault(failure["kind"], failure["message"], step)
 
 
-def _finding(trace: Trace, kind: str, message: str, step: int) -> Finding:
-    steps = trace["steps"]
-    start = steps[step - 1]["end"] if step else 0
-    return {
-        "kind": kind,
-        "message": message,
-        "step": step,
-        "start": start,
-        "end": steps[step]["end"],
-    }
+def _against_ours(
+    trace: Trace, recording: Recording, ours: ParseResult, known: list[Fault]
+) -> list[Fault]:
+    """Where the engine's own parse already shows the wrong value, once is enough."""
+    shown = {("unexpected_result", f.step, f.call) for f in known if f.kind == "stream_differs"}
+    found = reference_faults(trace, recording.format, ours)
+    return [fault for fault in found if (fault.kind, fault.step, fault.call) not in shown]
+
+
+def _shift_blame(
+    faults: list[Fault], damage: Damage, engine: Engine
+) -> tuple[list[Fault], str | None]:
+    """What follows from damage is the model's. If our stream lacks it, the engine is in doubt."""
+    doubt = None
+    if any(damage.explains(f) and not damage.shows_in_our_stream(f) for f in faults):
+        doubt = f"Such output has no one right parse, so what {engine.title} did is not judged."
+    return [f._replace(cause="model") if damage.explains(f) else f for f in faults], doubt
+
+
+def _blame_the_setup(findings: list[Finding]) -> None:
+    """Once the text was captured or read wrongly, nothing else can be held against anyone."""
+    root = next((f for f in findings if f["cause"] == "setup" and f["kind"] not in _HARMLESS), None)
+    if root is None:
+        return
+    findings.sort(key=lambda finding: finding is not root)
+    for finding in findings:
+        if finding["cause"] != "setup" and finding["kind"] not in ("crash", "server_error"):
+            finding["cause"], finding["remedy"] = "setup", root["remedy"]
+
+
+def _remedy(trace: Trace, finding: Finding) -> str:
+    if not trace["result"] and "failure" not in trace:
+        return "Capture the model's raw output, and replay it on that server's parser."
+    report = "Export this run as a test, and report it."
+    is_only_streamed = finding["kind"] == "stream_differs"
+    return f"{report} Meanwhile, try without streaming." if is_only_streamed else report
+
+
+def _findings(trace: Trace, faults: list[Fault]) -> list[Finding]:
+    return [fault.finding(trace) for fault in faults]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from playground.analysis.findings import maybe_stream_difference
+from playground.analysis.differences import maybe_stream_difference
 from playground.model import limits
 from playground.model.trace import Failure, Trace
 
@@ -33,7 +33,7 @@ class Outcome:
     def of(cls, trace: Trace) -> "Outcome":
         failure = trace.get("failure")
         found = None if failure else maybe_stream_difference(trace)
-        return cls(found[0] if found else None, failure, trace["notes"])
+        return cls(found.message if found else None, failure, trace["notes"])
 
 
 Cuts = tuple[int, ...]

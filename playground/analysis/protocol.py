@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
+from playground.analysis.arguments import argument_faults
 from playground.analysis.differences import streamed
-from playground.model.json_values import is_json_object
-from playground.model.trace import Trace
-
-# A kind, a sentence and a step.
-Fault = tuple[str, str, int]
+from playground.analysis.faults import Fault, last_step
+from playground.model.messages import ParseResult
+from playground.model.trace import Trace, is_client_trace
 
 
-def protocol_faults(trace: Trace) -> Iterator[Fault]:
+def protocol_faults(trace: Trace, ours: ParseResult | None) -> Iterator[Fault]:
+    """Our own parse, where there is one, tells whether the model wrote arguments that are wrong."""
     last_steps: dict[int, int] = {}
     yield from _identity_faults(trace, last_steps)
     if "failure" not in trace or trace["message"]["finish_reason"] is not None:
-        yield from _argument_faults(trace, last_steps)
+        yield from argument_faults(trace, last_steps, ours)
         yield from _finish_faults(trace)
 
 
@@ -27,11 +27,8 @@ def _identity_faults(trace: Trace, last_steps: dict[int, int]) -> Iterator[Fault
         for call in step.get("delta", {}).get("tool_calls", ()):
             index, first = call["index"], call["index"] not in last_steps
             if first and index != expected:
-                yield (
-                    "skipped_index",
-                    f"A new call has index {index}, where {expected} was due.",
-                    number,
-                )
+                sentence = f"A new call has index {index}, where {expected} was due."
+                yield Fault("skipped_index", sentence, number)
             last_steps[index] = number
             if not (first or "id" in call or "name" in call.get("function", ())):
                 continue
@@ -42,63 +39,32 @@ def _identity_faults(trace: Trace, last_steps: dict[int, int]) -> Iterator[Fault
             ):
                 times = sent[index, key] = sent.get((index, key), 0) + bool(value)
                 if first and not value:
-                    yield f"missing_{key}", f"The first delta of call {index} has no {key}.", number
+                    sentence = f"The first delta of call {index} has no {key}."
+                    yield Fault(f"missing_{key}", sentence, number)
                 elif value and times == 2:
                     sentence = f"The {key} of call {index} is sent again, and clients join the two."
-                    yield f"repeated_{key}", sentence, number
+                    yield Fault(f"repeated_{key}", sentence, number)
             if first and (call_id := call.get("id")):
                 if call_id in ids:
-                    yield (
-                        "repeated_id",
-                        f"Call {index} has an earlier call's id, {call_id!r}.",
-                        number,
-                    )
+                    sentence = f"Call {index} has an earlier call's id, {call_id!r}."
+                    yield Fault("repeated_id", sentence, number)
                 ids.add(call_id)
 
 
-def _argument_faults(trace: Trace, last_steps: dict[int, int]) -> Iterator[Fault]:
-    whole = []
-    for call in streamed(trace)["tool_calls"]:
-        if is_json_object(call["arguments"]):
-            whole.append(call)
-            continue
-        what = "are not a JSON object" if call["arguments"] else "are empty, which is not JSON"
-        yield (
-            "invalid_arguments",
-            f"The arguments of call {call['index']} {what}.",
-            last_steps[call["index"]],
-        )
-    if not (whole and trace["tools"]):
-        return
-    from playground.analysis.schemas import SchemaChecker  # slow to import
-
-    checker = SchemaChecker(trace["tools"])
-    for call in whole:
-        if violation := checker.maybe_violation(call["name"] or "", call["arguments"]):
-            sentence = (
-                f"The arguments of call {call['index']} break the tool's schema: {violation}."
-            )
-            yield "schema_violation", sentence, last_steps[call["index"]]
-    for name, cause in checker.unchecked.items():
-        yield (
-            "unchecked_schema",
-            f"Calls to {name!r} were not checked against its schema: {cause}.",
-            len(trace["steps"]) - 1,
-        )
-
-
 def _finish_faults(trace: Trace) -> Iterator[Fault]:
-    has_calls = bool(streamed(trace)["tool_calls"])
     if trace["finish_reason"] == "length":
-        due, why = "length", "the output was cut off"
+        due, why = ["length"], "the output was cut off"
+    elif streamed(trace)["tool_calls"]:
+        # Servers differ on how a call ends when the request named the tool.
+        is_named = isinstance(trace.get("tool_choice"), dict)
+        due, why = ["tool_calls", *["stop"] * is_named], "a call was sent"
     else:
-        due, why = ("tool_calls", "a call was sent") if has_calls else ("stop", "no call was sent")
-    reason = trace["message"]["finish_reason"]
+        due, why = ["stop"], "no call was sent"
+    if is_client_trace(trace):
+        due.append("content_filter")
+    reason, step = trace["message"]["finish_reason"], last_step(trace)
     if reason is None:
-        yield "missing_finish_reason", "No finish reason arrives.", len(trace["steps"]) - 1
-    elif reason != due:
-        yield (
-            "wrong_finish_reason",
-            f"The finish reason is {reason}, although {why}.",
-            len(trace["steps"]) - 1,
-        )
+        remedy = "Capture the stream to its end. If this is all of it, look in the server's log."
+        yield Fault("missing_finish_reason", "No finish reason arrives.", step, "setup", remedy)
+    elif reason not in due:
+        yield Fault("wrong_finish_reason", f"The finish reason is {reason}, although {why}.", step)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from parsers.inspection import Format, is_format_name
+from parsers.inspection import Format, all_formats, is_format_name
 from playground.analysis.differences import Difference, differences, step_of, step_that_sent
-from playground.analysis.protocol import Fault
+from playground.analysis.faults import Fault, last_step
 from playground.model.engine import Engine
 from playground.model.json_values import is_json_object
 from playground.model.messages import TEXT_FIELDS, ParseResult, result_of
@@ -30,10 +30,16 @@ def has_reference(recording: Recording, engine: Engine | None) -> bool:
     format = recording.format
     # Where their own format names no parser, only the user knows which one serves it.
     is_users_word = not is_format_name(format.name) and not engine.reads(format)
+    if engine.has_plugin() and not recording.detected and recording.tool_parser:
+        known = any(engine.is_parser_for(each, recording.tool_parser) for each in all_formats())
+        is_users_word |= not known
     return is_users_word or engine.is_parser_for(format, recording.tool_parser)
 
 
 def reference_faults(trace: Trace, format: Format, ours: ParseResult) -> Iterator[Fault]:
+    if "calls_as_content" in trace.get("call_rules", ()):
+        # With its tool parser off, each engine leaves other markers in the content.
+        ours = {**ours, "content": trace["message"]["content"]}
     leaks = dict(_leaks(trace, format, ours))
     yield from leaks.values()
     cut_off = list(_cut_off_calls(trace, ours))
@@ -64,7 +70,8 @@ def _leaks(trace: Trace, format: Format, ours: ParseResult) -> Iterator[tuple[st
         if leaked:
             position, marker = min(leaked)
             step = step_that_sent(trace, field, None, position)
-            yield field, ("marker_leaked", f"The marker {marker} leaked into the {field}.", step)
+            sentence = f"The marker {marker} leaked into the {field}."
+            yield field, Fault("marker_leaked", sentence, step)
 
 
 def _cut_off_calls(trace: Trace, ours: ParseResult) -> Iterator[Fault]:
@@ -79,17 +86,18 @@ def _cut_off_calls(trace: Trace, ours: ParseResult) -> Iterator[Fault]:
         sentence = (
             f"The output ends inside call {extra[-1]['index']}, but it is presented as finished."
         )
-        yield "cut_off_finished", sentence, len(trace["steps"]) - 1
+        yield Fault("cut_off_finished", sentence, last_step(trace))
 
 
 def _disagreement(trace: Trace, difference: Difference) -> Fault:
-    step = step_of(trace, difference, 0)
+    step, call = step_of(trace, difference, 0), difference.call_with_other_arguments
     if not difference.stops_short(0):
         sent, read = difference.shown(0), difference.shown(1)
         sentence = f"For {difference.part}, it sent {sent} where our parser reads {read}."
-        return "unexpected_result", sentence, step
+        return Fault("unexpected_result", sentence, step, call=call)
     if difference.field == "name":
-        return "input_lost", f"The call to {difference.shown(1)} was never sent.", step
+        return Fault("input_lost", f"The call to {difference.shown(1)} was never sent.", step)
     lost = difference.texts[1][difference.at[1] :]
     shown = repr(lost[:40]) + "…" * (len(lost) > 40)
-    return "input_lost", f"{shown} in {difference.part} was lost or never flushed.", step
+    sentence = f"{shown} in {difference.part} was lost or never flushed."
+    return Fault("input_lost", sentence, step, call=call)

@@ -5,6 +5,7 @@ import time
 from dataclasses import replace
 from typing import TypedDict
 
+from playground.analysis.output import findings_so_far
 from playground.engines import client
 from playground.engines.builtin.engine import Builtin
 from playground.engines.builtin.recorder import Recorder
@@ -120,6 +121,7 @@ class Follower:
         if self._outline and count > _ALWAYS_SURVEYED_STEPS and not due:
             return self._outline
         trace = recorder.trace()
+        trace["findings"] = findings_so_far(trace, recorder.recording)
         self._steps_surveyed, self._outline = count, {**trace, "findings": []}
         del self._outline["spans"]
         return trace

@@ -107,6 +107,10 @@ class Engine(ABC):
         """Engines borrow each other's names, so any engine's name for the format counts."""
         return tool_parser in (format.name, *format.aliases, *self.parsers_for(format).tool_parsers)
 
+    def has_plugin(self) -> bool:
+        """Whether it runs with parsers of the user's own."""
+        return False
+
     def reads(self, format: Format) -> bool:
         return bool(self.parsers_for(format).tool_parsers)
 

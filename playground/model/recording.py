@@ -1,12 +1,15 @@
 """What an engine is given to run."""
 
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from parsers import Message, parse
-from parsers.inspection import Format
+from parsers.inspection import Format, diagnose
 from playground.model.messages import Tool
 from playground.model.trace import Trace, chunks_of
+
+if TYPE_CHECKING:
+    from parsers.inspection import Review
 
 
 class Recording(NamedTuple):
@@ -55,6 +58,17 @@ class Recording(NamedTuple):
     def chunks(self) -> list[str]:
         text = self.text
         return [text[start:end] for start, end in pairwise((0, *self.cuts))]
+
+    def diagnosis(self) -> "Review":
+        """What is wrong with the text itself, whichever engine reads it."""
+        return diagnose(
+            self.text,
+            self.format,
+            tools=self.tools,
+            starts_in_reasoning=self.prompt_opens_reasoning and bool(self.format.thinking),
+            finish_reason=self.finish_reason,
+            detected=self.detected,
+        )
 
     def reference_parse(self) -> Message:
         """What our own parser reads in the text, which other engines are held against."""

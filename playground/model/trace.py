@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import Any, NotRequired, Required, TypedDict
+from typing import Any, Literal, NotRequired, Required, TypedDict
 
 from parsers.inspection import Diagram, Format, resolve_format
 from playground.model.errors import InputError
@@ -17,6 +17,8 @@ STICKY_KEYS = ("state", "stack", "withheld_suffix", "held_from", "held_reason")
 Source = list[Any]
 # An end offset, and what became of the characters before it.
 Span = list[Any]
+# Whose fault a finding is.
+Cause = Literal["model", "parser", "setup"]
 
 
 class EngineInfo(TypedDict):
@@ -67,6 +69,9 @@ class Finding(TypedDict):
     step: int
     start: int
     end: int
+    # Traces of the first release lack these two.
+    cause: NotRequired[Cause]
+    remedy: NotRequired[str | None]
 
 
 class Trace(TypedDict):
@@ -76,6 +81,9 @@ class Trace(TypedDict):
     format: str
     custom_format: NotRequired[Mapping[str, object]]
     tools: list[Tool] | None
+    call_rules: NotRequired[list[str]]
+    stripped: NotRequired[list[str]]
+    stand_in: NotRequired[str]
     starts_in_reasoning: bool
     finish_reason: str
     chunking: str
@@ -85,6 +93,11 @@ class Trace(TypedDict):
     spans: NotRequired[list[Span]]
     diagram: NotRequired[Diagram]
     findings: list[Finding]
+    # A stream that is still growing lacks these four, and so does a trace of the first release.
+    verdict: NotRequired[str]
+    summary: NotRequired[str]
+    leading_finding: NotRequired[int | None]
+    compared: NotRequired[bool]
     message: AssistantMessage
     result: ParseResult | None
     failure: NotRequired[Failure]

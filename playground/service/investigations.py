@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from playground.analysis.compare import first_conflict
 from playground.analysis.hunt import Cuts, Hunt, Outcome, Places, Report
+from playground.analysis.verdict import full_summary
 from playground.engines import registry
 from playground.engines.host.config import DEFAULT_TIMEOUT, MAX_TIMEOUT, time_limit
 from playground.inputs.chunking import cut, read_chunking
@@ -28,7 +29,7 @@ def compare_sources(source: str, left: Settings, right: Settings) -> Comparison:
 
 def verdicts(source: str, settings: Settings) -> Iterator[Verdict]:
     """Each engine's verdict, with its usual parsers for the format, as it is reached."""
-    settings = replace(settings, tool_parser=None, reasoning_parser=None)
+    settings = replace(settings, tool_parser=None, reasoning_parser=None, reparse=True)
     make_recording(source, settings)  # A mistake in the input is no engine's verdict.
     for engine in registry.all_engines():
         status = engine.status()
@@ -53,14 +54,7 @@ def _judge(source: str, settings: Settings) -> tuple[str, str, list[Finding]]:
         return "unsupported", str(error), []
     except EngineError as error:
         return "failed", str(error), []
-    findings = trace["findings"]
-    if failure := trace.get("failure"):
-        return "failed", failure["message"], findings
-    return (
-        ("faulty", findings[0]["message"], findings)
-        if findings
-        else ("sound", "Nothing went wrong.", [])
-    )
+    return trace["verdict"], full_summary(trace), trace["findings"]
 
 
 def hunt_source(

@@ -43,7 +43,7 @@ class Comparison(TypedDict):
 class Verdict(TypedDict):
     engine: str
     version: str | None
-    # sound, faulty, failed (it hung or crashed), unsupported or missing.
+    # sound, faulty, unchecked, failed (it crashed or would not start), unsupported or missing.
     verdict: str
     summary: str
     findings: list[Finding]

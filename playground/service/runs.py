@@ -31,11 +31,13 @@ def trace_source(source: str, settings: Settings) -> Trace:
     if paste.token_ids and recording.chunking == "recorded":
         for step, ids in zip(trace["steps"][:-1], paste.token_ids, strict=False):
             step["token_ids"] = list(ids)
+    doubt = None
     if paste.deltas is not None:
         trace["notes"].append("Only their content is parsed again.")
+        doubt = "A server had already parsed this output, so its calls are not checked here."
     if not trace["message"]["tool_calls"] and settings.cut_after is None:
         trace["notes"] += hints(recording, filled.format)
-    add_findings(trace, recording.format, engine)
+    add_findings(trace, recording, engine, doubt)
     return trace
 
 
@@ -57,7 +59,7 @@ def _trace_as_a_client(paste: Paste, settings: Settings) -> Trace:
     ended = paste.finish_reason if settings.cut_after is None else "length"
     notes = (*paste.notes, *offer_of(settings.tools)[1])
     trace = client.record_deltas(deltas, ended, recording._replace(notes=notes))
-    add_findings(trace, recording.format, None)
+    add_findings(trace, recording, None)
     return trace
 
 

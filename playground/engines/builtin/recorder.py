@@ -26,8 +26,8 @@ class Recorder:
         if opened and not format.thinking:
             note = f"{format.name} has no thinking block for the prompt to have opened."
             recording, opened = recording._replace(notes=(*recording.notes, note)), False
-        self._recording = recording._replace(starts_in_reasoning=opened)
-        self._builder = TraceBuilder(engine, self._recording)
+        self.recording = recording._replace(starts_in_reasoning=opened)
+        self._builder = TraceBuilder(engine, self.recording)
         self._diagram = diagram(format)
         # With a seed, the same input always gives the same trace, call ids included.
         self._parser = StreamParser(
@@ -40,7 +40,7 @@ class Recorder:
         self.has_call = False
 
     def reads_as(self, other: "Recorder") -> bool:
-        ours, theirs = self._recording, other._recording
+        ours, theirs = self.recording, other.recording
         same_start = ours.starts_in_reasoning == theirs.starts_in_reasoning
         return same_start and ours.format.name == theirs.format.name
 
@@ -54,7 +54,7 @@ class Recorder:
             self.steps.append({"end": end, "delta": openai_delta(events)})  # type: ignore[typeddict-item]
 
     def finish(self) -> None:
-        events = self._parser.finish(self._recording.finish_reason)
+        events = self._parser.finish(self.recording.finish_reason)
         state = self._inspector.maybe_step_state()
         assert state, "the end of a stream never takes the fast path"
         self._add_step(self._end, self._end, events, state)

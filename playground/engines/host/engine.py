@@ -141,6 +141,9 @@ class HostedEngine(Engine):
             f"It has: {', '.join([*names, NO_PARSER])}."
         )
 
+    def has_plugin(self) -> bool:
+        return self._maybe_plugin() is not None
+
     def _maybe_plugin(self) -> Path | None:
         return config.plugin_for(self.name) if self.capabilities.plugins else None
 

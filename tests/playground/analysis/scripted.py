@@ -3,6 +3,7 @@
 from playground.analysis.findings import add_findings
 from playground.engines import registry
 from playground.model.messages import assemble
+from playground.model.recording import Recording
 from playground.model.settings import Settings
 from playground.model.trace import format_of
 from playground.service.runs import trace_source
@@ -18,7 +19,7 @@ def first(arguments, name="f", index=0):
 
 
 def with_findings(trace):
-    add_findings(trace, format_of(trace), registry.maybe_engine_of(trace))
+    add_findings(trace, Recording.behind(trace, format_of(trace)), registry.maybe_engine_of(trace))
     return trace
 
 

@@ -35,7 +35,11 @@ def test_parsed_deltas_are_stepped_through_as_a_client_sees_them():
     assert trace["message"]["tool_calls"] == [
         {"index": 0, "id": "x", "name": "f", "arguments": '{"n": 1}'}
     ]
-    assert found(trace) == [("marker_leaked", 3), ("wrong_finish_reason", 4)]
+    assert found(trace) == [
+        ("call_as_content", 3),
+        ("marker_leaked", 3),
+        ("wrong_finish_reason", 4),
+    ]
 
 
 def test_a_log_that_stops_short():

@@ -1,0 +1,65 @@
+"""A run's verdict and its summary: what went wrong, whose fault that is, and what to do."""
+
+from playground.model.trace import Finding, Trace, is_client_trace
+
+ALL_CLEAR = "Nothing went wrong."
+# It is about the server that made the capture, and not about an engine that replays its text.
+_OF_THE_CAPTURE = "server_error"
+_MOST_SUMMARISED = 3
+
+
+def add_verdict(trace: Trace, findings: list[Finding], title: str, doubt: str | None) -> None:
+    """`findings` come most telling first, and `doubt` says why the engine cannot be judged."""
+    own = [f for f in findings if f["kind"] != _OF_THE_CAPTURE or is_client_trace(trace)]
+    of_parser = (each for each in own if each["cause"] == "parser")
+    parser = min(of_parser, key=lambda finding: finding["step"], default=None)
+    setup = next((each for each in own if each["cause"] == "setup"), None)
+    lead: Finding | None
+    if "failure" in trace and trace["failure"]["kind"] == "crash":
+        verdict, lead = "failed", next(each for each in own if each["kind"] == "crash")
+    elif parser:
+        verdict, lead = "faulty", parser
+    else:
+        verdict = "unchecked" if setup or doubt else "sound"
+        lead = next(iter(findings), None)
+    trace["findings"] = sorted(findings, key=lambda finding: finding["step"])
+    trace["verdict"] = verdict
+    trace["leading_finding"] = trace["findings"].index(lead) if lead else None
+    if lead is None:
+        trace["summary"] = doubt or ALL_CLEAR
+        return
+    reason = None
+    if verdict == "unchecked" and lead["cause"] != "setup" and not is_client_trace(trace):
+        reason = setup["message"] if setup else doubt
+    sentences = [_blame(trace, lead, title), lead["message"], reason, lead["remedy"]]
+    trace["summary"] = " ".join(filter(None, sentences))
+
+
+def _blame(trace: Trace, finding: Finding, title: str) -> str:
+    if finding["cause"] == "setup":
+        return "The set-up is at fault."
+    if finding["cause"] == "model":
+        return f"The model is {'probably ' * is_client_trace(trace)}at fault."
+    is_a_servers = is_client_trace(trace) or finding["kind"] == _OF_THE_CAPTURE
+    return f"{'The server' if is_a_servers else title} is at fault."
+
+
+def summary_of(trace: Trace) -> str:
+    """A trace of the first release has none of its own."""
+    if "summary" in trace:
+        return trace["summary"]
+    first = "".join(f"{finding['message']} " for finding in trace["findings"][:1])
+    return f"{first}This trace was saved without a verdict. Run it again to get one."
+
+
+def full_summary(trace: Trace) -> str:
+    """For where the findings are not listed beside it."""
+    summary = summary_of(trace)
+    messages = dict.fromkeys(finding["message"] for finding in trace["findings"])
+    others = [message for message in messages if message not in summary]
+    if trace.get("verdict") == "faulty" or not others:
+        return summary
+    more = len(others) - _MOST_SUMMARISED
+    return " ".join(
+        [summary, "Also:", *others[:_MOST_SUMMARISED], *[f"({more} more.)"] * (more > 0)]
+    )
