@@ -1,11 +1,13 @@
 """A run's verdict and its summary: what went wrong, whose fault that is, and what to do."""
 
+from playground.model.recording import Recording
 from playground.model.trace import Finding, Trace, is_client_trace
 
 ALL_CLEAR = "Nothing went wrong."
 # It is about the server that made the capture, and not about an engine that replays its text.
 _OF_THE_CAPTURE = "server_error"
 _MOST_SUMMARISED = 3
+_BLAME = {"model": "The model is at fault.", "setup": "The set-up is at fault."}
 
 
 def add_verdict(trace: Trace, findings: list[Finding], title: str, doubt: str | None) -> None:
@@ -36,12 +38,23 @@ def add_verdict(trace: Trace, findings: list[Finding], title: str, doubt: str | 
 
 
 def _blame(trace: Trace, finding: Finding, title: str) -> str:
-    if finding["cause"] == "setup":
-        return "The set-up is at fault."
-    if finding["cause"] == "model":
-        return f"The model is {'probably ' * is_client_trace(trace)}at fault."
-    is_a_servers = is_client_trace(trace) or finding["kind"] == _OF_THE_CAPTURE
-    return f"{'The server' if is_a_servers else title} is at fault."
+    is_client = is_client_trace(trace)
+    if finding["cause"] == "parser":
+        is_a_servers = is_client or finding["kind"] == _OF_THE_CAPTURE
+        return f"{'The server' if is_a_servers else title} is at fault."
+    if finding["cause"] == "model" and is_client:
+        return "The model is probably at fault."
+    return _BLAME[finding["cause"]]
+
+
+def summary_of_output(recording: Recording) -> str | None:
+    """Of what is wrong with the text itself, with no run. `None` if nothing is."""
+    lead = next(iter(recording.diagnosis().findings), None)
+    return lead and " ".join(filter(None, [_BLAME[lead.cause], lead.message, lead.remedy]))
+
+
+def cause_label(finding: Finding) -> str:
+    return f" ({finding['cause']})" if "cause" in finding else ""
 
 
 def summary_of(trace: Trace) -> str:
@@ -52,12 +65,11 @@ def summary_of(trace: Trace) -> str:
     return f"{first}This trace was saved without a verdict. Run it again to get one."
 
 
-def full_summary(trace: Trace) -> str:
+def with_other_findings(summary: str, findings: list[Finding]) -> str:
     """For where the findings are not listed beside it."""
-    summary = summary_of(trace)
-    messages = dict.fromkeys(finding["message"] for finding in trace["findings"])
+    messages = dict.fromkeys(finding["message"] for finding in findings)
     others = [message for message in messages if message not in summary]
-    if trace.get("verdict") == "faulty" or not others:
+    if not others:
         return summary
     more = len(others) - _MOST_SUMMARISED
     return " ".join(

@@ -8,16 +8,22 @@ from playground.cli.status import DONE, FOUND_A_FAULT
 from playground.cli.tables import Column, print_table, progress_bar
 from playground.model.errors import InputError
 from playground.service import operations
+from playground.service.requests import CheckRequest
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_shared_options(
         parser, file_help="the cases", json_help="print the counts and failures as JSON"
     )
+    parser.add_argument(
+        "--inside-markers",
+        action="store_true",
+        help="on a real engine, also cut inside single-token markers, which no server does",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    cases, request = [], read_request(args)
+    cases, request = [], CheckRequest(*read_request(args), args.inside_markers)
     with progress_bar() as bar:
         task = bar.add_task("Checking", total=None)
         for case in operations.CHECK(request):

@@ -3,12 +3,14 @@
 import argparse
 from dataclasses import replace
 
+from playground.analysis.verdict import ALL_CLEAR, summary_of
 from playground.cli.options import add_shared_options, read_format, read_request
 from playground.cli.output import print_json, print_notes, visible
 from playground.cli.status import of_failures
 from playground.engines import registry
 from playground.model.errors import InputError
 from playground.service import operations
+from playground.service.replies import Comparison
 from playground.service.requests import CompareRequest
 
 
@@ -37,10 +39,22 @@ def run(args: argparse.Namespace) -> int:
     print_notes(dict.fromkeys(comparison["left"]["notes"] + comparison["right"]["notes"]))
     if args.json:
         print_json(comparison, compact=True)
-    elif conflict := comparison["conflict"]:
-        a, b = (step + 1 for step in conflict["steps"])
-        print(f"They conflict at offset {conflict['offset']} (left step {a}, right step {b}).")
-        print(visible(conflict["message"]))
     else:
-        print("They never conflict.")
+        for line in [*_summary_lines(comparison), *_conflict_lines(comparison)]:
+            print(visible(line))
     return of_failures(comparison["left"].get("failure"), comparison["right"].get("failure"))
+
+
+def _summary_lines(comparison: Comparison) -> list[str]:
+    left, right = summary_of(comparison["left"]), summary_of(comparison["right"])
+    if left != right:
+        return [f"Left: {left}", f"Right: {right}", ""]
+    return [] if left == ALL_CLEAR else [f"Both: {left}", ""]
+
+
+def _conflict_lines(comparison: Comparison) -> list[str]:
+    if not (conflict := comparison["conflict"]):
+        return ["They never conflict."]
+    a, b = (step + 1 for step in conflict["steps"])
+    place = f"They conflict at offset {conflict['offset']} (left step {a}, right step {b})."
+    return [place, conflict["message"]]

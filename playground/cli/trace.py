@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from playground.analysis.verdict import cause_label, summary_of
 from playground.cli import status
 from playground.cli.options import add_shared_options, read_settings
 from playground.cli.output import json_text, print_notes, tell, visible
@@ -24,6 +25,7 @@ from playground.service.requests import RunRequest
 
 # The longest of our states' names, which a stream may reach at any time.
 _STATE_WIDTH = 16
+_ROWS_ON_A_SCREEN = 20
 
 _INSIDES = {
     "state": "state",
@@ -58,8 +60,7 @@ def run(args: argparse.Namespace) -> int:
         limits.check_can_reopen(saved)
         print(saved, end="")
     elif not args.html:
-        (table or StepTable.fitting(trace)).print_rest(trace)
-        _print_summary(trace)
+        _print_run(trace, table)
     exit_status = status.of_failures(trace.get("failure"))
     if exit_status == status.ENGINE_FAILED:
         tell("error", trace["failure"]["message"])
@@ -113,8 +114,15 @@ def _reading(trace: Trace) -> tuple[object, ...]:
     return trace["format"], trace["starts_in_reasoning"]
 
 
-def _print_summary(trace: Trace) -> None:
+def _print_run(trace: Trace, begun: StepTable | None) -> None:
+    """The summary leads. It follows a table that has pushed it off the screen, or came first."""
+    summary = visible(summary_of(trace))
+    if not begun:
+        print(summary, end="\n\n")
+    (begun or StepTable.fitting(trace)).print_rest(trace)
     print()
+    if begun or len(trace["steps"]) > _ROWS_ON_A_SCREEN:
+        print(summary, end="\n\n")
     for line in [*_engine_lines(trace), *_message_lines(trace["message"]), *_finding_lines(trace)]:
         print(visible(line))
 
@@ -150,4 +158,5 @@ def _message_lines(message: AssistantMessage) -> Iterator[str]:
 def _finding_lines(trace: Trace) -> Iterator[str]:
     yield "Findings:" if trace["findings"] else "No findings."
     for finding in trace["findings"]:
-        yield f"  step {finding['step'] + 1}, {finding['kind']}: {finding['message']}"
+        what = f"{finding['kind']}: {finding['message']}{cause_label(finding)}"
+        yield f"  step {finding['step'] + 1}, {what}"

@@ -21,7 +21,7 @@ def run(args: argparse.Namespace) -> None:
         Column("engine", width=max(len(each["engine"]) for each in found), style="bold"),
         Column("version", width=10),
         Column("verdict", width=len("unsupported")),
-        Column("first finding", share=1),
+        Column("summary", share=1),
     ]
     print_table(
         columns, ([v["engine"], v["version"] or "", v["verdict"], v["summary"]] for v in found)

@@ -3,6 +3,7 @@
 import json
 import re
 
+from playground.analysis.verdict import cause_label, summary_of
 from playground.model.messages import TEXT_FIELDS, AssistantMessage, Expected
 from playground.model.trace import Trace, chunks_of, format_of, format_spec
 
@@ -18,12 +19,11 @@ def markdown(trace: Trace, expected: Expected | None) -> str:
         "prompt_opened_reasoning": trace["starts_in_reasoning"],
         "finish_reason": trace["finish_reason"],
     }
-    findings = [
-        f"step {finding['step'] + 1}: {finding['message']}" for finding in trace["findings"]
-    ]
+    findings = [f"step {f['step'] + 1}{cause_label(f)}: {f['message']}" for f in trace["findings"]]
     result = trace["result"]
     sections = {
-        "What goes wrong": _fenced("\n".join(findings) or "Nothing was found.", "text"),
+        "Summary": _fenced(summary_of(trace), "text"),
+        "What goes wrong": findings and _fenced("\n".join(findings), "text"),
         "Set-up": _json(setup),
         "Notes": trace["notes"] and _fenced("\n".join(trace["notes"]), "text"),
         "Model output": _fenced(trace["text"], "text"),

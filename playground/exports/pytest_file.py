@@ -1,50 +1,75 @@
 """A trace as a pytest file that stands alone: the case and its tests, then the engine's driver."""
 
+import json
 from pathlib import Path
 from string import Template
 
 from playground.engines import registry
 from playground.engines.host import config
+from playground.exports.expectation import as_tested, expected_of, is_compared, right_message
 from playground.exports.python_text import literal, split_module
 from playground.model.engine import Standalone
 from playground.model.errors import InputError
-from playground.model.messages import TEXT_FIELDS, Expected
+from playground.model.messages import AssistantMessage
 from playground.model.recording import Recording
 from playground.model.trace import Trace, format_of
 
 _TEMPLATE = Path(__file__).with_name("pytest_file.txt")
 _IMPORTS = ("import faulthandler", "import json", "import subprocess", "import sys")
+# The findings that `test_streaming` looks for besides comparing the message.
+_PROTOCOL = ("missing_id", "missing_name", "repeated_id", "skipped_index")
 
 
-def pytest_file(trace: Trace, expected: Expected) -> str:
+def pytest_file(trace: Trace) -> str:
+    right = right_message(trace)
+    expected_of(right)  # Refuses arguments that are not JSON.
     name, engine = trace["engine"]["name"], registry.maybe_engine_of(trace)
     if engine is None:
         raise InputError(f"No test can be written for the unknown engine {name!r}.")
     recording = Recording.behind(trace, format_of(trace))
     standalone = engine.standalone(recording)
-    job = dict(standalone.job)
+    job, expected = dict(standalone.job), as_tested(right, ())
+    unfinished = [call.name for call in recording.reference_parse().unfinished]
     return Template(_TEMPLATE.read_text(encoding="utf-8")).substitute(
         title=standalone.title,
         needs=f"`{standalone.package}`",
         version=literal(f"{name} {trace['engine']['version']}"),
         chunks=literal(job.pop("chunks")),
         tools=literal(job.pop("tools")),
-        expected=literal(_expectation(trace, expected)),
-        unfinished=literal([call.name for call in recording.reference_parse().unfinished]),
+        expected=literal(expected),
+        unfinished=literal(unfinished),
+        outcome=_outcome(trace, _failing_tests(trace, expected, unfinished)),
         job=literal(job),
         time_limit=f"{config.time_limit():g}",
         **_code(standalone),
     )
 
 
-def _expectation(trace: Trace, expected: Expected) -> dict[str, object]:
-    calls = [{key: call[key] for key in ("name", "arguments")} for call in expected["tool_calls"]]
-    called = calls and trace["finish_reason"] == "stop"
-    return {
-        **{key: (expected[key] or "").strip() or None for key in TEXT_FIELDS},
-        "tool_calls": calls,
-        "finish_reason": "tool_calls" if called else trace["finish_reason"],
-    }
+def _failing_tests(trace: Trace, expected: object, unfinished: list[str]) -> list[str]:
+    """Those that fail for as long as the engine does what it did in this run."""
+
+    def is_right(message: AssistantMessage | None) -> bool:
+        seen = message and as_tested(message, unfinished)
+        return json.dumps(seen, sort_keys=True) == json.dumps(expected, sort_keys=True)
+
+    breaks_protocol = any(finding["kind"] in _PROTOCOL for finding in trace["findings"])
+    streaming = ["test_streaming"] * (breaks_protocol or not is_right(trace["message"]))
+    # After a stream that hung or crashed, the whole text was never tried.
+    is_tried = trace["result"] is not None or not streaming
+    return streaming + ["test_whole_text"] * (is_tried and not is_right(trace["result"]))
+
+
+def _outcome(trace: Trace, failing: list[str]) -> str:
+    """The user's text has no place in this, since it goes into a docstring."""
+    if not failing:
+        said = "Both tests pass as recorded, so this file reproduces no bug. It guards against one."
+    else:
+        said = f"As recorded, {' and '.join(failing)} fail{'s' * (len(failing) == 1)}."
+    if not is_compared(trace):
+        return f"{said}\nEXPECTED is only what the same parser gives without streaming."
+    if failing and trace.get("verdict", "faulty") not in ("faulty", "failed"):
+        return f"{said}\nThat need not be a bug: EXPECTED is only Chunkscope's reading of it."
+    return said
 
 
 def _code(standalone: Standalone) -> dict[str, str]:

@@ -15,6 +15,10 @@ _FIELDS: dict[str, tuple[Any, str]] = {
     "format": (str | dict | None, "a name or a definition"),
     "starts_in_reasoning": (bool | None, "true, false or null"),
     "finish_reason": (str | None, "a string"),
+    "engine": (str | None, "a string"),
+    "tool_parser": (str | None, "a string"),
+    "reasoning_parser": (str | None, "a string"),
+    "only_this_engine": (bool | None, "true, false or null"),
     "chunks": (list | None, "a list of strings"),
 }
 
@@ -49,10 +53,20 @@ def read_case(line: str, defaults: Settings) -> Case:
     }
     if own.get("finish_reason") == "tool_calls":
         own["finish_reason"] = "stop"
+    own |= _engine_and_parsers(fields, defaults)
     expected = _read_expected(fields["expected"])
     return Case(
         str(fields.get("id", "")), fields["output"], chunks, replace(defaults, **own), expected
     )
+
+
+def _engine_and_parsers(fields: Mapping[str, Any], defaults: Settings) -> dict[str, str]:
+    """A parser's name means something only to its own engine, so the others ignore it."""
+    running = defaults.engine.partition("@")[0]
+    named = {key: fields[key] for key in ("tool_parser", "reasoning_parser") if fields.get(key)}
+    if fields.get("engine") in (None, running):
+        return named
+    return {"engine": fields["engine"], **named} if fields.get("only_this_engine") else {}
 
 
 def _load(line: str) -> Mapping[str, Any]:

@@ -44,7 +44,7 @@ def exhibit(name: str, trace_source: Callable[[str, Settings], Trace]) -> dict[s
         raise InputError(f"The gallery has no entry {name!r}.")
     theirs = recorded()[name]["trace"]
     ours = trace_source(json.dumps(theirs), Settings(reparse=True))
-    finding = theirs["findings"][0]
+    finding = theirs["findings"][theirs.get("leading_finding") or 0]
     return {
         "left": theirs,
         "right": ours,

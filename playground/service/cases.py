@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from playground.analysis.differences import differences, streamed
+from playground.engines import registry
 from playground.inputs.cases import Case, read_case
 from playground.inputs.recordings import tools_of
 from playground.model import limits
@@ -15,7 +16,7 @@ from playground.service.replies import CaseReply
 from playground.service.runs import trace_source
 
 
-def check_cases(text: str, defaults: Settings) -> Iterator[CaseReply]:
+def check_cases(text: str, defaults: Settings, inside_markers: bool = False) -> Iterator[CaseReply]:
     # A mistake in the options is no fault of each case.
     limits.check_size(defaults.tools or "", "The tools' JSON")
     tools_of(defaults)
@@ -27,24 +28,27 @@ def check_cases(text: str, defaults: Settings) -> Iterator[CaseReply]:
         try:
             case = read_case(line, defaults)
             name = case.id
-            problem = _maybe_problem(case)
+            problem = _maybe_problem(case, inside_markers)
         except InputError as error:
             problem = str(error)
         yield {"line": number, "id": name, "problem": problem, "total": len(lines)}
 
 
-def _chunkings(case: Case) -> list[str]:
+def _chunkings(case: Case, inside_markers: bool) -> list[str]:
     """The one asked for, or else several, down to the finest that the limit on steps allows."""
     if case.settings.chunking:
         return [case.settings.chunking]
     finest = max(1, math.ceil(len(case.output) / (limits.MAX_STEPS - 1)))
     # Each marker ends a chunk early, so this kind needs room to spare.
     around_markers = f"markers:{4 * finest}"
-    return ["recorded"] * bool(case.chunks) + ["whole", around_markers, f"chars:{finest}"]
+    coarse = ["recorded"] * bool(case.chunks) + ["whole", around_markers]
+    if inside_markers or registry.get(case.settings.engine).capabilities.reference:
+        return [*coarse, f"chars:{finest}"]
+    return coarse + ["markers:1"] * (finest == 1)
 
 
-def _maybe_problem(case: Case) -> str | None:
-    for chunking in _chunkings(case):
+def _maybe_problem(case: Case, inside_markers: bool) -> str | None:
+    for chunking in _chunkings(case, inside_markers):
         recorded = chunking == "recorded" and bool(case.chunks)
         source = (
             json.dumps(case.chunks, ensure_ascii=False, separators=(",", ":"))

@@ -66,7 +66,7 @@ def hunt(request: requests.HuntRequest, caller: Caller) -> Stream[replies.HuntRe
             due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
 
 
-def check(request: requests.RunRequest, _: Caller) -> Stream[replies.CaseReply]:
+def check(request: requests.CheckRequest, _: Caller) -> Stream[replies.CaseReply]:
     from playground.service.cases import check_cases
 
     yield from check_cases(*request)

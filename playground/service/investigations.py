@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from playground.analysis.compare import first_conflict
 from playground.analysis.hunt import Cuts, Hunt, Outcome, Places, Report
-from playground.analysis.verdict import full_summary
+from playground.analysis.verdict import with_other_findings
 from playground.engines import registry
 from playground.engines.host.config import DEFAULT_TIMEOUT, MAX_TIMEOUT, time_limit
 from playground.inputs.chunking import cut, read_chunking
@@ -33,7 +33,7 @@ def verdicts(source: str, settings: Settings) -> Iterator[Verdict]:
     make_recording(source, settings)  # A mistake in the input is no engine's verdict.
     for engine in registry.all_engines():
         status = engine.status()
-        verdict, summary, findings = (
+        verdict, lead, findings = (
             _judge(source, replace(settings, engine=engine.key))
             if status["installed"]
             else ("missing", status["install_hint"] or "", [])
@@ -42,7 +42,8 @@ def verdicts(source: str, settings: Settings) -> Iterator[Verdict]:
             "engine": engine.key,
             "version": status["version"],
             "verdict": verdict,
-            "summary": summary,
+            "lead": lead,
+            "summary": lead if verdict == "faulty" else with_other_findings(lead, findings),
             "findings": findings,
         }
 
@@ -54,7 +55,7 @@ def _judge(source: str, settings: Settings) -> tuple[str, str, list[Finding]]:
         return "unsupported", str(error), []
     except EngineError as error:
         return "failed", str(error), []
-    return trace["verdict"], full_summary(trace), trace["findings"]
+    return trace["verdict"], trace["summary"], trace["findings"]
 
 
 def hunt_source(

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from playground.service import handlers
 from playground.service.requests import (
     Caller,
+    CheckRequest,
     CompareRequest,
     DecodeRequest,
     EmptyRequest,
@@ -60,7 +61,7 @@ DETECT = Operation("detect", RunRequest, handlers.detect)
 COMPARE = Operation("compare", CompareRequest, handlers.compare)
 VERDICTS = Operation("verdicts", RunRequest, handlers.verdicts, streams=True)
 HUNT = Operation("hunt", HuntRequest, handlers.hunt, streams=True)
-CHECK = Operation("check", RunRequest, handlers.check, streams=True, on_page=False)
+CHECK = Operation("check", CheckRequest, handlers.check, streams=True, on_page=False)
 EXPORT = Operation("export", ExportRequest, handlers.export, streams=True)
 LIVE = Operation("live", StreamRequest, handlers.live, streams=True)
 GRAMMAR = Operation("grammar", GrammarRequest, handlers.grammar)

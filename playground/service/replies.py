@@ -45,6 +45,8 @@ class Verdict(TypedDict):
     version: str | None
     # sound, faulty, unchecked, failed (it crashed or would not start), unsupported or missing.
     verdict: str
+    # The run's own summary, and that with the findings which it leaves out.
+    lead: str
     summary: str
     findings: list[Finding]
 

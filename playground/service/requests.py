@@ -50,6 +50,12 @@ class HuntRequest(NamedTuple):
     inside_markers: bool = False
 
 
+class CheckRequest(NamedTuple):
+    source: str
+    settings: FlatSettings
+    inside_markers: bool = False
+
+
 class ExportRequest(NamedTuple):
     source: str
     settings: FlatSettings

@@ -6,6 +6,7 @@ What only a trace needs is imported on use, so that `chunkscope parse` does not 
 from dataclasses import replace
 
 import parsers
+from playground.analysis.glance import looks_clean
 from playground.engines import registry
 from playground.inputs.chunking import read_chunking
 from playground.inputs.format_selection import hints
@@ -13,6 +14,7 @@ from playground.inputs.paste import Paste
 from playground.inputs.recordings import offer_of, read_source, recording_of
 from playground.model import limits
 from playground.model.messages import ParseResult
+from playground.model.recording import Recording
 from playground.model.settings import DEFAULT_ENGINE, Settings
 from playground.model.trace import Trace
 
@@ -35,9 +37,10 @@ def trace_source(source: str, settings: Settings) -> Trace:
     if paste.deltas is not None:
         trace["notes"].append("Only their content is parsed again.")
         doubt = "A server had already parsed this output, so its calls are not checked here."
-    if not trace["message"]["tool_calls"] and settings.cut_after is None:
-        trace["notes"] += hints(recording, filled.format)
     add_findings(trace, recording, engine, doubt)
+    if not trace["message"]["tool_calls"] and settings.cut_after is None:
+        said = " ".join(finding["message"] for finding in trace["findings"])
+        trace["notes"] += [hint for hint in hints(recording, filled.format) if hint not in said]
     return trace
 
 
@@ -76,7 +79,22 @@ def parse_source(source: str, settings: Settings) -> tuple[ParseResult, list[str
         result = client.with_what_was_parsed(result, paste.deltas)
         notes.append("Their content was parsed again, for markup that leaked into it.")
     found = result["tool_calls"] or result["unfinished"]
-    return result, notes + ([] if found else hints(recording, settings.format))
+    lead = "" if looks_clean(result, recording) else _what_is_wrong(paste, recording, settings)
+    more = [
+        hint for hint in ([] if found else hints(recording, settings.format)) if hint not in lead
+    ]
+    return result, [*filter(None, [lead]), *notes, *more]
+
+
+def _what_is_wrong(paste: Paste, recording: Recording, settings: Settings) -> str:
+    from playground.analysis.verdict import summary_of_output
+
+    if paste.deltas is None:
+        return summary_of_output(recording) or ""
+    if len(paste.deltas) >= limits.MAX_STEPS:
+        return ""
+    trace = _trace_as_a_client(paste, settings)
+    return trace["summary"] if trace["findings"] else ""
 
 
 def detect_source(

@@ -46,10 +46,12 @@ def test_every_engine_has_a_verdict_and_a_finding_opens_at_its_step(app):
     app.page.get_by_label("Every engine").check()
     app.settle("verdicts")
     assert "chunkscope engines install sglang" in app.text("verdict-sglang")
-    assert app["verdict-builtin"].get_attribute("data-verdict") == "faulty"
+    assert app["verdict-builtin"].get_attribute("data-verdict") == "sound"
+    assert "The model is at fault." in app.text("verdict-builtin")
+    assert app["verdict-builtin"].locator(".badge").get_attribute("data-tone") != "content"
     finding = app["verdict-builtin"].locator(".finding").first
     where = finding.locator(".finding-where").text_content()
     finding.click()
     app.settle()
     assert app["stepper"].is_visible()
-    assert where == f"step {app.step}"
+    assert where == f"model step {app.step}"

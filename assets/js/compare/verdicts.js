@@ -5,16 +5,11 @@ import { icon } from "../lib/icons.js";
 import { counted } from "../lib/text.js";
 import { Stream } from "../page/stream.js";
 import { requestFor, withEngine } from "../page/inputs.js";
+import { causeLabel, toneOf } from "../stepper/lead.js";
 
 const TYPING_PAUSE_MS = 500;
 const MAX_FINDINGS = 4;
-const BADGES = {
-  sound: ["content", "sound"],
-  faulty: ["dropped", "faulty"],
-  failed: ["dropped", "failed"],
-  unsupported: ["marker", "cannot run this"],
-  missing: ["marker", "not installed"],
-};
+const NOT_RUN = { unsupported: "cannot run this", missing: "not installed" };
 
 export class Verdicts {
   #context;
@@ -71,31 +66,32 @@ export class Verdicts {
     fill(this.#list, engines.keys.map(row));
   }
 
-  #cells({ engine, verdict, summary, findings }) {
-    const [tone, label] = BADGES[verdict];
+  #cells({ engine, verdict, lead, findings }) {
+    const tone = verdict in NOT_RUN ? "marker" : toneOf({ verdict, findings });
     const opens = (step) => ({
       type: "button",
       onclick: () => this.#context.onOpen(withEngine(engine), step),
     });
-    const finding = ({ message, step }) =>
+    const finding = ({ message, step, cause }) =>
       h(
         "button.finding",
         opens(step),
         icon("warning"),
-        h("span", {}, message, h("span.finding-where", {}, `step ${step + 1}`)),
+        h("span", {}, message, h("span.finding-where", {}, causeLabel(cause), `step ${step + 1}`)),
       );
     const shown = findings.slice(0, MAX_FINDINGS);
     const more = findings.length - shown.length;
     return [
-      h("span.badge", { "data-tone": tone }, label),
+      h("span.badge", { "data-tone": tone }, NOT_RUN[verdict] ?? verdict),
       h(
         "div.finding-list",
         {},
-        !shown.some(({ message }) => message === summary) && h("p", {}, summary),
+        h("p", {}, lead),
         shown.map(finding),
         more > 0 && h("p.muted", {}, `and ${counted(more, "more finding")}`),
       ),
-      (verdict === "sound" || findings.length > 0) && h("button.btn", opens(), "Step through"),
+      (findings.length > 0 || verdict === "sound" || verdict === "unchecked") &&
+      h("button.btn", opens(), "Step through"),
     ];
   }
 }

@@ -1,8 +1,8 @@
 /** Which step to show when a new trace arrives. */
 
-/** Where an example has most to show: its first finding, or else the middle of its deepest stack. */
+/** Where an example has most to show: its leading finding, or else the middle of its deepest stack. */
 export function mostTellingStep(run) {
-  if (run.findings.length) return run.findings[0].step;
+  if (run.findings.length) return (run.findings[run.trace.leading_finding] ?? run.findings[0]).step;
   const now = {};
   const scores = run.steps.map((step) => {
     if ("stack" in step) now.stack = step.stack;

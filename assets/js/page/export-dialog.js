@@ -13,7 +13,7 @@ const PREVIEW_UNITS = 100_000;
 const KINDS = {
   pytest: [
     "pytest file",
-    "Replays these chunks on the engine, and fails while the fault is there.",
+    "Replays these chunks on the engine. Its first lines say whether it fails.",
   ],
   markdown: [
     "Bug report",

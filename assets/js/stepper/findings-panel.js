@@ -4,6 +4,7 @@ import { fill, h, oncePerFrame, panel, reveal, scroller } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { countUpTo } from "../lib/search.js";
 import { counted } from "../lib/text.js";
+import { causeLabel, isAllClear } from "./lead.js";
 import { linked } from "./links.js";
 
 /** A longer list shows the page that the cursor is in. */
@@ -23,7 +24,7 @@ export function findingsPanel(cursor) {
     if (drawn.run !== run || drawn.first !== first) {
       drawn = { run, first };
       fill(total, summary(run.findings.length, first));
-      fill(list, run.findings.length ? page(cursor, run, first) : allClear(run));
+      fill(list, run.findings.length ? page(cursor, run, first) : noFindings(run));
     }
     for (const item of list.querySelectorAll(".finding")) {
       item.setAttribute("aria-current", Number(item.dataset.step) === step.index);
@@ -48,10 +49,11 @@ function page(cursor, run, first) {
   return run.findings.slice(first, first + PAGE_SIZE).map((finding) => item(cursor, finding));
 }
 
-function item(cursor, { kind, message, step, start, end }) {
+function item(cursor, { kind, message, step, start, end, cause }) {
   const where = h(
     "span.finding-where",
     {},
+    causeLabel(cause),
     h("code", {}, kind),
     ` · step ${step + 1} · offset ${start}`,
   );
@@ -60,7 +62,8 @@ function item(cursor, { kind, message, step, start, end }) {
   return linked(button, () => [start < end ? [start, end] : [start - 1, start]]);
 }
 
-function allClear({ live }) {
+function noFindings({ live, trace }) {
   if (live) return h("p.muted", {}, "None so far. The full checks run when the stream ends.");
+  if (!isAllClear(trace)) return h("p.muted", {}, "None, but this run was not fully checked.");
   return h("p.all-clear", {}, icon("check"), "Nothing went wrong in this run.");
 }

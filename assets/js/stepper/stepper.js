@@ -7,6 +7,7 @@ import { deltaPanel } from "./delta-panel.js";
 import { findingsPanel } from "./findings-panel.js";
 import { internalsPanel } from "./internals-panel.js";
 import { handleKey } from "./keys.js";
+import { lead } from "./lead.js";
 import { watchLinks } from "./links.js";
 import { Player } from "./player.js";
 import { stackPanel } from "./stack-panel.js";
@@ -27,9 +28,11 @@ export class Stepper {
     this.transport = transport(cursor, player);
     const tools = [stopButtons(cursor, "call"), stopButtons(cursor, "busy", "skip idle")];
     this.tape = new Tape(cursor, { onCut, footer: this.transport, tools });
+    const summary = lead(cursor);
     this.element = h(
       "div.stepper",
       { "data-testid": "stepper", tabindex: 0, role: "group", "aria-label": "Stepper" },
+      summary,
       this.tape.element,
       h(
         "div.this-step",
@@ -44,7 +47,10 @@ export class Stepper {
     );
     this.element.addEventListener("keydown", (event) => this.handleKey(event));
     // A class, since the browser would check a `:has()` rule at every change to the panels.
-    cursor.watchRun((run) => this.element.classList.toggle("with-internals", run.hasInternals));
+    cursor.watchRun((run) => {
+      this.element.classList.toggle("with-internals", run.hasInternals);
+      this.element.classList.toggle("with-lead", !summary.hidden);
+    });
     cursor.watch(watchLinks(this.element));
   }
 
