@@ -1,4 +1,4 @@
-"""Replay a JSON Lines file of cases, and list those that do not give their expected result."""
+"""Replay a file of cases, and list those that do not give their expected result."""
 
 import argparse
 

@@ -39,6 +39,7 @@ def add_shared_options(
     add("--tokenizer", help="a Hub name or a folder, for token ids or --chunking tokens:N")
     add("--raw", action="store_true", help="take FILE as the output itself, whatever it looks like")
     add("--reparse", action="store_true", help="parse the content of already parsed deltas again")
+    add("--capture", type=int, metavar="N", help="which of several replies in FILE (default: 1)")
     add("--json", action="store_true", help=json_help)
     add(
         "--engine",
@@ -110,6 +111,7 @@ def read_settings(args: argparse.Namespace) -> Settings:
         tokenizer=args.tokenizer,
         raw=args.raw,
         reparse=args.reparse,
+        capture=args.capture,
         engine=args.engine,
         tool_parser=args.tool_parser,
         reasoning_parser=args.reasoning_parser,

@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     settings = read_settings(args)
     is_live = (
         args.file == "-" and sys.stdin and not (args.json or args.html or args.raw or args.reparse)
-    )
+    ) and args.capture is None
     can_follow = registry.get(settings.engine).capabilities.reference
     if is_live and can_follow and settings.chunking in (None, "recorded"):
         trace, table = _follow_pipe(settings)

@@ -1,6 +1,7 @@
-"""Cases: a model's output beside the result that is expected of it, one JSON object a line."""
+"""Cases: a model's output beside the result that is expected of it, as JSON objects."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,6 +10,9 @@ from playground.model.errors import InputError
 from playground.model.messages import AssistantMessage, Call
 from playground.model.settings import Settings
 
+_BETWEEN_CASES = re.compile(r"[\s,]*")
+_ARRAY_END = re.compile(r"\]\s*\Z")
+_TOO_DEEP = "The JSON nests too deeply, or holds too long a number."
 _FIELDS: dict[str, tuple[Any, str]] = {
     "output": (str, "a string"),
     "expected": (dict, "an object"),
@@ -30,6 +34,28 @@ class Case:
     chunks: list[str] | None
     settings: Settings
     expected: AssistantMessage
+
+
+def case_texts(text: str) -> list[tuple[int, str]]:
+    """Each case's first line and its JSON, from JSON lines, an array or indented objects."""
+    start = re.match(r"\s*+(?:\[\s*+(?=[{\]])|(?=\{\s*\n))", text)
+    if not start:
+        # Not `splitlines`, which also splits at characters that JSON allows inside a string.
+        return [pair for pair in enumerate(text.split("\n"), start=1) if pair[1].strip()]
+    cases = []
+    decoder, at, counted_to, line = json.JSONDecoder(), start.end(), 0, 1
+    while at < len(text) and not _ARRAY_END.match(text, at):
+        try:
+            end = decoder.raw_decode(text, at)[1]
+        except json.JSONDecodeError as error:
+            where = f"line {error.lineno}, column {error.colno}"
+            raise InputError(f"Invalid JSON in the cases: {error.msg} ({where}).") from None
+        except (ValueError, RecursionError):
+            raise InputError(_TOO_DEEP) from None
+        line, counted_to = line + text.count("\n", counted_to, at), at
+        cases.append((line, text[at:end]))
+        at = _BETWEEN_CASES.match(text, end).end()  # type: ignore[union-attr]
+    return cases
 
 
 def read_case(line: str, defaults: Settings) -> Case:
@@ -75,7 +101,7 @@ def _load(line: str) -> Mapping[str, Any]:
     except json.JSONDecodeError as error:
         raise InputError(f"Invalid JSON: {error.msg} (column {error.colno}).") from None
     except (ValueError, RecursionError):
-        raise InputError("The JSON nests too deeply, or holds too long a number.") from None
+        raise InputError(_TOO_DEEP) from None
     if not isinstance(fields, dict):
         raise InputError("A case must be a JSON object.")
     return fields

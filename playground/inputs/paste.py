@@ -3,13 +3,30 @@
 import re
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from playground.model.errors import InputError
 from playground.model.messages import Delta
-from playground.model.trace import Trace
+from playground.model.trace import Cause, Trace
 
 _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
+_LONGEST_ERROR = 300
+# The findings that only a paste can show.
+PASTE_KINDS = ("damaged_capture", "unknown_dialect", "server_error", "missing_index")
+
+Item = TypeVar("Item")
+
+
+class PasteFinding(NamedTuple):
+    """A fault that shows in the paste itself, and not in the output that is taken from it."""
+
+    kind: str
+    # `None` blames the model if our parser finds fault with the output too, or else the parser.
+    cause: Cause | None
+    message: str
+    remedy: str | None = None
+    # The delta that shows it. Without one, it is about the whole paste.
+    step: int | None = None
 
 
 class Paste(NamedTuple):
@@ -28,6 +45,9 @@ class Paste(NamedTuple):
     trace: Trace | None = None
     # The paste with its Markdown fence, if that may be part of the model's output.
     fenced: str | None = None
+    findings: tuple[PasteFinding, ...] = ()
+    # How many replies the paste holds, of which this is one.
+    captures: int = 1
 
 
 def from_chunks(chunks: Sequence[str], form: str, **more: Any) -> Paste:
@@ -39,6 +59,33 @@ def from_chunks(chunks: Sequence[str], form: str, **more: Any) -> Paste:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def choose(captures: Sequence[Item], number: int | None) -> Item:
+    """Captures are counted from 1, and the first is the default."""
+    if number is not None and not 1 <= number <= len(captures):
+        held = counted(len(captures), "capture")
+        raise InputError(f"There is no capture {number}: the input holds {held}.")
+    return captures[(number or 1) - 1]
+
+
+def damaged_capture(
+    message: str,
+    remedy: str = "Save the reply to a file, as with curl -o, and open that: terminals wrap lines.",
+) -> PasteFinding:
+    return PasteFinding("damaged_capture", "setup", message, remedy)
+
+
+def unknown_dialect(message: str) -> PasteFinding:
+    remedy = "Capture the reply from /v1/chat/completions, or the raw text from /v1/completions."
+    return PasteFinding("unknown_dialect", "setup", message, remedy)
+
+
+def server_error(said: str, cause: Cause | None = "parser") -> PasteFinding:
+    quoted = " ".join(said[:_LONGEST_ERROR].split()) + "…" * (len(said) > _LONGEST_ERROR)
+    message = f"The server sent an error: {quoted}{'.' * (not quoted.endswith(('.', '…')))}"
+    remedy = "Look for the cause in the server's log." if cause == "parser" else None
+    return PasteFinding("server_error", cause, message, remedy)
 
 
 def nothing_to_replay(what: str) -> InputError:

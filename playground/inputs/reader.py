@@ -3,14 +3,16 @@
 import json
 import re
 
-from playground.inputs.forms import literals, logs, markdown, responses, saved
-from playground.inputs.paste import Paste
+from playground.inputs.forms import literals, logs, markdown, near_misses, responses, saved
+from playground.inputs.paste import Paste, choose, counted
 from playground.model.errors import InputError
 
 _RAW_HINT = "The raw option takes the text as it is."
 
 
-def read_paste(source: str, *, raw: bool = False, tokenizer: str | None = None) -> Paste:
+def read_paste(
+    source: str, *, raw: bool = False, tokenizer: str | None = None, capture: int | None = None
+) -> Paste:
     """Find the model's output in `source`. With `raw`, it is `source` as it stands."""
     if raw:
         return Paste(source)
@@ -19,17 +21,24 @@ def read_paste(source: str, *, raw: bool = False, tokenizer: str | None = None) 
     paste = (
         saved.maybe_trace(text)
         or literals.maybe_literal(text, tokenizer)
-        or logs.maybe_parser_log(text)
-        or responses.maybe_responses(text)
+        or logs.maybe_parser_log(text, capture)
+        or responses.maybe_responses(text, capture)
         or literals.maybe_listed(text)
         or literals.maybe_script(text)
         or _plain(text)
     )
+    choose(range(paste.captures), capture)
     if paste.trace:
         _check_can_be_sent(paste.trace)
     if unwrapped and paste == Paste(text) and whole.lstrip().startswith(("```", "~~~")):
         paste = paste._replace(fenced=whole.strip().replace("\r\n", "\n"))
-    notes = (*unwrapped, *paste.notes)
+    # A parse has no findings, so each is a note too.
+    faults = [finding.message for finding in paste.findings]
+    read_as = paste.notes or ("Read it as the model's own text.",) * bool(faults)
+    notes = (*unwrapped, *faults, *read_as)
+    if paste.captures > 1:
+        held = f"The input holds {paste.captures:,} captures, and this is number {capture or 1}."
+        notes = (f"{held} The capture option chooses another.", *notes)
     return paste._replace(notes=(*notes[:-1], f"{notes[-1]} {_RAW_HINT}") if notes else ())
 
 
@@ -45,10 +54,21 @@ def _check_can_be_sent(stored: object) -> None:
 
 def _plain(text: str) -> Paste:
     logs.refuse_if_only_a_log(text)
+    if finding := near_misses.maybe_near_miss(text):
+        return Paste(text, findings=(finding,))
     return (
         literals.maybe_bare_escapes(text)
         or _maybe_crlf(text)
-        or Paste(text, notes=literals.doubts(text))
+        or Paste(text, notes=(*_on_mixed_endings(text), *literals.doubts(text)))
+    )
+
+
+def _on_mixed_endings(text: str) -> tuple[str, ...]:
+    if not 0 < (count := text.count("\r\n")) < text.count("\n"):
+        return ()
+    return (
+        f"The line endings are mixed, so the carriage return (\\r) on {counted(count, 'line')} is "
+        "kept as the model's own, and stays in values. If an editor added it, save with LF.",
     )
 
 

@@ -30,7 +30,9 @@ def read_source(source: str, settings: Settings) -> tuple[Paste, Settings]:
     if (settings.cut_after or 0) < 0:
         raise InputError("A stream cannot be cut short before its start.")
     settings = replace(settings, tokenizer=(settings.tokenizer or "").strip() or None)
-    paste = read_paste(source, raw=settings.raw, tokenizer=settings.tokenizer)
+    paste = read_paste(
+        source, raw=settings.raw, tokenizer=settings.tokenizer, capture=settings.capture
+    )
     # Token ids can stand for a text that is longer than they are.
     limits.check_size(paste.text, "The model's output")
     if paste.trace:

@@ -10,6 +10,7 @@ from playground.live.request import LiveRequest
 from playground.model.errors import InputError
 
 VARIABLE = "CHUNKSCOPE_ENDPOINTS"
+_OLLAMA_ROUTE = r"/api/(?:generate|chat)$"
 _REQUIRED = {"name", "url", "model"}
 _OPTIONAL = {"key_variable", "tokenizer"}
 
@@ -26,8 +27,19 @@ class Endpoint:
     def route(self, path: str) -> str:
         """People give the server's root, its `/v1`, or a whole route."""
         parts = urlsplit(self.url)
-        base = re.sub(r"(/chat)?/completions$", "", parts.path.rstrip("/")) or "/v1"
+        given = re.sub(_OLLAMA_ROUTE, "/v1", parts.path.rstrip("/"))
+        base = re.sub(r"(/chat)?/completions$", "", given) or "/v1"
         return urlunsplit(parts._replace(path=f"{base}/{path}", fragment=""))
+
+    @property
+    def is_ollama(self) -> bool:
+        """As far as the URL tells."""
+        return re.search(_OLLAMA_ROUTE, urlsplit(self.url).path.rstrip("/")) is not None
+
+    def ollama_route(self) -> str:
+        parts = urlsplit(self.route(""))
+        root = parts.path.removesuffix("/").removesuffix("/v1")
+        return urlunsplit(parts._replace(path=f"{root}/api/generate"))
 
 
 def listed_endpoints() -> list[Endpoint]:

@@ -50,7 +50,8 @@ class Follower:
         self._deltas: list[Delta] = []
         self._lines: list[str] = []
         self._size = 0
-        self._finished = False
+        # The line that says how the stream finished. It stays last, whatever follows it.
+        self._ending = ""
         self._recorder: Recorder | None = None
         self._detect_at = 0.0
         self._steps_sent = self._text_sent = self._steps_surveyed = 0
@@ -58,30 +59,31 @@ class Follower:
 
     def add(self, event: ServerEvent) -> str:
         """Returns what it adds to the recording."""
-        before = len(self._lines)
-        choice: dict[str, object] = {"delta": event.delta} if event.delta else {}
+        # As it was sent, so that the recording has the same faults and gives the same notes.
+        delta = event.sent if event.sent and any(event.sent.values()) else event.delta
+        choice: dict[str, object] = {"delta": delta} if delta else {}
         if event.text or event.token_ids:
             choice = {"text": event.text}
         if event.token_ids:
             choice["token_ids"] = event.token_ids
-        if choice:
-            self._record(choice)
-            if event.delta and not self._deltas:
+        added = self._record(_line(choice)) if choice else ""
+        if event.delta:
+            if not self._deltas:
                 self._steps_sent = self._text_sent = 0  # Deltas take the place of any raw text.
-            if event.delta:
-                self._deltas.append(event.delta)
-            else:
-                self._chunks.append(event.text or "")
-        if event.finish_reason:
-            self._finished = True
-            self._record({"finish_reason": event.finish_reason})
-        return "".join(self._lines[before:])
+            self._deltas.append(event.delta)
+        elif event.has_output:
+            self._chunks.append(event.text or "")
+        if event.error:
+            added += self._record(f"data: {json.dumps({'error': event.error})}\n")
+        if event.finish_reason or (event.done and not self._ending):
+            reason = event.finish_reason
+            self._ending = _line({"finish_reason": reason}) if reason else "data: [DONE]\n"
+            added += self._ending
+        return added
 
     def recorded(self) -> str:
-        """The stream as SSE, which any parser can replay. One that never finished was cut off."""
-        if not (self._chunks or self._deltas):
-            return ""
-        return "".join(self._lines) + ("" if self._finished else _line({"finish_reason": "length"}))
+        """The stream as SSE, which any parser can replay."""
+        return "".join(self._lines) + self._ending if self._chunks or self._deltas else ""
 
     def maybe_update(self) -> Update | None:
         if len(self._deltas or self._chunks) == self._steps_sent:
@@ -92,12 +94,13 @@ class Follower:
         self._text_sent += len(new["text"])
         return {"restart": restart, "trace": {**new, "message": assemble([], None)}}
 
-    def _record(self, choice: dict[str, object]) -> None:
-        line = _line(choice)
+    def _record(self, line: str) -> str:
         self._size += len(line)
         if self._size > limits.MAX_TEXT_BYTES - 100:  # Leaves room for the finish reason.
+            self._ending = _line({"finish_reason": "length"})
             raise StreamError(f"{limits.too_large('The recording')} It was stopped there.")
         self._lines.append(line)
+        return line
 
     def _as_a_client(self) -> Trace:
         deltas, recording = (

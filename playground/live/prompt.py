@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from parsers.inspection import all_formats, spell
+from parsers.inspection import all_formats, load, spell
 from playground.inputs.tokenizers import load_tokenizer
 from playground.live.request import LiveRequest, read_messages
 from playground.model.errors import InputError
@@ -25,6 +25,7 @@ class Prompt:
 def render(name: str, request: LiveRequest, tools: list[Tool] | None, prompt: Prompt) -> str:
     """The prompt's text. What it says about the output goes into `prompt`."""
     messages = read_messages(request)
+    with_objects = list(map(_with_arguments_read, messages))
     tokenizer = load_tokenizer(name)
     if not tokenizer.chat_template:
         raise InputError(
@@ -33,17 +34,21 @@ def render(name: str, request: LiveRequest, tools: list[Tool] | None, prompt: Pr
     options = {} if request.thinking is None else {"enable_thinking": request.thinking}
 
     def with_tools(**offered: object) -> str:
-        try:
-            return str(
-                tokenizer.apply_chat_template(
-                    messages, tokenize=False, add_generation_prompt=True, **options, **offered
+        # Most templates take a call's arguments as an object, and a few as the API's own text.
+        errors = []
+        for history in (with_objects, messages):
+            try:
+                return str(
+                    tokenizer.apply_chat_template(
+                        history, tokenize=False, add_generation_prompt=True, **options, **offered
+                    )
                 )
-            )
-        except Exception as error:  # A template may raise anything, and often does so on purpose.
-            cause = str(error).partition("\n")[0]
-            raise InputError(
-                f"The chat template of {name!r} refuses these messages: {cause}"
-            ) from error
+            except Exception as error:  # noqa: BLE001 (a template may raise anything)
+                errors.append(error)
+        cause = str(errors[0]).partition("\n")[0]
+        raise InputError(
+            f"The chat template of {name!r} refuses these messages: {cause}"
+        ) from errors[0]
 
     text = bare = with_tools()
     if tools:
@@ -55,6 +60,25 @@ def render(name: str, request: LiveRequest, tools: list[Tool] | None, prompt: Pr
             )
     prompt.starts_in_reasoning = opens_reasoning(text)
     return text
+
+
+def _with_arguments_read(message: dict[str, object]) -> dict[str, object]:
+    calls = message.get("tool_calls")
+    if not isinstance(calls, list):
+        return message
+    return {**message, "tool_calls": list(map(_call_with_arguments_read, calls))}
+
+
+def _call_with_arguments_read(call: object) -> object:
+    if not isinstance(call, dict):
+        return call
+    if "function" in call:
+        return {**call, "function": _call_with_arguments_read(call["function"])}
+    try:
+        arguments = load(call.get("arguments"), "the arguments")
+    except ValueError:  # The broken call may be what the user is looking into.
+        return call
+    return {**call, "arguments": {} if arguments is None else arguments}
 
 
 def opens_reasoning(text: str) -> bool:

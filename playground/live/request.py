@@ -1,6 +1,7 @@
 """What to stream, and from where."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from parsers.inspection import load
@@ -54,3 +55,14 @@ def read_messages(request: LiveRequest) -> list[dict[str, object]]:
         example = json.dumps([{"role": "user", "content": "Hi"}])
         raise InputError(f"Each message needs a role, as in {example}.")
     return messages
+
+
+def notes_on(request: LiveRequest) -> list[str]:
+    """What is left out of a request body that was given as the messages."""
+    with suppress(ValueError):
+        body = load(request.messages, "the messages")
+        if isinstance(body, dict) and "messages" in body:
+            others = [key for key in body if key not in ("messages", "model", "stream")]
+            if left_out := ", ".join(others):
+                return [f"Of the request body, only the messages are used, not: {left_out:.200}."]
+    return []

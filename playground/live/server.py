@@ -1,38 +1,23 @@
-"""Streams from an OpenAI-compatible server."""
+"""What is asked of an OpenAI-compatible server, and what is asked in its place if it refuses."""
 
-import asyncio
-import json
-from collections.abc import AsyncIterator
-from contextlib import suppress
-from urllib.parse import parse_qsl, urlsplit
+import re
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
 
-import httpx2
-
-from playground.inputs.forms.events import EventReader, ServerEvent
+from playground.inputs.forms.events import ServerEvent
 from playground.live.endpoints import Endpoint
 from playground.live.prompt import Prompt, render
-from playground.live.request import MODES, LiveRequest, StreamError, read_messages
+from playground.live.request import MODES, LiveRequest, read_messages
+from playground.live.transport import Body, Received, RefusedError, post
 from playground.model.errors import InputError
 from playground.model.messages import Tool
 
 # A large model on a CPU can take most of this to read its prompt.
 STALL_SECONDS = 120.0
-_LONGEST_ERROR = 300
 # Not part of OpenAI's API, so a strict server refuses them.
 _RAW_OPTIONS = {"skip_special_tokens": False, "add_special_tokens": False}
-_ADVICE = {
-    401: "The key is missing or wrong.",
-    403: "The key is not allowed to do this.",
-    404: "Check the URL and the model's name. Some servers have only chat mode.",
-    422: "It does not accept the request.",
-    429: "It is limiting the rate of requests, so try again later.",
-}
-
-
-class _RefusedError(StreamError):
-    def __init__(self, message: str, status: int, body: str) -> None:
-        super().__init__(message)
-        self.is_about_raw_options = status in (400, 422) and "_special_tokens" in body
+# A server says one of these of a field that it does not take, but not of a value that is too large.
+_NOT_TAKEN = r"(?i)unsupported|not (?:supported|permitted|allowed)|unknown|unrecognized|unexpected"
 
 
 async def from_server(
@@ -40,115 +25,68 @@ async def from_server(
 ) -> AsyncIterator[ServerEvent]:
     if request.mode not in MODES:
         raise InputError(f"Unknown mode {request.mode!r}. Use {' or '.join(MODES)}.")
-    body: dict[str, object] = {
-        "model": endpoint.model,
-        "stream": True,
-        "max_tokens": request.max_tokens,
-    }
+    body: Body = {"model": endpoint.model, "stream": True, "max_tokens": request.max_tokens}
     if request.mode == "chat":
         body |= {"messages": read_messages(request)} | ({"tools": tools} if tools else {})
         if request.thinking is not None:
             body["chat_template_kwargs"] = {"enable_thinking": request.thinking}
-        async for event in _post(endpoint, "chat/completions", body):
-            yield event
-        return
-    body["prompt"] = render(endpoint.tokenizer or endpoint.model, request, tools, prompt)
-    try:
-        async for event in _post(endpoint, "completions", body | _RAW_OPTIONS):
-            yield event
-    except _RefusedError as error:
-        if not error.is_about_raw_options:
-            raise
-        prompt.notes.append("The server refuses skip_special_tokens, so it may strip markers.")
-        async for event in _post(endpoint, "completions", body):
-            yield event
+        events = _adapting(endpoint, "chat/completions", body, prompt)
+    else:
+        body["prompt"] = render(endpoint.tokenizer or endpoint.model, request, tools, prompt)
+        events = _raw(endpoint, body, prompt)
+    async for each in events:
+        yield each.event
 
 
-async def _post(
-    endpoint: Endpoint, path: str, body: dict[str, object]
-) -> AsyncIterator[ServerEvent]:
-    headers = {"Content-Type": "application/json", "Accept": "text/event-stream"}
-    headers |= {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
-    try:
-        async with (
-            httpx2.AsyncClient(timeout=STALL_SECONDS, follow_redirects=False) as client,
-            client.stream(
-                "POST", endpoint.route(path), content=json.dumps(body), headers=headers
-            ) as response,
-        ):
-            await _check_status(endpoint, response)
-            async for event in _events(endpoint, response):
-                yield event
-    except (TimeoutError, httpx2.TimeoutException):
-        raise StreamError(
-            f"{endpoint.name} stalled: nothing came for {STALL_SECONDS:g} s."
-        ) from None
-    except httpx2.ConnectError as error:
-        cause = _safe(endpoint, str(error))
-        raise StreamError(
-            f"The connection to {endpoint.name} was refused or failed ({cause})."
-        ) from None
-    except (httpx2.HTTPError, httpx2.InvalidURL, httpx2.SSEError) as error:
-        raise StreamError(
-            f"The stream from {endpoint.name} broke: {_safe(endpoint, str(error))}"
-        ) from None
+async def _raw(endpoint: Endpoint, body: Body, prompt: Prompt) -> AsyncGenerator[Received, None]:
+    """Ollama's `/v1/completions` puts the prompt through the template again, so its own is used."""
+    if not endpoint.is_ollama:
+        async with aclosing(
+            _adapting(endpoint, "completions", body | _RAW_OPTIONS, prompt)
+        ) as sent:
+            async for each in sent:
+                if each.fingerprint == "fp_ollama":
+                    break
+                yield each
+            else:
+                return
+    prompt.notes.append("This server is Ollama, so the prompt went to /api/generate as raw text.")
+    native = {key: body[key] for key in ("model", "prompt", "stream")}
+    native |= {"raw": True, "options": {"num_predict": body["max_tokens"]}}
+    async for each in post(endpoint, endpoint.ollama_route(), native, STALL_SECONDS):
+        yield each
 
 
-async def _check_status(endpoint: Endpoint, response: httpx2.Response) -> None:
-    status = response.status_code
-    if status == httpx2.codes.OK:
-        return
-    if 300 <= status < 400:
-        raise StreamError(
-            f"{endpoint.name} answered {status}, a redirect, which is never followed."
-        )
-    body = await anext(response.aiter_text(), "")
-    said = body
-    with suppress(ValueError, TypeError, KeyError, RecursionError):
-        said = str(json.loads(body)["error"]["message"])
-    # A server that refuses a key often quotes part of it.
-    quoted = (
-        f"It said: {_safe(endpoint, said)}" if said.strip() and status not in (401, 403) else ""
-    )
-    sentences = [f"{endpoint.name} answered {status}.", _ADVICE.get(status, ""), quoted]
-    raise _RefusedError(" ".join(filter(None, sentences)), status, body)
-
-
-async def _events(endpoint: Endpoint, response: httpx2.Response) -> AsyncIterator[ServerEvent]:
-    reader = EventReader()
-    finished = False
-    sent = aiter(httpx2.EventSource(response))
-    # The time limit is on events, since a stalled server may still send comments.
-    while (each := await asyncio.wait_for(anext(sent, None), STALL_SECONDS)) is not None:
-        if each.data.strip() == "[DONE]":
+async def _adapting(
+    endpoint: Endpoint, path: str, body: Body, prompt: Prompt
+) -> AsyncGenerator[Received, None]:
+    """Each refused option is changed or dropped once, so this ends."""
+    while True:
+        try:
+            async with aclosing(post(endpoint, endpoint.route(path), body, STALL_SECONDS)) as sent:
+                async for each in sent:
+                    yield each
+        except RefusedError as refusal:
+            if refusal.status not in (400, 422) or not (
+                other := _adapted(body, refusal.body, prompt)
+            ):
+                raise
+            body = other
+        else:
             return
-        event = _read(endpoint, reader, each.event, each.data)
-        finished |= event.finish_reason is not None
-        yield event
-    if not finished:
-        raise StreamError(f"The stream from {endpoint.name} broke: it ended with no finish reason.")
 
 
-def _read(endpoint: Endpoint, reader: EventReader, kind: str, data: str) -> ServerEvent:
-    if not data.strip() or kind == "ping":
-        return ServerEvent()
-    event = None
-    with suppress(ValueError, RecursionError):
-        fields = json.loads(data)
-        event = reader.maybe_event(fields) if isinstance(fields, dict) else None
-    if kind == "error" or (event and event.error):
-        said = event.error if event and event.error else data
-        raise StreamError(f"{endpoint.name} sent an error: {_safe(endpoint, said)}")
-    if event is None:
-        raise StreamError(
-            f"{endpoint.name} sent an event that is no completion: {_safe(endpoint, data)}"
-        )
-    return event
+def _adapted(body: Body, refusal: str, prompt: Prompt) -> Body | None:
+    def without(*keys: str) -> Body:
+        return {key: value for key, value in body.items() if key not in keys}
 
-
-def _safe(endpoint: Endpoint, text: str) -> str:
-    """One short line, without the key or the secrets in the URL."""
-    parts = urlsplit(endpoint.url)
-    for secret in (endpoint.key, parts.password, *(value for _, value in parse_qsl(parts.query))):
-        text = text.replace(secret, "***") if secret else text
-    return " ".join(text.split())[:_LONGEST_ERROR]
+    if "skip_special_tokens" in body and "_special_tokens" in refusal:
+        prompt.notes.append("The server refuses skip_special_tokens, so it may strip markers.")
+        return without(*_RAW_OPTIONS)
+    key = next((key for key in body if key.startswith("max_") and key in refusal), None)
+    if key is None or not re.search(_NOT_TAKEN, refusal):
+        return None
+    if key == "max_tokens":
+        return without(key) | {"max_completion_tokens": body[key]}
+    prompt.notes.append("The server refuses a limit on tokens, so none was sent.")
+    return without(key)

@@ -17,7 +17,7 @@ from playground.live.endpoints import endpoint_for, listed_endpoints
 from playground.live.follower import Follower
 from playground.live.prompt import Prompt
 from playground.live.replay import from_replay, replays
-from playground.live.request import LiveRequest, StreamError
+from playground.live.request import LiveRequest, StreamError, notes_on
 from playground.live.server import from_server
 from playground.model.errors import InputError
 from playground.model.settings import Settings
@@ -63,7 +63,7 @@ def stream(
 ) -> Generator[LiveReply, None, None]:
     """About ten answers a second, even when there is nothing new. Closing it ends the stream."""
     recording_of(Paste(""), replace(settings, chunking=None))  # Refuses bad settings at once.
-    prompt = Prompt()
+    prompt = Prompt(notes=notes_on(request))
     pump = _Pump(_events(request, settings, prompt, public))
     follower: Follower | None = None
     error = None

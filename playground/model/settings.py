@@ -25,3 +25,5 @@ class Settings:
     reparse: bool = False
     # End the stream after this many chunks, with finish reason `length`.
     cut_after: int | None = None
+    # Which of several replies in the input is read, counted from 1.
+    capture: int | None = None

@@ -89,6 +89,8 @@ class Trace(TypedDict):
     chunking: str
     tokenizer: str | None
     notes: list[str]
+    # How many replies the input held, if more than this one.
+    captures: NotRequired[int]
     steps: list[Step]
     spans: NotRequired[list[Span]]
     diagram: NotRequired[Diagram]

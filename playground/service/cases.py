@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from playground.analysis.differences import differences, streamed
 from playground.engines import registry
-from playground.inputs.cases import Case, read_case
+from playground.inputs.cases import Case, case_texts, read_case
 from playground.inputs.recordings import tools_of
 from playground.model import limits
 from playground.model.errors import InputError
@@ -21,8 +21,7 @@ def check_cases(text: str, defaults: Settings, inside_markers: bool = False) -> 
     limits.check_size(defaults.tools or "", "The tools' JSON")
     tools_of(defaults)
     limits.check_size(text, "The file of cases")
-    # Not `splitlines`, which also splits at characters that JSON allows inside a string.
-    lines = [pair for pair in enumerate(text.split("\n"), start=1) if pair[1].strip()]
+    lines = case_texts(text)
     for number, line in lines:
         name = ""
         try:

@@ -17,6 +17,7 @@ from playground.model.messages import ParseResult
 from playground.model.recording import Recording
 from playground.model.settings import DEFAULT_ENGINE, Settings
 from playground.model.trace import Trace
+from playground.service.paste_findings import add_what_the_paste_showed
 
 
 def trace_source(source: str, settings: Settings) -> Trace:
@@ -30,6 +31,7 @@ def trace_source(source: str, settings: Settings) -> Trace:
         return _trace_as_a_client(paste, filled)
     recording, engine = recording_of(paste, filled), registry.get(settings.engine)
     trace = engine.record(recording)
+    add_what_the_paste_showed(trace, paste, recording)
     if paste.token_ids and recording.chunking == "recorded":
         for step, ids in zip(trace["steps"][:-1], paste.token_ids, strict=False):
             step["token_ids"] = list(ids)
@@ -62,6 +64,7 @@ def _trace_as_a_client(paste: Paste, settings: Settings) -> Trace:
     ended = paste.finish_reason if settings.cut_after is None else "length"
     notes = (*paste.notes, *offer_of(settings.tools)[1])
     trace = client.record_deltas(deltas, ended, recording._replace(notes=notes))
+    add_what_the_paste_showed(trace, paste, recording)
     add_findings(trace, recording, None)
     return trace
 
@@ -79,7 +82,9 @@ def parse_source(source: str, settings: Settings) -> tuple[ParseResult, list[str
         result = client.with_what_was_parsed(result, paste.deltas)
         notes.append("Their content was parsed again, for markup that leaked into it.")
     found = result["tool_calls"] or result["unfinished"]
-    lead = "" if looks_clean(result, recording) else _what_is_wrong(paste, recording, settings)
+    is_clean = not paste.findings and looks_clean(result, recording)
+    lead = "" if is_clean else _what_is_wrong(paste, recording, settings)
+    notes = [note for note in notes if note not in lead]
     more = [
         hint for hint in ([] if found else hints(recording, settings.format)) if hint not in lead
     ]
@@ -87,8 +92,15 @@ def parse_source(source: str, settings: Settings) -> tuple[ParseResult, list[str
 
 
 def _what_is_wrong(paste: Paste, recording: Recording, settings: Settings) -> str:
+    from playground.analysis.findings import add_findings
     from playground.analysis.verdict import summary_of_output
 
+    if paste.deltas is None and paste.findings:
+        engine = registry.get(DEFAULT_ENGINE)
+        trace = engine.record(recording)
+        add_what_the_paste_showed(trace, paste, recording)
+        add_findings(trace, recording, engine)
+        return trace["summary"]
     if paste.deltas is None:
         return summary_of_output(recording) or ""
     if len(paste.deltas) >= limits.MAX_STEPS:

@@ -21,11 +21,15 @@ _LEADS = {
     "a bare escape": "\\n",
     "a script": _SCRIPT + "y = ",
     "an event": 'data: {"choices": ',
+    "a field": "data: {",
     "a repr": "ChoiceDelta(content=",
     "vLLM's log": "Generated response 1: output: ",
     "Ollama's log": 'level=TRACE msg="builtin parser input" ',
     "delta_text": "delta_text: a\n",
     "llama.cpp's log": "unparsed peg output: a\n",
+    "Ollama's error": '{"error": "error parsing tool call: raw=\'',
+    "Ollama's failure": 'level=WARN msg="qwen tool call parsing failed" content=',
+    "prose and a list": 'See:\n["<think>", ',
 }
 _UNITS = (*" \n\r\\\"'`#([{1a\ud83d", "a.", '\\"', "a\n", "...\n", "1,", "'a' ")
 
@@ -49,6 +53,12 @@ _REPEATED = (
     "{'role': 1}\n",
     _CHAT % '{"content": "a"}',
     _CHAT % '{"tool_calls": [{}]}',
+    'data: {"choices": [{"text": "a", "finish_reason": "stop"}]}\n',
+    'data: {"choices":\ndata: []}\n\n',
+    "data: {",
+    ": a\n",
+    "Failed to parse input at pos 1: a\n",
+    ' "Failed to parse input at pos 1: ',
 )
 
 

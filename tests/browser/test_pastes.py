@@ -2,6 +2,7 @@
 
 import json
 
+from playwright.sync_api import expect
 from tokenizers import Tokenizer, decoders, models
 from transformers import PreTrainedTokenizerFast
 
@@ -48,3 +49,25 @@ def test_a_saved_trace_opens_as_stored_even_over_its_own_example(app):
     trace["engine"]["version"] = "0.0.1"
     app.fill("input", json.dumps(trace))
     assert app.text("engine") == "engine builtin 0.0.1"
+
+
+def test_a_capture_is_chosen_only_where_there_are_several(app):
+    assert app["capture"].is_hidden()
+    replies = [event(text=text, finish_reason="stop") for text in ("One.", "Two.")]
+    app.fill("input", "".join(replies))
+    assert app.text("client-message") == "content One."
+    app["capture"].select_option("2")
+    app.settle()
+    assert app.text("client-message") == "content Two."
+    app.fill("input", replies[0])
+    assert (app.text("client-message"), app["capture"].is_hidden()) == ("content One.", True)
+
+
+def test_a_link_carries_the_capture(app, visit):
+    app.fill("input", "".join(event(text=text, finish_reason="stop") for text in ("One.", "Two.")))
+    app["capture"].select_option("2")
+    app.settle()
+    app.click("Share")
+    expect(app["share-link"]).to_contain_text("#v1.")
+    other = visit(app.text("share-link"))
+    assert (other["capture"].input_value(), other.text("client-message")) == ("2", "content Two.")

@@ -51,6 +51,7 @@ _VALUES = {
     "reasoning_parser": ["none"],
     "reparse": [True, False],
     "cut_after": [0, 3],
+    "capture": [2],
     "step": [0, 3],
     "__proto__": [{"source": 1}],
     "constructor": [None],

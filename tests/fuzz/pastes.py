@@ -34,9 +34,11 @@ SETTINGS = (
     Settings(),
     Settings(tools=_TOOLS, reparse=True),
     Settings(chunking="random:1", cut_after=9),
+    Settings(capture=2),
 )
 _KEYS = "choices delta message text content reasoning tool_calls function name arguments index id"
 _KEYS += " finish_reason token_ids done done_reason stop response error role usage messages"
+_KEYS += " refusal function_call custom input type thinking"
 _CALL = {"index": 0, "id": "a", "function": {"name": "ring", "arguments": '{"n": 2}'}}
 _SERVERS_CALLS = (
     f"data: {json.dumps({'choices': [{'delta': {'tool_calls': [_CALL]}}]})}\n"
@@ -45,6 +47,14 @@ _SERVERS_CALLS = (
     ' "done": true, "done_reason": "stop"}',
     "ChoiceDeltaToolCall(index=0, id='a', function=Function(arguments='{\"n', name='ring'))",
     'data: {"choices": [{"text": "<think>", "token_ids": [7]}]}\ndata: {"error": "a"}',
+    'event: a\ndata: {"choices":\ndata: [{"text": "a"}]}\n\nevent: error\ndata: a\n\ndata: [DONE]',
+    'data: {"choices": [{"delta": {"tool_calls": [{"function": {"arguments": "{"}}]}}]}\n' * 2,
+    '{"id": "a", "choices": [{"index": 0, "text": "a"}, {"index": 1, "text": "b"}]}',
+    '{"role": "assistant", "content": [{"type": "text", "text": "a"}], "function_call": {}}',
+    json.dumps(_CALL),
+    json.dumps({"error": "error parsing tool call: raw='{\"n\": 2}]', err=a"}),
+    'level=WARN msg="gemma4 tool call parsing failed" error="a" content="call:ring{n:2"',
+    'Chunks:\n["<th", "ink>", "a]',
 )
 _VALUE = re.compile(rb""""(?:[^"\\]|\\.)*"|'[^']*'|-?\d+|null|true|false|\[\]|\{\}""")
 _ODD_VALUES = [

@@ -13,7 +13,7 @@ function open(fragment) {
 }
 
 Deno.test("a link gives back what was said, and holds nothing else", async () => {
-  const inputs = { source: "Zürich 🌊\r\n\ud83c", raw: false, cut_after: 0 };
+  const inputs = { source: "Zürich 🌊\r\n\ud83c", raw: false, cut_after: 0, capture: 2 };
   const fragment = await writeLink({ ...inputs, tools: "", stream: { notes: [] }, step: 3 }, LIMIT);
   assert.match(fragment, /^#v1\.[\w-]+$/);
   assert.deepEqual(await open(fragment), { inputs, step: 3 });

@@ -21,6 +21,7 @@ export const BLANK_INPUTS = Object.freeze({
   reasoning_parser: null,
   reparse: false,
   cut_after: null,
+  capture: null,
   stream: null, // `{notes, isReplay, settings}` if the source was recorded from a live stream.
 });
 
@@ -41,6 +42,8 @@ export function dropOutdated(before, after) {
   return {
     ...after,
     ...(changed("source") && { reparse: false }),
+    ...(["source", "raw"].some(changed) && { capture: null }),
+    ...(changed("capture") && { reparse: false, cut_after: null }),
     ...(["source", "raw", "chunking", "tokenizer", "reparse"].some(changed) && { cut_after: null }),
   };
 }

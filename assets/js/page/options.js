@@ -1,6 +1,7 @@
 /** What the text alone does not say about a stream. */
 
 import { h } from "../lib/dom.js";
+import { capturePicker } from "./capture-picker.js";
 import { segmented } from "./controls.js";
 import { cutsByTokens, holdsTokenIds, tokenizerField } from "./tokenizer.js";
 
@@ -21,6 +22,7 @@ export function options(inputs, cursor, formats) {
   return h(
     "section.panel.options",
     { "aria-label": "Options" },
+    capturePicker(inputs, cursor),
     ids,
     segmented(inputs, "starts_in_reasoning", "Prompt opened reasoning", [
       [null, usual],

@@ -26,6 +26,7 @@ const FIELDS = {
   reasoning_parser: "string",
   reparse: "boolean",
   cut_after: "number",
+  capture: "number",
   step: "number",
 };
 

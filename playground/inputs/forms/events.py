@@ -1,13 +1,14 @@
 """One event or response of a server, in any dialect, as text or a Chat Completions delta."""
 
-import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from playground.model.messages import CALL_FIELDS, CallDelta, Delta, FunctionDelta
+from playground.inputs.forms.deltas import DeltaReader, calls_in, is_count, text_of
+from playground.model.messages import Delta
 
-# The page counts in doubles, which hold no larger integer exactly.
-_LARGEST_NUMBER = 2**53 - 1
+_ERROR_KEYS = {"error", "object", "type", "status", "code", "id", "request_id", "created", "model"}
+# How the types of Anthropic's events and of the Responses API's begin. Neither is read.
+OTHER_DIALECTS = ("message_start", "message_delta", "content_block_", "response.")
 
 
 class ServerEvent(NamedTuple):
@@ -20,116 +21,138 @@ class ServerEvent(NamedTuple):
     finish_reason: str | None = None
     error: str | None = None
     token_ids: tuple[int, ...] = ()
+    # A streamed delta as the server spelled it.
+    sent: Mapping[str, Any] | None = None
+    # It was cut out of the part of a reply that would hold a finish reason.
+    excerpt: bool = False
+    # It is the `[DONE]` that closes a stream.
+    done: bool = False
+
+    @property
+    def has_output(self) -> bool:
+        return bool(self.text or self.delta or self.token_ids)
+
+    @property
+    def lacks_an_index(self) -> bool:
+        return any(not is_count(call.get("index")) for call in calls_in(self.sent or {}))
 
 
 class EventReader:
-    """Numbers the calls of servers that send them whole and without an index."""
+    """Reads the events of one reply, in order."""
 
     def __init__(self) -> None:
-        self._calls = 0
+        self.deltas = DeltaReader()
 
     def maybe_event(self, data: Mapping[str, Any]) -> ServerEvent | None:
         """`None` if `data` is not a server's event, as a tool call's own JSON is not."""
+        if "name" in data or "arguments" in data:
+            return None
+        if text_of(data.get("type")).startswith(OTHER_DIALECTS):
+            return None
         try:
-            return self._event(data)
+            event = self._event(data)
+            error = data.get("error") if event else None
+            return event._replace(error=_error_text(error)) if event and error else event
         except RecursionError:  # It was just shallow enough to read, but not to write out again.
             return None
 
     def _event(self, data: Mapping[str, Any]) -> ServerEvent | None:
-        if "name" in data or "arguments" in data:
-            return None
         if isinstance(choices := data.get("choices"), list):
             return self._choices(choices, data)
         if isinstance(data.get("done", data.get("stop")), bool):
             return self._native(data)
-        if "error" in data and data.keys() <= {"error", "object", "type", "status", "code"}:
-            error = data["error"]
-            return ServerEvent(
-                error=str(error.get("message", error) if isinstance(error, dict) else error)
-            )
-        return self._fragment(data)
+        if "error" in data and data.keys() <= _ERROR_KEYS:
+            return ServerEvent(error=_error_text(data["error"]))
+        if data.get("object") == "error":
+            return ServerEvent(error=_error_text(data))
+        if "choices" in data or "completion" in text_of(data.get("object")):
+            return self._choices([], data)
+        return self._excerpt(data)
 
     def _choices(self, choices: list[Any], data: Mapping[str, Any]) -> ServerEvent | None:
         first = next((c for c in choices if isinstance(c, dict) and not c.get("index")), None)
         if first is None:
-            is_event = (
-                "usage" in data
-                or "id" in data
-                or any(isinstance(c, dict) and "index" in c for c in choices)
+            is_event = data.keys() & {"usage", "id", "error"} or any(
+                isinstance(c, dict) and "index" in c for c in choices
             )
             return ServerEvent() if is_event else None
-        return self._choice(first)
+        return self._choice(first, data)
 
-    def _choice(self, choice: Mapping[str, Any]) -> ServerEvent | None:
-        reason = _text(choice.get("finish_reason")) or None
-        for key in ("delta", "message"):
-            if isinstance(choice.get(key), dict):
-                return ServerEvent(None, self._delta(choice[key]), key == "message", reason)
+    def _choice(self, choice: Mapping[str, Any], data: Mapping[str, Any]) -> ServerEvent | None:
+        if isinstance(delta := choice.get("delta"), dict):
+            return self._streamed(delta)._replace(finish_reason=_reason_in(choice, delta, data))
+        if isinstance(message := choice.get("message"), dict):
+            return self._whole(message)._replace(finish_reason=_reason_in(choice, message, data))
+        reason = _reason_in(choice, data)
         if isinstance(choice.get("text"), str):
             ids = choice["token_ids"] if isinstance(choice.get("token_ids"), list) else ()
-            numbers = tuple(number for number in ids if _is_count(number))
+            numbers = tuple(number for number in ids if is_count(number))
             return ServerEvent(choice["text"], finish_reason=reason, token_ids=numbers)
         return ServerEvent(finish_reason=reason) if "finish_reason" in choice else None
 
+    def _streamed(self, delta: Mapping[str, Any]) -> ServerEvent:
+        return ServerEvent(delta=self.deltas.delta(delta, streamed=True), sent=delta)
+
+    def _whole(self, message: Mapping[str, Any]) -> ServerEvent:
+        return ServerEvent(delta=self.deltas.delta(message, streamed=False), whole=True)
+
     def _native(self, data: Mapping[str, Any]) -> ServerEvent | None:
         """Ollama's chat and generate, and llama.cpp's completion."""
-        reason = _text(data.get("done_reason")) or {"limit": "length", "eos": "stop"}.get(
-            _text(data.get("stop_type"))
+        reason = text_of(data.get("done_reason")) or {"limit": "length", "eos": "stop"}.get(
+            text_of(data.get("stop_type"))
         )
-        if isinstance(data.get("message"), dict):
-            delta = self._delta(data["message"], ids=True)
-            return ServerEvent(
-                None, delta, False, "tool_calls" if reason == "stop" and self._calls else reason
-            )
-        text = data.get("response" if "done" in data else "content")
-        return ServerEvent(text, finish_reason=reason) if isinstance(text, str) else None
+        if not reason and data.get("done", data.get("stop")):  # Older releases give no reason.
+            reason = "length" if data.get("stopped_limit") else "stop"
+        text, message = data.get("response" if "done" in data else "content"), data.get("message")
+        if not isinstance(message, dict) and (data.get("thinking") or data.get("tool_calls")):
+            message = {**data, "content": text}
+        if isinstance(message, dict):
+            event = ServerEvent(delta=self.deltas.delta(message, streamed=False, ids=True))
+        elif isinstance(text, str):
+            event = ServerEvent(text)
+        else:
+            return None
+        has_calls = reason == "stop" and self.deltas.calls
+        return event._replace(finish_reason="tool_calls" if has_calls else reason)
 
-    def _fragment(self, data: Mapping[str, Any]) -> ServerEvent | None:
+    def _excerpt(self, data: Mapping[str, Any]) -> ServerEvent | None:
         """A piece cut out of a response, or an SDK object from inside one."""
-        kind = _text(data.get("__type__"))
-        if kind.endswith("ToolCall"):
-            return ServerEvent(delta=self._delta({"tool_calls": [data]}))
-        if "Delta" in kind:
-            return ServerEvent(delta=self._delta(data))
-        if data.get("role") == "assistant":
-            return ServerEvent(delta=self._delta(data), whole=True)
-        message = data.get("message")
-        if isinstance(data.get("delta"), dict) or (isinstance(message, dict) and "role" in message):
-            return self._choice(data)
-        return None
-
-    def _delta(self, message: Mapping[str, Any], *, ids: bool = False) -> Delta:
-        spellings = ("reasoning", "reasoning_content", "thinking")
-        listed = message["tool_calls"] if isinstance(message.get("tool_calls"), list) else []
-        delta: Delta = {}
-        if reasoning := next(filter(None, (_text(message.get(key)) for key in spellings)), ""):
-            delta["reasoning"] = reasoning
-        if content := _text(message.get("content")):
-            delta["content"] = content
-        if calls := [self._call(call, ids) for call in listed if isinstance(call, dict)]:
-            delta["tool_calls"] = calls
-        return delta
-
-    def _call(self, call: Mapping[str, Any], make_id: bool) -> CallDelta:
-        function = call["function"] if isinstance(call.get("function"), dict) else {}
-        index = call["index"] if _is_count(call.get("index")) else self._calls
-        self._calls = max(self._calls, index + 1)
-        arguments = function.get("arguments")
-        if isinstance(arguments, dict):
-            arguments = json.dumps(arguments, ensure_ascii=False)
-        fields: FunctionDelta = {}
-        for key, value in zip(CALL_FIELDS, (function.get("name"), arguments), strict=True):
-            if text := _text(value):
-                fields[key] = text
-        # Ollama's own API need not give ids, so their absence is no fault there.
-        if call_id := _text(call.get("id")) or (f"call_{index}" if make_id else ""):
-            return {"index": index, "id": call_id, "type": "function", "function": fields}
-        return {"index": index, "function": fields}
+        kind, message = text_of(data.get("__type__")), data.get("message")
+        event: ServerEvent | None
+        if kind.endswith("ToolCall") or _is_an_entry(data):
+            streamed = "Delta" in kind or is_count(data.get("index"))
+            calls = {"tool_calls": [data]}
+            event = self._streamed(calls) if streamed else self._whole(calls)._replace(whole=False)
+        elif "Delta" in kind:
+            event = self._streamed(data)
+        elif data.get("role") == "assistant" or any(map(_is_an_entry, calls_in(data))):
+            event = self._whole(data)
+        elif isinstance(data.get("delta"), dict) or (
+            isinstance(message, dict) and "role" in message
+        ):
+            event = self._choice(data, data)
+        else:
+            return None
+        return event and event._replace(
+            finish_reason=event.finish_reason or _reason_in(data),
+            excerpt="finish_reason" not in data,
+        )
 
 
-def _is_count(value: object) -> bool:
-    return type(value) is int and 0 <= value <= _LARGEST_NUMBER
+def _is_an_entry(call: Mapping[str, Any]) -> bool:
+    """Of a reply's `tool_calls`. A model may write the same, but seldom with an id or index."""
+    function = call.get("function", call.get("custom"))
+    return (
+        isinstance(function, dict)
+        and bool(function.keys() & {"arguments", "input"})
+        and (isinstance(call.get("id"), str) or is_count(call.get("index")))
+    )
 
 
-def _text(value: object) -> str:
-    return value if isinstance(value, str) else ""
+def _reason_in(*places: Mapping[str, Any]) -> str | None:
+    reason = next(filter(None, (text_of(place.get("finish_reason")) for place in places)), None)
+    return "tool_calls" if reason == "function_call" else reason
+
+
+def _error_text(error: object) -> str:
+    return str(error.get("message", error) if isinstance(error, dict) else error)

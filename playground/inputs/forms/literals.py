@@ -69,10 +69,7 @@ def maybe_listed(source: str) -> Paste | None:
     headed = bool(lines) and lines[0].endswith(":")
     chunks = []
     for line in lines[headed:]:
-        quoted = match[1].removesuffix(",") if (match := _LISTED.match(line)) else ""
-        ticked = re.fullmatch("`([^`]*)`", quoted)
-        chunk = _ESCAPE.sub(_unescape, ticked[1]) if ticked else load_literal(quoted)
-        if not isinstance(chunk, str):
+        if (chunk := maybe_listed_chunk(line)) is None:
             return None
         chunks.append(chunk)
     # A model's own answer may be such a list too, so the less usual layouts must hold markup.
@@ -80,6 +77,20 @@ def maybe_listed(source: str) -> Paste | None:
     return (
         from_chunks(chunks, "a list of quoted lines") if len(chunks) > 1 and not doubtful else None
     )
+
+
+def maybe_listed_chunk(line: str) -> str | None:
+    quoted = match[1].removesuffix(",") if (match := _LISTED.match(line)) else ""
+    ticked = re.fullmatch("`([^`]*)`", quoted)
+    chunk = _ESCAPE.sub(_unescape, ticked[1]) if ticked else load_literal(quoted)
+    return chunk if isinstance(chunk, str) else None
+
+
+def unquoted(string: str) -> str:
+    """The value of a quoted string, or of as much as there is of one that was cut off."""
+    if isinstance(value := load_literal(string), str):
+        return value
+    return _ESCAPE.sub(_unescape, string[1:-1] if re.fullmatch(QUOTED, string) else string[1:])
 
 
 def maybe_script(source: str) -> Paste | None:
@@ -125,13 +136,4 @@ def doubts(source: str) -> tuple[str, ...]:
     """Notes on a text that was nearly recognised, and would otherwise become prose unremarked."""
     if re.fullmatch(r"\[\s*+\d++(?:\s*+,\s*+\d++){2,}+\s*+\]\s*", source):
         return ("If these are token ids, name the tokenizer that they come from.",)
-    if not (re.match(r'\s*\[\s*"', source) and source.rstrip().endswith("]")):
-        return ()
-    try:
-        json.loads(source)
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        return (f"This looks like a list of chunks, but it is not valid JSON at {where}.",)
-    except (ValueError, RecursionError):  # a number too long, or nesting too deep, for Python
-        pass
     return ()

@@ -2,8 +2,10 @@
 
 import re
 
-from playground.inputs.forms.literals import QUOTED, load_literal
-from playground.inputs.paste import Paste, from_chunks, nothing_to_replay
+from playground.inputs.forms.literals import QUOTED, load_literal, unquoted
+from playground.inputs.forms.log_lines import is_a_log_line, lines_of, unprefixed
+from playground.inputs.forms.server_errors import SIGN, failures_in, maybe_quoted_output
+from playground.inputs.paste import Paste, choose, damaged_capture, from_chunks, nothing_to_replay
 from playground.model.markup import has_markup
 
 # Patterns that only a log needs are left for `re` to compile on use, so other input does not wait.
@@ -13,41 +15,30 @@ _VLLM_OUTPUT = (
 )
 _OLLAMA_INPUT = rf'(?>.*?msg="builtin parser input").* content=({QUOTED}|\S*)'
 _DELTA_TEXT = r"(?i)([^\w]{0,8})delta[_ ]text(?::|=) ?(.*)"
-_LLAMA_CPP = r"(.{0,200}?)(?:unparsed [\w-]+ output|Failed to parse input at pos \d+): (.*)"
-# What a container, a process manager or a timestamping pipe puts before every line.
-_OUTER_PREFIX = re.compile(
-    r"(?:\[\d+\] ?|\(\w+ pid=\d+\) ?|[\w.-]+ +\| ?|\d{4}-\d\d-\d\dT[\d:.]+Z ?)*"
+# The last chunk of a request is empty. The other lines are there if the log is whole.
+_OLLAMA_BOUNDARY = (
+    r'msg="(?:chat|generate|completion) request"|\[GIN\].{0,120}? POST '
+    r'|msg="builtin parser output"(?>.* done=)true'
 )
+# How vLLM's log spells what its parser has already taken out of the text.
+_VLLM_PARSED = ("[tool_calls: ", "[reasoning: ")
 _VLLM_PREFIX = r"(?:DEBUG|INFO|WARNING|ERROR) [\d-]+ [\d:.]+ \[([^\]]+)\] ?"
-_LOG_LINE = re.compile(
-    r"(?:DEBUG|INFO|WARNING|ERROR|CRITICAL)(?: \d\d-\d\d \d|: )|\d+\.\d\d\.\d{3}\.\d{3} [DIWE] "
-    r"|(?:time=\S+ )?level=[A-Z]+ |\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d"
-    r"|Traceback \(most recent call last\)"
-    r"|(?:\w+\.)+\w*(?:Error|Exception): |(?:srv|slot) +\w+: "
-)
 _OTHER_PRINT = r"(?i)(?:current|previous|delta)[_ ][a-z_ ]{1,24} ?[:=]"
 
 
-def lines_of(source: str) -> list[str]:
-    """Without their line endings, or the `...` that stand for lines left out."""
-    ending = "\n" if "\n" in source else "\r"
-    lines = (line.removesuffix("\r") for line in source.removesuffix(ending).split(ending))
-    return [line for line in lines if line.strip() not in ("...", "…", "[...]")]
-
-
-def maybe_parser_log(source: str) -> Paste | None:
+def maybe_parser_log(source: str, capture: int | None = None) -> Paste | None:
     for word, read in _READERS:
         # Markup before the log's own words means that they are inside a model's output.
         found = re.search(word, source)
         is_log = found and (_starts_as_a_log(source) or not has_markup(source[: found.start()]))
-        if is_log and (paste := read(lines_of(source))):
+        if is_log and (paste := read(lines_of(source), capture)):
             return paste
     return None
 
 
 def _starts_as_a_log(source: str) -> bool:
     first = next((line for line in lines_of(source[:1000]) if line.strip()), "")
-    return _LOG_LINE.match(_unprefixed(first)) is not None
+    return is_a_log_line(unprefixed(first))
 
 
 def refuse_if_only_a_log(source: str) -> None:
@@ -55,44 +46,74 @@ def refuse_if_only_a_log(source: str) -> None:
         raise nothing_to_replay("a log or a traceback")
 
 
-def _unprefixed(line: str) -> str:
-    return line[_OUTER_PREFIX.match(line[:200]).end() :]  # type: ignore[union-attr]
-
-
-def _vllm_outputs(lines: list[str]) -> Paste | None:
-    logged = [match for line in lines if (match := re.search(_VLLM_OUTPUT, line))]
-    if not logged:
+def _vllm_outputs(lines: list[str], capture: int | None) -> Paste | None:
+    requests: dict[str, list[re.Match[str]]] = {}
+    for line in lines:
+        if match := re.search(_VLLM_OUTPUT, line):
+            requests.setdefault(match[1], []).append(match)
+    if not requests:
         return None
-    own = [match for match in logged if match[1] == logged[0][1]]
-    deltas = [match for match in own if match[2] == " (streaming delta)"]
-    chunks = [str(load_literal(match[3]) or "") for match in deltas or own[:1]]
-    reason = next((m[4] for m in own if m[4] in ("stop", "length", "tool_calls")), None)
-    form = "vLLM's log of outputs" + " (its first request only)" * (len(own) < len(logged))
+    return _vllm_request(choose(list(requests.values()), capture))._replace(captures=len(requests))
+
+
+def _vllm_request(logged: list[re.Match[str]]) -> Paste:
+    """Only the line at a stream's end is raw. The others show what the parser made of the text."""
+    deltas = [unquoted(match[3]) for match in logged if match[2] == " (streaming delta)"]
+    complete = next((unquoted(m[3]) for m in logged if m[2] == " (streaming complete)"), None)
+    reason = next((m[4] for m in logged if m[4] in ("stop", "length", "tool_calls")), None)
+    if complete is not None and complete != "".join(deltas):
+        note = "Read the raw text on the (streaming complete) line of vLLM's log of outputs."
+        return Paste(complete, notes=(note,), finish_reason=reason)
     if deltas:
-        return from_chunks(chunks, form, finish_reason=reason)
-    return Paste(chunks[0], notes=(f"Read {form}.",), finish_reason=reason)
+        paste = from_chunks(deltas, "vLLM's log of outputs", finish_reason=reason)
+    else:
+        note = "Read vLLM's log of outputs."
+        paste = Paste(unquoted(logged[0][3]), notes=(note,), finish_reason=reason)
+    if complete is not None:
+        return paste
+    said = "These lines of vLLM's log show the text after its parser, and not the model's own."
+    if reason == "tool_calls" or any(sign in paste.text for sign in _VLLM_PARSED):
+        remedy = "Stream the request, and paste the log with its (streaming complete) line."
+        return paste._replace(findings=(damaged_capture(said, remedy),))
+    return paste._replace(notes=(said, *paste.notes))
 
 
-def _ollama_inputs(lines: list[str]) -> Paste | None:
-    values = [match[1] for line in lines if (match := re.match(_OLLAMA_INPUT, line))]
-    chunks = [
-        str(load_literal(value) or "") if value.startswith('"') else value for value in values
-    ]
-    return from_chunks(chunks, "Ollama's trace log") if chunks else None
+def _ollama_inputs(lines: list[str], capture: int | None) -> Paste | None:
+    # Each request's chunks, and the other lines that were logged with them.
+    requests: list[tuple[list[str], list[str]]] = []
+    is_over = True
+    for line in lines:
+        if match := re.match(_OLLAMA_INPUT, line):
+            chunk = unquoted(match[1]) if match[1].startswith('"') else match[1]
+            if is_over and chunk:
+                requests.append(([], []))
+            if requests:
+                requests[-1][0].append(chunk)
+            is_over = not chunk
+        elif requests:
+            requests[-1][1].append(line)
+            is_over = is_over or re.search(_OLLAMA_BOUNDARY, line) is not None
+    if not requests:
+        return None
+    chunks, others = choose(requests, capture)
+    return from_chunks(
+        chunks, "Ollama's trace log", findings=failures_in(others), captures=len(requests)
+    )
 
 
-def _ollama_values(lines: list[str]) -> Paste | None:
+def _ollama_values(lines: list[str], _: int | None) -> Paste | None:
     """Any other line of its log that quotes the model's text."""
     quoted = (value for line in lines for value in re.findall(f"=({QUOTED})", line))
     text = next((text for value in quoted if has_markup(text := str(load_literal(value)))), None)
-    return Paste(text, notes=("Read the text that Ollama's log quotes.",)) if text else None
+    note = "Read the text that Ollama's log quotes."
+    return Paste(text, notes=(note,), findings=failures_in(lines)) if text else None
 
 
-def _delta_texts(lines: list[str]) -> Paste | None:
+def _delta_texts(lines: list[str], _: int | None) -> Paste | None:
     """Unquoted deltas, in which a line break shows as a further line from the same place."""
     chunks: list[list[str]] = []
     place: str | None = None  # where the delta that may still go on was logged
-    for line in map(_unprefixed, lines):
+    for line in map(unprefixed, lines):
         prefix = re.match(_VLLM_PREFIX, line)
         here, rest = (prefix[1], line[prefix.end() :]) if prefix else ("", line)
         if delta := re.match(_DELTA_TEXT, rest):
@@ -110,38 +131,13 @@ def _delta_texts(lines: list[str]) -> Paste | None:
 
 
 def _is_another_record(line: str) -> bool:
-    return bool(_LOG_LINE.match(line) or re.match(_OTHER_PRINT, line))
-
-
-def _llama_cpp(lines: list[str]) -> Paste | None:
-    errors = (re.search(f'"message": ?({QUOTED})', line) for line in lines)
-    if message := next(
-        (
-            str(load_literal(error[1]))
-            for error in errors
-            if error and re.match(_LLAMA_CPP, error[1])
-        ),
-        None,
-    ):
-        lines = message.split("\n")  # An error response quotes it as JSON.
-    output: list[str] = []
-    prefixed = False
-    for line in lines:
-        if not output and (start := re.match(_LLAMA_CPP, line)):
-            output, prefixed = [start[2]], _unprefixed(line) != line
-        elif output:
-            rest = _unprefixed(line) if prefixed else line
-            if _LOG_LINE.match(rest):
-                break
-            output.append(rest)
-    note = "Read llama.cpp's log, which may hold only the part that it could not parse."
-    return Paste("\n".join(output), notes=(note,)) if output else None
+    return bool(is_a_log_line(line) or re.match(_OTHER_PRINT, line))
 
 
 _READERS = (
     ("Generated response ", _vllm_outputs),
     ("builtin parser input", _ollama_inputs),
+    (SIGN, maybe_quoted_output),
     (r"(?m)^(?:time=\S+ )?level=(?:TRACE|DEBUG) ", _ollama_values),
     ("(?i)delta[_ ]text", _delta_texts),
-    (r"unparsed [\w-]+ output|Failed to parse input at pos", _llama_cpp),
 )

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from playground.inputs.forms.logs import lines_of
+from playground.inputs.forms.log_lines import lines_of
 from playground.inputs.forms.python_source import maybe_syntax_tree, plain
 
 _SDK_TYPE = r"\b(?:ChatCompletion\w*|Completion|ModelResponse\w*|Choice\w*|Delta\w*)\("

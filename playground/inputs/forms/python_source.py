@@ -6,7 +6,7 @@ import warnings
 from typing import Any
 
 # Python's own parser is slow, and takes much memory, on longer text.
-_LONGEST = 200_000
+LONGEST_SOURCE = 200_000
 # Before 3.12 it goes over the text again for each field of an f-string. This bounds that product.
 _MOST_F_STRING_WORK = 200_000_000
 _F_STRING = re.compile(r"""(?i)\b(?:fr?|rf)["']""")
@@ -15,7 +15,7 @@ _MOST_BITS = 10_000
 
 
 def maybe_syntax_tree(source: str, mode: str) -> ast.AST | None:
-    if len(source) > _LONGEST:
+    if len(source) > LONGEST_SOURCE:
         return None
     if source.count("{") * len(source) > _MOST_F_STRING_WORK and _F_STRING.search(source):
         return None

@@ -5,40 +5,99 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from playground.inputs.forms import captures, replies
+from playground.inputs.forms.captures import Found
 from playground.inputs.forms.events import EventReader, ServerEvent
-from playground.inputs.paste import Paste, counted, from_chunks, nothing_to_replay
+from playground.inputs.forms.sse import with_a_line_for_each_event
+from playground.inputs.paste import (
+    Paste,
+    choose,
+    counted,
+    damaged_capture,
+    nothing_to_replay,
+    server_error,
+)
 from playground.model.markup import has_markup
 
 _SDK_REPR = r"(?:Completion|Response|Choice|Delta)\w{0,64}+\("
-_SIGN = re.compile(rf"""["'](?:choices|done|stop|role|delta|error)["']\s*:|{_SDK_REPR}""")
-_LOOKS_LIKE_AN_EVENT = re.compile(
+_SIGN = re.compile(
+    rf"""["'](?:choices|done|stop|role|delta|error|function|custom)["']\s*:|{_SDK_REPR}"""
+    r"|ToolCall\("
+)
+_LOOKS_LIKE_AN_EVENT = (
     r"""data: ?(?!\[DONE\])\S|\{["'](?:id|choices|model|message)["']"""
+    r"|(?:ChatCompletion|ModelResponse|ChoiceDelta)\w{0,64}+\(\w+="
 )
 _SURE_SIGN = re.compile(rf"""["'](?:choices|done)["']\s*:|data:|{_SDK_REPR}""")
 _REQUEST = re.compile(r"""["']messages["']\s*:""")
+_LONGEST_PREFIX = 300
 
 
-def maybe_responses(source: str) -> Paste | None:
+def maybe_responses(source: str, capture: int | None = None) -> Paste | None:
     if not _SIGN.search(source):
         return None
-    reader = EventReader()
-    events: list[ServerEvent] = []
-    before: list[str] = []
-    unread = 0
-    for text, data in _objects(source):
-        event = reader.maybe_event(data) if data else None
-        if not events:
-            before.append(text if event or data is None else text + json.dumps(data))
-        if event:
-            events.append(event)
-        elif events and _LOOKS_LIKE_AN_EVENT.search(text[:300]):
-            unread += 1
-    if not events or _is_inside_output("\n".join(before), source):
+    scan = _Scan(source)
+    if not scan.found or _is_inside_output("\n".join(scan.before), source):
         return None
-    paste = _assemble(events)
-    skipped = [f"Skipped {counted(unread, 'line')}, cut off or damaged."] * bool(unread)
-    errors = [f"The server sent an error: {event.error}" for event in events if event.error]
-    return paste._replace(notes=(*skipped, *errors[:1], *paste.notes))
+    kept_apart = captures.split(scan.found)
+    if not kept_apart:
+        if scan.unread and not scan.errors:
+            return None  # It is too damaged, or in another dialect.
+        raise nothing_to_replay(
+            f"a server's error ({scan.errors[0]!r:.200})" if scan.errors else "an empty response"
+        )
+    paste = replies.read(choose(kept_apart, capture).found, is_sse=scan.is_sse)
+    kept = {each.event.error for one in kept_apart for each in one.found}
+    findings = [server_error(error) for error in scan.errors if error not in kept][:1]
+    notes = []
+    if scan.unread > scan.ends_unread:
+        findings.append(
+            damaged_capture(f"Skipped {counted(scan.unread, 'line')}, cut off or damaged.")
+        )
+    elif scan.unread:
+        notes.append("Skipped 1 line, cut off or damaged.")
+    return paste._replace(
+        notes=(*notes, *paste.notes),
+        findings=(*findings, *paste.findings),
+        captures=len(kept_apart),
+    )
+
+
+class _Scan:
+    """The events in a paste, and what is known of the lines that hold none."""
+
+    def __init__(self, source: str) -> None:
+        self.found: list[Found] = []
+        # The text before the first event.
+        self.before: list[str] = []
+        # How many lines look like events but are none, and whether the last line is one of them.
+        self.unread = 0
+        self.ends_unread = False
+        self.is_sse = False
+        reader = EventReader()
+        for text, data in _objects(source):
+            found = list(captures.events_in(data, reader)) if data else []
+            if not self.found:
+                self.before.append(text if found or data is None else text + json.dumps(data))
+            if found or data is None:
+                self._add(text, found)
+            elif text.rstrip().endswith("data:") and data.get("type") != "ping":
+                self.unread, self.ends_unread = self.unread + 1, False
+        self.errors = [each.event.error for each in self.found if each.event.error]
+
+    def _add(self, text: str, found: list[Found]) -> None:
+        head = text[:_LONGEST_PREFIX].strip()
+        if found:
+            self.found += found
+            self.is_sse |= head.endswith("data:")
+        elif head.endswith("[DONE]") and self.found:
+            self.found.append(Found({}, ServerEvent(done=True)))
+        is_unread = not found and bool(
+            (self.found or head.startswith("data:")) and re.search(_LOOKS_LIKE_AN_EVENT, head)
+        )
+        self.unread += is_unread
+        if found or head:
+            self.ends_unread = is_unread
 
 
 def _objects(source: str) -> Iterator[tuple[str, dict[str, object] | None]]:
@@ -51,7 +110,7 @@ def _objects(source: str) -> Iterator[tuple[str, dict[str, object] | None]]:
         return (("", item) for item in items)
     from playground.inputs.forms.objects import objects_in  # Other input does not wait for it.
 
-    return objects_in(source)
+    return objects_in(with_a_line_for_each_event(source))
 
 
 def _is_inside_output(before: str, source: str) -> bool:
@@ -60,29 +119,3 @@ def _is_inside_output(before: str, source: str) -> bool:
         return False
     # A lone message or error is too common a shape to count in the middle of prose.
     return has_markup(before) or (bool(before.strip()) and not _SURE_SIGN.search(source))
-
-
-def _assemble(events: list[ServerEvent]) -> Paste:
-    reason = next((event.finish_reason for event in reversed(events) if event.finish_reason), None)
-    if any(event.text is not None for event in events):
-        raw = [event for event in events if event.text or event.token_ids]
-        ids = tuple(event.token_ids for event in raw) if any(e.token_ids for e in raw) else None
-        chunks = [event.text or "" for event in raw]
-        paste = from_chunks(
-            chunks, "a server's raw completion", finish_reason=reason, token_ids=ids
-        )
-        whole = paste._replace(
-            cuts=None, token_ids=None, notes=("Read a server's raw completion.",)
-        )
-        return paste if len(events) > 1 else whole
-    streamed = [event for event in events if event.delta and not event.whole]
-    deltas = tuple(event.delta for event in streamed or events if event.delta)
-    if not deltas:
-        error = next((event.error for event in events if event.error), None)
-        raise nothing_to_replay(
-            f"a server's error ({error!r:.200})" if error else "an empty response"
-        )
-    paste = from_chunks([d["content"] for d in deltas if "content" in d], "", finish_reason=reason)
-    what = counted(len(deltas), "delta") if streamed else "a response"
-    note = f"Read {what} that a server had already parsed."
-    return paste._replace(cuts=paste.cuts if streamed else None, deltas=deltas, notes=(note,))

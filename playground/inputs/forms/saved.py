@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 
-from playground.inputs.paste import Paste, from_chunks
+from playground.inputs.paste import PASTE_KINDS, Paste, PasteFinding, from_chunks
 from playground.model import limits
 from playground.model.assets import ASSETS
 from playground.model.errors import InputError
@@ -31,7 +31,16 @@ def maybe_trace(source: str) -> Paste | None:
             deltas=deltas,
             finish_reason=trace["message"]["finish_reason"],
         )
-    return paste._replace(trace=trace)
+    return paste._replace(trace=trace, findings=tuple(_findings_of_its_paste(trace)))
+
+
+def _findings_of_its_paste(trace: Trace) -> Iterator[PasteFinding]:
+    """No run of its text could find these again."""
+    for found in trace["findings"]:
+        kind, cause = found["kind"], found.get("cause")
+        if kind in PASTE_KINDS:
+            step = found["step"] if kind == "missing_index" else None
+            yield PasteFinding(kind, cause, found["message"], found.get("remedy"), step)
 
 
 def _maybe_object(source: str) -> dict[str, object] | None:
