@@ -79,6 +79,8 @@ class Format:
     tokens: tuple[str, ...]
     stops: tuple[str, ...]
     headers: tuple[str, ...]
+    # The markers that its models' tokenizers are known to flag as special, as they do the stops.
+    special_tokens: tuple[str, ...]
     ids: Ids
     engines: Mapping[str, EngineParsers]
     # What is left of a call when special tokens are skipped.

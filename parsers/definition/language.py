@@ -128,6 +128,9 @@ FORMAT = Section(
         "stops": Key(ListOf(_TOKEN), "The tokens that end a turn."),
         "turn_starts": Key(ListOf(_TOKEN), "The tokens that start another turn."),
         "tokens": Key(ListOf(_TOKEN), "Single tokens besides the markers that are plain text."),
+        "special_tokens": Key(
+            ListOf(_TOKEN), "The markers, besides stops, that `skip_special_tokens` strips."
+        ),
         "call_ids": Key(_CALL_IDS, "The ids given to calls that the model gave none."),
         "without_tokens": Key(
             ListOf(_RESIDUE), "What is left of a call when special tokens are skipped."
