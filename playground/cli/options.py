@@ -35,6 +35,11 @@ def add_shared_options(
         choices=FINISH_REASONS,
         help="how the stream ended (default: as recorded, or stop)",
     )
+    add(
+        "--skip-special-tokens",
+        action=argparse.BooleanOptionalAction,
+        help="whether special tokens are stripped before parsing (default: as the server does)",
+    )
     add("--chunking", help=f"{SPELLINGS} (default: recorded if the input is, else markers:4)")
     add("--tokenizer", help="a Hub name or a folder, for token ids or --chunking tokens:N")
     add("--raw", action="store_true", help="take FILE as the output itself, whatever it looks like")
@@ -107,6 +112,7 @@ def read_settings(args: argparse.Namespace) -> Settings:
         tools=None if args.tools is None else _read_tools(args.tools),
         starts_in_reasoning=args.starts_in_reasoning,
         finish_reason=args.finish_reason,
+        skip_special_tokens=args.skip_special_tokens,
         chunking=args.chunking,
         tokenizer=args.tokenizer,
         raw=args.raw,

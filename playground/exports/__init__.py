@@ -10,7 +10,7 @@ from playground.exports.markdown import markdown
 from playground.exports.pytest_file import pytest_file
 from playground.model import limits
 from playground.model.errors import InputError
-from playground.model.trace import Trace, chunks_of, format_spec, is_client_trace
+from playground.model.trace import Trace, chunks_of, format_spec, is_client_trace, tools_as_given
 
 
 def export(trace: Trace, kind: str) -> tuple[str, str]:
@@ -22,10 +22,13 @@ def export(trace: Trace, kind: str) -> tuple[str, str]:
 
 
 def _case(trace: Trace) -> str:
+    skips = trace.get("skip_special_tokens")
     case = {
         "id": f"{trace['engine']['name']}-{trace['format']}",
         "format": format_spec(trace),
-        **{key: trace[key] for key in ("starts_in_reasoning", "finish_reason", "tools")},
+        **{key: trace[key] for key in ("starts_in_reasoning", "finish_reason")},
+        "tools": tools_as_given(trace),
+        **({} if skips is None else {"skip_special_tokens": skips}),
         "output": trace["text"],
         "chunks": chunks_of(trace),
         "expected": expected_of(right_message(trace, of_any_engine=True)),

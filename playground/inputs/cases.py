@@ -19,12 +19,14 @@ _FIELDS: dict[str, tuple[Any, str]] = {
     "format": (str | dict | None, "a name or a definition"),
     "starts_in_reasoning": (bool | None, "true, false or null"),
     "finish_reason": (str | None, "a string"),
+    "skip_special_tokens": (bool | None, "true, false or null"),
     "engine": (str | None, "a string"),
     "tool_parser": (str | None, "a string"),
     "reasoning_parser": (str | None, "a string"),
     "only_this_engine": (bool | None, "true, false or null"),
     "chunks": (list | None, "a list of strings"),
 }
+_SETTINGS = ("format", "tools", "starts_in_reasoning", "finish_reason", "skip_special_tokens")
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ def read_case(line: str, defaults: Settings) -> Case:
         raise InputError("'chunks' must be strings that join to 'output'.")
     own: dict[str, Any] = {
         key: fields[key] if isinstance(fields[key], str | bool) else json.dumps(fields[key])
-        for key in ("format", "tools", "starts_in_reasoning", "finish_reason")
+        for key in _SETTINGS
         if fields.get(key) is not None
     }
     if own.get("finish_reason") == "tool_calls":

@@ -1,6 +1,7 @@
 """The recording that a user's settings make of a paste."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -10,12 +11,14 @@ from playground.inputs.format_selection import named_format, select_format
 from playground.inputs.forms.markdown import maybe_unwrap
 from playground.inputs.paste import Paste
 from playground.inputs.reader import read_paste
+from playground.inputs.request_body import read_request_fields
+from playground.inputs.tokenizers import ids_by_chunk
 from playground.model import limits
 from playground.model.errors import InputError
 from playground.model.messages import Tool
 from playground.model.recording import Recording
 from playground.model.settings import AUTO, FINISH_REASONS, Settings
-from playground.model.trace import Trace, format_spec
+from playground.model.trace import Trace, format_spec, tools_as_given
 
 
 def read_source(source: str, settings: Settings) -> tuple[Paste, Settings]:
@@ -56,7 +59,9 @@ def _with_saved_settings(settings: Settings, trace: Trace) -> Settings:
         if settings.format == AUTO and settings.starts_in_reasoning is None:
             settings = replace(settings, starts_in_reasoning=trace["starts_in_reasoning"])
         settings = replace(settings, format=spec if isinstance(spec, str) else json.dumps(spec))
-    return replace(settings, tools=settings.tools or json.dumps(trace["tools"]))
+    if settings.skip_special_tokens is None:
+        settings = replace(settings, skip_special_tokens=trace.get("skip_special_tokens", False))
+    return replace(settings, tools=settings.tools or json.dumps(tools_as_given(trace)))
 
 
 def offer_of(tools: str | None) -> tuple[list[Tool] | None, tuple[str, ...]]:
@@ -75,6 +80,7 @@ def tools_of(settings: Settings) -> list[Tool] | None:
 
 def recording_of(paste: Paste, settings: Settings) -> Recording:
     tools, on_tools = offer_of(settings.tools)
+    request, skips = read_request_fields(settings.tools, tools), settings.skip_special_tokens
     selection = select_format(paste.text, settings.format, settings.starts_in_reasoning, tools)
     chunking = read_chunking(settings.chunking) if settings.chunking else default_chunking(paste)
     cuts = cut(paste, chunking, markers=selection.format.tokens, tokenizer=settings.tokenizer)
@@ -91,11 +97,25 @@ def recording_of(paste: Paste, settings: Settings) -> Recording:
         else "length",
         chunking=str(chunking),
         tokenizer=settings.tokenizer if chunking.kind == "tokens" else None,
-        notes=(*paste.notes, *on_tools, *selection.notes),
+        notes=(*paste.notes, *on_tools, *request.notes, *selection.notes),
         tool_parser=settings.tool_parser or None,
         reasoning_parser=settings.reasoning_parser or None,
         detected=settings.format == AUTO,
+        tool_choice=request.tool_choice,
+        parallel_tool_calls=request.parallel_tool_calls,
+        skip_special_tokens=request.skip_special_tokens if skips is None else skips,
     )
+
+
+def token_ids_of(paste: Paste, recording: Recording) -> Sequence[Sequence[int]]:
+    """Each chunk's tokens, where they were recorded or a tokenizer made the cuts."""
+    if recording.tokenizer:
+        return ids_by_chunk(paste.text, recording.tokenizer, recording.cuts)
+    if recording.chunking != "recorded":
+        return ()
+    if paste.trace and paste.deltas is None:
+        return [step.get("token_ids", ()) for step in paste.trace["steps"]]
+    return paste.token_ids or ()
 
 
 def make_recording(source: str, settings: Settings) -> Recording:

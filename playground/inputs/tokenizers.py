@@ -3,6 +3,8 @@
 import functools
 import os
 import re
+from bisect import bisect_left
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -19,9 +21,7 @@ def token_ends(text: str, name: str) -> list[int]:
     A token that ends inside a character delivers nothing, so its offset repeats the one before.
     Offsets refer to `text` itself, whatever the tokenizer normalises or skips.
     """
-    # Tokenizers refuse lone surrogates. One stand-in for each keeps the offsets true.
-    encodable = re.sub("[\ud800-\udfff]", "\ufffd", text)
-    spans = _load(name).encode(encodable, add_special_tokens=False).offsets
+    spans = _encode(text, name).offsets
     ends = []
     delivered = 0
     for (_, end), (next_start, _) in pairwise([*spans, (len(text), len(text))]):
@@ -29,6 +29,21 @@ def token_ends(text: str, name: str) -> list[int]:
             delivered = max(delivered, end)
         ends.append(delivered)
     return ends
+
+
+def ids_by_chunk(text: str, name: str, cuts: Sequence[int]) -> list[list[int]]:
+    """The tokens that each chunk completes. The cuts may stop short of the text's end."""
+    encoded = _encode(text, name)
+    chunks: list[list[int]] = [[] for _ in range(len(cuts) + 1)]
+    for number, (_, end) in zip(encoded.ids, encoded.offsets, strict=True):
+        chunks[bisect_left(cuts, end)].append(number)
+    return chunks[:-1]
+
+
+def _encode(text: str, name: str) -> Any:
+    # Tokenizers refuse lone surrogates. One stand-in for each keeps the offsets true.
+    encodable = re.sub("[\ud800-\udfff]", "\ufffd", text)
+    return _load(name).encode(encodable, add_special_tokens=False)
 
 
 def decode_tokens(ids: list[int], name: str) -> list[str]:

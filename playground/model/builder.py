@@ -33,6 +33,11 @@ class TraceBuilder:
         self.finish_reason: str | None = None
         self.result: ParseResult | None = None
         self.failure: Failure | None = None
+        # What the engine's server does about the request, the markers that its parser never saw,
+        # and a sentence if what ran is not what that server runs.
+        self.call_rules: tuple[str, ...] = ()
+        self.stripped: list[str] = []
+        self.stand_in: str | None = None
         self._engine = engine
         self._recording = recording
         # The sticky keys' latest values. Most engines never have a `held_text` to mention.
@@ -99,6 +104,7 @@ class TraceBuilder:
             "text": recording.text if text is None else text,
             "format": recording.format.name_in_trace,
             "tools": recording.tools,
+            "skip_special_tokens": recording.skip_special_tokens,
             "starts_in_reasoning": recording.prompt_opens_reasoning,
             "finish_reason": recording.finish_reason,
             "chunking": recording.chunking,
@@ -117,4 +123,19 @@ class TraceBuilder:
             trace["custom_format"] = recording.format.definition
         if self.failure:
             trace["failure"] = self.failure
+        self._add_serving(trace)
         return trace
+
+    def _add_serving(self, trace: Trace) -> None:
+        """What the request asked for, and how it was served. Most runs have none of these."""
+        recording = self._recording
+        if recording.tool_choice is not None:
+            trace["tool_choice"] = recording.tool_choice
+        if recording.parallel_tool_calls is not None:
+            trace["parallel_tool_calls"] = recording.parallel_tool_calls
+        if self.call_rules:
+            trace["call_rules"] = list(self.call_rules)
+        if self.stripped:
+            trace["stripped"] = self.stripped
+        if self.stand_in:
+            trace["stand_in"] = self.stand_in

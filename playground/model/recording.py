@@ -1,11 +1,13 @@
 """What an engine is given to run."""
 
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from parsers import Message, parse
 from parsers.inspection import Format, diagnose
 from playground.model.messages import Tool
+from playground.model.tool_choice import ToolChoice, obeying
 from playground.model.trace import Trace, chunks_of
 
 if TYPE_CHECKING:
@@ -31,6 +33,12 @@ class Recording(NamedTuple):
     reasoning_parser: str | None = None
     # The user named no format, so `format` is a guess.
     detected: bool = False
+    # From the request. `None` is a server's default.
+    tool_choice: ToolChoice | None = None
+    parallel_tool_calls: bool | None = None
+    skip_special_tokens: bool | None = None
+    # What the server did about the first two, which is known only once an engine has run.
+    call_rules: tuple[str, ...] = ()
 
     @classmethod
     def behind(cls, trace: Trace, format: Format) -> "Recording":
@@ -47,6 +55,10 @@ class Recording(NamedTuple):
             notes=(),
             tool_parser=trace["engine"].get("tool_parser"),
             reasoning_parser=trace["engine"].get("reasoning_parser"),
+            tool_choice=trace.get("tool_choice"),
+            parallel_tool_calls=trace.get("parallel_tool_calls"),
+            skip_special_tokens=trace.get("skip_special_tokens", False),
+            call_rules=tuple(trace.get("call_rules", ())),
         )
 
     @property
@@ -54,6 +66,12 @@ class Recording(NamedTuple):
         """As it was stated, or else as is usual for the format."""
         stated = self.starts_in_reasoning
         return self.format.starts_in_reasoning if stated is None else stated
+
+    @property
+    def tool_fields(self) -> list[str]:
+        """The names of the request's fields that ask for something other than the default."""
+        fields = {"tool_choice": self.tool_choice, "parallel_tool_calls": self.parallel_tool_calls}
+        return [name for name, value in fields.items() if value is not None]
 
     def chunks(self) -> list[str]:
         text = self.text
@@ -72,7 +90,8 @@ class Recording(NamedTuple):
 
     def reference_parse(self) -> Message:
         """What our own parser reads in the text, which other engines are held against."""
-        return parse(
+        read = partial(
+            parse,
             self.text,
             self.format,
             tools=self.tools,
@@ -80,3 +99,4 @@ class Recording(NamedTuple):
             finish_reason=self.finish_reason,
             id_seed=0,
         )
+        return obeying(self.call_rules, self.tool_choice, self.text, read)

@@ -27,3 +27,5 @@ class Settings:
     cut_after: int | None = None
     # Which of several replies in the input is read, counted from 1.
     capture: int | None = None
+    # `None` is as the engine's server would have it.
+    skip_special_tokens: bool | None = None

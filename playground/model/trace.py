@@ -7,6 +7,7 @@ from typing import Any, Literal, NotRequired, Required, TypedDict
 from parsers.inspection import Diagram, Format, resolve_format
 from playground.model.errors import InputError
 from playground.model.messages import AssistantMessage, Delta, ParseResult, Tool
+from playground.model.tool_choice import ToolChoice
 
 VERSION = 1
 # The engine of a trace of deltas that a server had already parsed.
@@ -81,7 +82,11 @@ class Trace(TypedDict):
     format: str
     custom_format: NotRequired[Mapping[str, object]]
     tools: list[Tool] | None
+    tool_choice: NotRequired[ToolChoice]
+    parallel_tool_calls: NotRequired[bool]
     call_rules: NotRequired[list[str]]
+    # A trace that lacks this was made before any token was skipped, so it stands for `False`.
+    skip_special_tokens: NotRequired[bool | None]
     stripped: NotRequired[list[str]]
     stand_in: NotRequired[str]
     starts_in_reasoning: bool
@@ -112,6 +117,13 @@ def chunks_of(trace: Trace) -> list[str]:
     chunks = [trace["text"][a:b] for a, b in pairwise([0, *(ends[:-1] if flushed else ends)])]
     rest = trace["text"][sum(map(len, chunks)) :]
     return [*chunks, rest] if rest else chunks
+
+
+def tools_as_given(trace: Trace) -> object:
+    """The tools, inside a request body if the request said more about them."""
+    keys = ("tool_choice", "parallel_tool_calls")
+    fields = {key: value for key, value in trace.items() if key in keys}
+    return {"tools": trace["tools"], **fields} if fields else trace["tools"]
 
 
 def is_client_trace(trace: Trace) -> bool:

@@ -10,6 +10,7 @@ from playground.live.session import offered
 from playground.model import limits
 from playground.model.engine import Engine
 from playground.model.settings import DEFAULT_ENGINE
+from playground.model.stripping import skippable_markers
 from playground.service.grammar import architectures
 from playground.service.hosting import listed_tokenizers
 
@@ -40,6 +41,7 @@ def _describe_format(format: Format) -> dict[str, object]:
         "models": format.models,
         "starts_in_reasoning": format.starts_in_reasoning,
         "markers": format.markers,
+        "skippable": skippable_markers(format),
         "ebnf": format.spelling.dialect.python,
         "architectures": architectures(format.name),
     }

@@ -11,7 +11,7 @@ from playground.engines import registry
 from playground.inputs.chunking import read_chunking
 from playground.inputs.format_selection import hints
 from playground.inputs.paste import Paste
-from playground.inputs.recordings import offer_of, read_source, recording_of
+from playground.inputs.recordings import offer_of, read_source, recording_of, token_ids_of
 from playground.model import limits
 from playground.model.messages import ParseResult
 from playground.model.recording import Recording
@@ -32,8 +32,8 @@ def trace_source(source: str, settings: Settings) -> Trace:
     recording, engine = recording_of(paste, filled), registry.get(settings.engine)
     trace = engine.record(recording)
     add_what_the_paste_showed(trace, paste, recording)
-    if paste.token_ids and recording.chunking == "recorded":
-        for step, ids in zip(trace["steps"][:-1], paste.token_ids, strict=False):
+    for step, ids in zip(trace["steps"][:-1], token_ids_of(paste, recording), strict=False):
+        if ids:
             step["token_ids"] = list(ids)
     doubt = None
     if paste.deltas is not None:

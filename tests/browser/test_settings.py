@@ -40,6 +40,25 @@ def test_a_tokenizer_in_a_folder_places_the_cuts(app, tmp_path):
     app["tokenizer"].press("Enter")
     app.settle()
     assert app.chunks.all_text_contents() == ["hi", " ", "i", "h"]
+    app.go_to(1)
+    assert app.text("step-token-ids") == "token 3"
+
+
+def test_special_tokens_can_be_skipped_where_there_are_any_and_a_link_says_so(app, visit):
+    app.paste("No markers here.", "lfm2")
+    assert app["skip-special-tokens"].is_hidden()
+    app.fill("input", "<|tool_call_start|>[moon()]<|tool_call_end|>")
+    app.choose("Skip special tokens", "yes")
+    app.go_to(1)
+    assert app.text("step-stripped") == "<|tool_call_start|> is stripped"
+    app.click("Share")
+    expect(app["share-link"]).to_contain_text("#v1.")
+    other = visit(app.text("share-link"))
+    assert other.text("step-stripped") == "<|tool_call_start|> is stripped"
+    other.choose("Skip special tokens", "auto")
+    assert other.text("step-stripped") == ""
+    other.press("End")
+    assert "moon {} valid JSON" in other.text("client-message")
 
 
 def test_the_options_reach_the_parser(app):

@@ -156,6 +156,13 @@ def test_every_registered_parser_starts_but_those_that_need_a_models_own_tokeniz
     ]
 
 
+@pytest.mark.parametrize("chunking", ["whole", "markers:1", "markers:4"])
+@pytest.mark.parametrize("gap", ["", " "])
+def test_mistrals_array_of_calls_is_read_as_its_older_models_are(gap, chunking):
+    calls = [CALLS[0], {"name": "tide", "arguments": {"port": "Cork"}}]
+    assert is_right(f"[TOOL_CALLS]{gap}{json.dumps(calls)}", "mistral", chunking)
+
+
 def test_a_parser_for_a_format_that_we_lack_gets_its_markers_whole():
     text = (
         "<tool_calls><tool_call>tide<tool_sep><arg_key>port</arg_key>"

@@ -13,7 +13,13 @@ function open(fragment) {
 }
 
 Deno.test("a link gives back what was said, and holds nothing else", async () => {
-  const inputs = { source: "Zürich 🌊\r\n\ud83c", raw: false, cut_after: 0, capture: 2 };
+  const inputs = {
+    source: "Zürich 🌊\r\n\ud83c",
+    raw: false,
+    cut_after: 0,
+    capture: 2,
+    skip_special_tokens: null,
+  };
   const fragment = await writeLink({ ...inputs, tools: "", stream: { notes: [] }, step: 3 }, LIMIT);
   assert.match(fragment, /^#v1\.[\w-]+$/);
   assert.deepEqual(await open(fragment), { inputs, step: 3 });
@@ -34,7 +40,18 @@ Deno.test("a released link keeps its engine, parsers and step", async () => {
 
 Deno.test("unknown fields and a step that is no integer are ignored", async () => {
   const link = await open(fragmentOf('{"source": "a", "stream": {}, "step": 1.5}'));
-  assert.deepEqual(link, { inputs: { source: "a" }, step: undefined });
+  assert.deepEqual(link, { inputs: { source: "a", skip_special_tokens: false }, step: undefined });
+});
+
+Deno.test("a link keeps the choice about special tokens, and an older one keeps them", async () => {
+  const skipsIn = async (fragment) => (await open(fragment)).inputs.skip_special_tokens;
+  for (const choice of [null, true, false]) {
+    const fragment = await writeLink({ source: "a", skip_special_tokens: choice }, LIMIT);
+    assert.equal(await skipsIn(fragment), choice);
+  }
+  assert.equal(await skipsIn(frozen("link-v1-engine.json").fragment), false);
+  const source = JSON.stringify(frozen("trace-v1-vllm.json"));
+  assert.equal(await skipsIn(fragmentOf(JSON.stringify({ source }))), null);
 });
 
 Deno.test("a bad link says what is wrong with it", async () => {
@@ -44,6 +61,7 @@ Deno.test("a bad link says what is wrong with it", async () => {
     [fragmentOf("[]"), /damaged/],
     [fragmentOf("null"), /damaged/],
     [fragmentOf('{"raw": "yes"}'), /damaged/],
+    [fragmentOf('{"skip_special_tokens": "maybe"}'), /damaged/],
     ["#v7.abc", /version 7/],
     [fragmentOf(JSON.stringify({ source: "a".repeat(LIMIT + 1) })), /limit of 0\.1 MB/],
     [fragmentOf(" ".repeat(50 * LIMIT)), /limit of 0\.1 MB/],

@@ -22,6 +22,7 @@ export const BLANK_INPUTS = Object.freeze({
   reparse: false,
   cut_after: null,
   capture: null,
+  skip_special_tokens: null,
   stream: null, // `{notes, isReplay, settings}` if the source was recorded from a live stream.
 });
 

@@ -33,6 +33,24 @@ export function options(inputs, cursor, formats) {
       "length",
       "length",
     ]]),
+    skipping(inputs, cursor, formats),
     segmented(inputs, "raw", "Read the input", [[false, "detect its form"], [true, "raw"]]),
   );
+}
+
+/** Shown only while the output has a marker to skip, or the choice has to be taken back. */
+function skipping(inputs, cursor, formats) {
+  const usual = h("span", {}, "auto");
+  const choices = [[null, usual], [true, "yes"], [false, "no"]];
+  const element = segmented(inputs, "skip_special_tokens", "Skip special tokens", choices);
+  element.dataset.testid = "skip-special-tokens";
+  element.hidden = true;
+  cursor.watchRun(({ trace, parsedByServer }) => {
+    const chosen = inputs.value.skip_special_tokens;
+    const markers = formats.find(({ name }) => name === trace.format)?.skippable ?? [];
+    const hasMarker = trace.custom_format || markers.some((marker) => trace.text.includes(marker));
+    element.hidden = !chosen && (parsedByServer || !hasMarker);
+    usual.textContent = chosen === null && trace.stripped ? "auto: yes" : "auto";
+  });
+  return element;
 }

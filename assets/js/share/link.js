@@ -28,7 +28,11 @@ const FIELDS = {
   cut_after: "number",
   capture: "number",
   step: "number",
+  skip_special_tokens: "string",
 };
+
+/** How a link spells `skip_special_tokens`. Older links lack it, and their markers arrived as text. */
+const SKIPPING = new Map([["auto", null], ["yes", true], ["no", false]]);
 
 export class LinkProblem extends Error {}
 
@@ -41,15 +45,25 @@ export async function takeLink(maxTextBytes) {
   try {
     const { step, ...values } = await readLink(hash, maxTextBytes);
     const known = Object.entries(values).filter(([key]) => key in FIELDS);
-    return { inputs: Object.fromEntries(known), step: Number.isInteger(step) ? step : undefined };
+    const inputs = { ...Object.fromEntries(known), skip_special_tokens: skippingIn(values) };
+    return { inputs, step: Number.isInteger(step) ? step : undefined };
   } catch (error) {
     if (!(error instanceof LinkProblem)) throw error;
     return { problem: error.message };
   }
 }
 
+/** Throws `LinkProblem`. A saved trace has a setting of its own, and opens as it was stored. */
+function skippingIn({ source = "", skip_special_tokens: word }) {
+  if (word === undefined) return isSavedTrace(source) ? null : false;
+  if (!SKIPPING.has(word)) throw new LinkProblem(DAMAGED);
+  return SKIPPING.get(word);
+}
+
 /** Throws `LinkProblem` in place of making a link that would not open. */
-export async function writeLink(values, maxTextBytes) {
+export async function writeLink(inputs, maxTextBytes) {
+  const [word] = [...SKIPPING].find(([, value]) => value === (inputs.skip_special_tokens ?? null));
+  const values = { ...inputs, skip_special_tokens: word };
   const overLimit = (what) =>
     new LinkProblem(`${what} is over the limit of ${megabytes(maxTextBytes)} for a link.`);
   if (exceeds(values.source, maxTextBytes)) {

@@ -16,6 +16,7 @@ export function statePanel(cursor) {
   const chunk = readout("step-chunk");
   const range = h("span");
   const tokens = h("span", { "data-testid": "step-token-ids" });
+  const stripped = h("span", { "data-testid": "step-stripped" });
   const when = h("span");
   const moves = h("ol.moves", { "data-testid": "step-moves" });
   cursor.watch((step, run) => {
@@ -32,6 +33,7 @@ export function statePanel(cursor) {
       tokens,
       tokenIds.length > 0 && `token${tokenIds.length > 1 ? "s" : ""} ${tokenIds.join(", ")}`,
     );
+    fill(stripped, strippedAt(step, run).map((marker) => `${marker} is stripped`).join(", "));
     const moved = run.lastMoveStep(step.index);
     const before = moved < step.index;
     fill(when, before && `none here; the last was at step ${moved + 1}`);
@@ -43,12 +45,21 @@ export function statePanel(cursor) {
   });
   const body = scroller(
     "Chunk and transitions",
-    caption("Chunk read", tokens, range),
+    caption("Chunk read", tokens, stripped, range),
     chunk,
     caption("Transitions", when),
     moves,
   );
   return panel("state", "State", [diagramDock(cursor), state], body);
+}
+
+/** The markers that this chunk holds, or holds a part of, and that the parser never saw. */
+function strippedAt({ start, end }, run) {
+  const touches = (marker) => {
+    const reach = [...marker].length - 1;
+    return run.text.slice(Math.max(start - reach, 0), end + reach).includes(marker);
+  };
+  return end > start ? (run.trace.stripped ?? []).filter(touches) : [];
 }
 
 function moveItems(moves) {

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import parsers
 from parsers.inspection import Format
+from playground.engines.builtin import skipping
 from playground.model.engine import Capabilities, Engine, Inventory, Standalone
 from playground.model.messages import ParseResult, result_of
 from playground.model.recording import Recording
@@ -32,6 +33,13 @@ class Builtin(Engine):
     def record(
         self, recording: Recording, *, inspect: bool = True, timeout: float | None = None
     ) -> Trace:
+        if not (stripping := skipping.maybe_stripping(recording)):
+            return self._record(recording)
+        trace = self._record(skipping.what_is_left(recording, stripping))
+        skipping.restore_trace(trace, recording, stripping)
+        return trace
+
+    def _record(self, recording: Recording) -> Trace:
         recorder = self.recorder(recording)
         feed, text = recorder.feed, recording.text
         with _no_collections():
@@ -48,9 +56,16 @@ class Builtin(Engine):
         return Recorder({"name": self.name, "version": parsers.__version__}, noted)
 
     def parse(self, recording: Recording) -> tuple[ParseResult, list[str]]:
-        return result_of(recording.reference_parse()), list(_notes(recording))
+        if stripping := skipping.maybe_stripping(recording):
+            recording = skipping.what_is_left(recording, stripping)
+        result = result_of(recording.reference_parse())
+        if stripping:
+            skipping.restore_result(result, stripping)
+        return result, list(_notes(recording))
 
     def standalone(self, recording: Recording) -> Standalone:
+        if stripping := skipping.maybe_stripping(recording):
+            recording = skipping.what_is_left(recording, stripping)
         job = {
             "format": recording.format.definition or recording.format.name,
             "starts_in_reasoning": recording.starts_in_reasoning,
@@ -72,7 +87,12 @@ def _notes(recording: Recording) -> tuple[str, ...]:
         for option, name in named.items()
         if name
     )
-    return (*recording.notes, *ignored)
+    unused = (
+        f"The built-in engine reads every call that the model wrote, so {field} was ignored. "
+        "A server's engine shows what it does."
+        for field in recording.tool_fields
+    )
+    return (*recording.notes, *ignored, *unused)
 
 
 @contextmanager

@@ -33,6 +33,8 @@ class HostedEngine(Engine):
     always_thinking: tuple[str, ...] = ()
     # Reasoning parsers that wait for the model to open the block, even if the prompt already has.
     need_the_opener: tuple[str, ...] = ()
+    # Parsers that are built from a checkpoint's own tokenizer, as `tool` or `reasoning` and a name.
+    need_their_tokenizer: tuple[tuple[str, str], ...] = ()
 
     @property
     def folder(self) -> Path:
@@ -57,13 +59,16 @@ class HostedEngine(Engine):
         self, recording: Recording, *, inspect: bool = True, timeout: float | None = None
     ) -> Trace:
         launch, inventory = self._launch(), self.inventory()
-        recorder = Recorder(self, inventory["version"], recording, self.plan(recording, inventory))
         limit = config.time_limit() if timeout is None else timeout
-        with pool.POOL.borrow(launch) as borrowed:
-            recorder.run(borrowed, inspect=inspect, timeout=limit)
-        if recorder.refusal:
-            raise InputError(f"{self.title} cannot set up this run: {recorder.refusal}")
-        return recorder.trace()
+        for plan in self._plans(recording, inventory):
+            recorder = Recorder(self, inventory["version"], recording, plan)
+            with pool.POOL.borrow(launch) as borrowed:
+                recorder.run(borrowed, inspect=inspect, timeout=limit)
+            if not recorder.refusal:
+                return recorder.trace()
+        names = {"tool": plan.job["tool_parser"], "reasoning": plan.job["reasoning_parser"]}
+        what = " with ".join(f"the {name} {kind} parser" for kind, name in names.items() if name)
+        raise InputError(f"{self.title} cannot set up {what or 'this run'}: {recorder.refusal}")
 
     def install(self, *, force: bool = False) -> Iterator[str]:
         if not self.capabilities.installable:
@@ -74,10 +79,10 @@ class HostedEngine(Engine):
         # The recording is that of a trace, so a parser that it does not name did not run.
         absent = NO_PARSER if self.capabilities.named_parsers else None
         tool, reasoning = recording.tool_parser or absent, recording.reasoning_parser or absent
-        job, _ = self.plan(
+        job = self.plan(
             recording._replace(tool_parser=tool, reasoning_parser=reasoning),
             {"version": "", "tool_parsers": [tool or ""], "reasoning_parsers": [reasoning or ""]},
-        )
+        ).job
         plugin = self._maybe_plugin()
         modules = [self.folder / "driver.py"]
         start = ["load(str(Path(__file__).with_name(PLUGIN)))" if plugin else "load()"]
@@ -90,7 +95,7 @@ class HostedEngine(Engine):
         """The job for the driver, with the parsers that the user or else the format names."""
         format = recording.format
         tool, reasoning = self._choose_parsers(recording, inventory)
-        job, input_notes = make_plan(recording)
+        job, input_notes, _ = make_plan(recording)
         notes = []
         if tool and not self.is_parser_for(format, tool):
             notes.append(
@@ -110,6 +115,28 @@ class HostedEngine(Engine):
             )
         job["tool_parser"], job["reasoning_parser"] = tool, reasoning
         return Plan(job, (*notes, *input_notes))
+
+    def _plans(self, recording: Recording, inventory: Inventory) -> Iterator[Plan]:
+        """The usual plan and, if that is refused, one with only the parser that the user named.
+
+        A parser that we paired with theirs must not be the reason why theirs cannot run.
+        """
+        plan = self.plan(recording, inventory)
+        yield plan
+        tool, reasoning = plan.job["tool_parser"], plan.job["reasoning_parser"]
+        if not (tool and reasoning) or bool(recording.tool_parser) == bool(
+            recording.reasoning_parser
+        ):
+            return
+        theirs, ours = (tool, reasoning) if recording.tool_parser else (reasoning, tool)
+        kind = "reasoning" if recording.tool_parser else "tool"
+        note = f"{theirs} cannot run with {ours}, the format's {kind} parser, so that was left off."
+        alone = recording._replace(
+            tool_parser=recording.tool_parser or NO_PARSER,
+            reasoning_parser=recording.reasoning_parser or NO_PARSER,
+        )
+        plan = self.plan(alone, inventory)
+        yield plan._replace(notes=(note, *plan.notes))
 
     def no_parser_for(self, format: Format, why: str | None = None) -> InputError:
         return InputError(
@@ -133,6 +160,11 @@ class HostedEngine(Engine):
     def _registered(self, kind: str, name: str, names: list[str]) -> str | None:
         if name == NO_PARSER:
             return None
+        if (kind, name) in self.need_their_tokenizer:
+            raise InputError(
+                f"{self.title}'s {name} {kind} parser is built from its model's own tokenizer, "
+                "which Chunkscope does not load, so it cannot run here."
+            )
         if name in names:
             return name
         guess = "".join(f" Did you mean {close}?" for close in get_close_matches(name, names, 1))

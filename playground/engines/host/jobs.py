@@ -11,6 +11,7 @@ from playground.engines.host.worker.protocol import Job
 from playground.model.markup import any_of
 from playground.model.messages import Tool
 from playground.model.recording import Recording
+from playground.model.stripping import Stripping, skippable_tokens
 
 # A server runs no tool parser for a request that offers no tools.
 PLACEHOLDER_TOOL = "placeholder"
@@ -27,28 +28,44 @@ class Plan(NamedTuple):
 
     job: Job
     notes: tuple[str, ...]
+    # The special tokens that have been taken out of the job's chunks.
+    stripped: tuple[str, ...] = ()
 
 
 def make_plan(recording: Recording) -> Plan:
     """The engine has yet to fill in the job's parsers or its template."""
-    format, ours = recording.format, recording.reference_parse()
+    format, ours = recording.format, recording._replace(call_rules=()).reference_parse()
     thinking = _thinking(recording, ours)
     stop = next((stop for stop in format.stops if recording.text.endswith(stop)), "")
     tools = recording.tools or infer_tools(ours) or [_tool(PLACEHOLDER_TOOL, {})]
+    output = recording.text.removesuffix(stop)
+    special = skippable_tokens(format, recording.skip_special_tokens)
     job: Job = {
         "format": format.name_in_trace,
         "tool_parser": None,
         "reasoning_parser": None,
         "tools": tools,
-        "chunks": recording._replace(text=recording.text.removesuffix(stop)).chunks(),
+        "tool_choice": recording.tool_choice,
+        "parallel_tool_calls": recording.parallel_tool_calls,
+        "chunks": recording._replace(text=output).chunks(),
         "finish_reason": recording.finish_reason,
         "tokens": list(format.tokens),
+        "special_tokens": list(dict.fromkeys(any_of(special).findall(output))),
+        "force_skipping": bool(recording.skip_special_tokens),
         "stop": stop or next(iter(format.stops), None),
         "thinking": thinking,
         "prompt": _prompt(format, thinking),
         "template": None,
     }
     return Plan(job, tuple(_input_notes(recording, tools, stop)))
+
+
+def without_special_tokens(plan: Plan) -> Plan:
+    """For a server that skips them whatever its parsers say."""
+    chunks = plan.job["chunks"]
+    stripping = Stripping("".join(chunks), plan.job["special_tokens"])
+    job: Job = {**plan.job, "chunks": stripping.chunks(chunks), "special_tokens": []}
+    return Plan(job, plan.notes, stripping.tokens)
 
 
 def prompt_notes(job: Job) -> list[str]:

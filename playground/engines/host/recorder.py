@@ -10,6 +10,8 @@ from playground.model.builder import TraceBuilder
 from playground.model.engine import Engine
 from playground.model.messages import Tool, plain_result
 from playground.model.recording import Recording
+from playground.model.stripping import stripped_note
+from playground.model.tool_choice import CALLS_AS_CONTENT, RULES, fitted
 from playground.model.trace import STICKY_KEYS, EngineInfo, Trace
 
 _HELD_REASON = "It is in the engine's buffer."
@@ -24,7 +26,9 @@ class Recorder:
         self._title = engine.title
         self._text = recording.text
         self._ends = (*recording.cuts, len(recording.text))
-        self._fed = sum(map(len, job["chunks"]))
+        self._recording = recording
+        self._stripped = plan.stripped
+        self._fed = len(recording.text.removesuffix(job["stop"] or ""))
         info: EngineInfo = {
             "name": engine.name,
             "version": version,
@@ -58,7 +62,7 @@ class Recorder:
         # Building the parsers may import them, which is start-up and not part of the run.
         opening = worker.receive(time.monotonic() + max(timeout, _SET_UP_SECONDS))
         self.refusal = opening.get("refused")
-        builder.notes += opening.get("notes", ())
+        self._note_serving(opening)
         deadline = time.monotonic() + timeout
         while not self.refusal:
             reply = worker.receive(deadline)
@@ -71,6 +75,23 @@ class Recorder:
             if "result" in reply:
                 builder.result = reply["result"] and plain_result(reply["result"])
                 return
+
+    def _note_serving(self, said: Mapping[str, Any]) -> None:
+        """Record what the driver says that its server does with this job."""
+        builder, recording = self._builder, self._recording
+        builder.notes += said.get("notes", ())
+        if stand_in := said.get("stand_in"):
+            builder.stand_in = stand_in
+            builder.notes.append(stand_in)
+        if stripped := said.get("stripped") or self._stripped:
+            builder.stripped = [token for token in stripped if token not in recording.format.stops]
+            builder.notes.append(stripped_note(stripped, forced=self._job["force_skipping"]))
+        if rules := said.get("call_rules"):
+            prose = recording._replace(call_rules=(CALLS_AS_CONTENT,)).reference_parse()
+            builder.call_rules = fitted(rules, prose.content)
+            does = ". It ".join(RULES[rule] for rule in builder.call_rules)
+            fields = " and ".join(recording.tool_fields)
+            builder.notes.append(f"Given the request's {fields}, {self._title} {does}.")
 
     def _stop(self, kind: str, message: str) -> None:
         builder = self._builder

@@ -1,24 +1,39 @@
 """Runs SGLang's parsers as its Chat Completions server does, in `serving_chat.py`.
 
-The request offers the job's tools, and leaves `tool_choice` and `separate_reasoning` at their
-defaults.
+The request has the job's tools and its choices about them, and leaves `separate_reasoning` on.
 """
 
 import json
+import re
 import uuid
-from collections.abc import Mapping
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+from functools import cache
 from importlib import import_module
-from importlib.metadata import version
+from importlib.metadata import packages_distributions, version
+from importlib.util import find_spec
 from typing import Any
 
 PROTOCOL = "sglang.srt.entrypoints.openai.protocol"
 TOOL_PARSERS = "sglang.srt.function_call.function_call_parser"
 TOOL_TYPES = "sglang.srt.function_call.core_types"
 REASONING_PARSERS = "sglang.srt.parser.reasoning_parser"
+JSON_ARRAYS = "sglang.srt.function_call.json_array_parser"
+RECIPE_OUTPUT = "sglang.srt.parser.deepseek_recipe_output"
+RECIPE_RENDERER = "sglang.srt.parser.deepseek_recipe_renderer"
 
 HARMONY_CALL = "<|call|>"
 # These models open their own thinking block, so a prompt only does by continuing their message.
 SELF_OPENING = ("mistral", "apertus2509")
+
+# The server reads these models with the deepseek-recipe library, in place of its own detectors.
+# For each: its format, and the tool and reasoning parsers that turn the library on.
+RECIPES = {
+    "dsv4": ("deepseek_v4", "deepseekv4", "deepseek-v4"),
+    "dsv41": ("deepseek_v41", "deepseekv41", "deepseek-v41"),
+}
+RECIPE_BUILD = "sgl-deepseek-recipe"
+RECIPE_TOKENS = ("<think>", "</think>", "｜DSML｜", "<｜end▁of▁sentence｜>")
 
 
 def load(plugin: str | None = None) -> dict[str, Any]:
@@ -32,6 +47,49 @@ def load(plugin: str | None = None) -> dict[str, Any]:
     }
 
 
+class Recipe:
+    """DeepSeek's own parser, as `serving_deepseek_recipe.py` runs it. It reads token ids."""
+
+    def __init__(self, spec: str, job: Mapping[str, Any]) -> None:
+        self._job = job
+        tokenizer = _byte_tokenizer()
+        self._recipe = import_module(RECIPE_RENDERER).DeepSeekRecipe(spec, tokenizer)
+        # Tokenizers refuse lone surrogates. One stand-in for each keeps the offsets true.
+        text = re.sub("[\ud800-\udfff]", "\ufffd", "".join(job["chunks"]))
+        encoded = tokenizer.encode(text, add_special_tokens=False)
+        # The server's prompt always ends with the opener, so the parser never gets one.
+        opener = re.match(r"\s*<think>", text) if _thinks(job) else None
+        start = opener.end() if opener else 0
+        tokens = zip(encoded.offsets, encoded.ids, strict=True)
+        self._tokens = [(end, token) for (_, end), token in tokens if end > start]
+        self._read = 0
+        self.parser = self._new_parser()
+
+    def stream(self, text: str, *, last: bool) -> Any:
+        """A token comes with the chunk that completes it."""
+        self._read += len(text)
+        count = bisect_right(self._tokens, self._read, key=lambda token: token[0])
+        ids = [token for _, token in self._tokens[self.parser.num_consumed_tokens : count]]
+        return self._finish(self.parser, ids) if last else self.parser.feed(ids)
+
+    def parse(self) -> tuple[str, str, list[Any]]:
+        whole = self._finish(self._new_parser(), [token for _, token in self._tokens])
+        calls = import_module(RECIPE_OUTPUT).whole_tool_calls(whole)
+        return whole.reasoning, whole.content, _call_items(calls)
+
+    def _finish(self, parser: Any, ids: list[int]) -> Any:
+        return parser.finish(ids, {"type": self._job["finish_reason"]})
+
+    def _new_parser(self) -> Any:
+        job = self._job
+        return import_module(RECIPE_OUTPUT).DeepSeekRecipeOutputParser(
+            self._recipe,
+            thinking_stage=self._recipe.parse_start(thinking=_thinks(job)),
+            parse_tool_calls=bool(job["tool_parser"]) and job["tool_choice"] != "none",
+            separate_reasoning=bool(job["reasoning_parser"]),
+        )
+
+
 class Driver:
     """One request. `feed` and `finish` stream it, and `parse` answers it without streaming."""
 
@@ -41,12 +99,27 @@ class Driver:
         self._request = _request(job)
         self._called = False
         self._chunks_left = len(job["chunks"])
-        self.tool = self._tool_parser()
-        self.reasoning = self._reasoning_parser(stream=True)
+        spec = _maybe_recipe_spec(job)
+        self.stand_in = _maybe_recipe_stand_in() if spec else None
+        self.recipe = Recipe(spec, job) if spec and find_spec("deepseek_recipe") else None
+        self.tool: Any = None if self.recipe else self._tool_parser()
+        self.reasoning = None if self.recipe else self._reasoning_parser(stream=True)
+        self._reads_json = bool(self.tool) and not hasattr(self.tool, "detector")
+        self.call_rules = ["json_calls"] * self._reads_json
+        if job["tool_parser"] and job["tool_choice"] == "none":
+            self.call_rules.append("calls_as_content")
+        self.notes = []
+        if job["parallel_tool_calls"] is False:
+            self.notes.append(
+                "SGLang uses parallel_tool_calls only to constrain what the model writes, so its "
+                "parser sends every call."
+            )
 
     def roots(self) -> dict[str, object]:
+        if self.recipe:
+            return {"recipe": self.recipe.parser}
         parsers = {"reasoning": self.reasoning, "tool": self.tool}
-        return {name: parser.detector for name, parser in parsers.items() if parser}
+        return {name: _detector(parser) for name, parser in parsers.items() if parser}
 
     def feed(self, text: str) -> dict[str, Any] | None:
         """A length limit is reported with the last chunk."""
@@ -60,10 +133,7 @@ class Driver:
         return delta
 
     def parse(self) -> dict[str, Any]:
-        reasoning, text = None, "".join(self._job["chunks"]) + self._kept_stop()
-        if splitter := self._reasoning_parser(stream=False):
-            reasoning, text = splitter.parse_non_stream(text)
-        text, calls = self._whole_calls(text)
+        reasoning, text, calls = self.recipe.parse() if self.recipe else self._whole()
         return {
             "reasoning": reasoning or None,
             "content": text or None,
@@ -74,11 +144,23 @@ class Driver:
             "finish_reason": self._ending(bool(calls)),
         }
 
+    def _whole(self) -> tuple[str | None, str, list[Any]]:
+        reasoning, text = None, "".join(self._job["chunks"]) + self._kept_stop()
+        if splitter := self._reasoning_parser(stream=False):
+            reasoning, text = splitter.parse_non_stream(text)
+        return reasoning, *(_json_calls(text) if self._reads_json else self._whole_calls(text))
+
     def _tool_parser(self) -> Any:
-        if not (name := self._job["tool_parser"]):
+        """For a forced call, a parser with no grammar of its own gives way to one for bare JSON."""
+        name, choice = self._job["tool_parser"], self._job["tool_choice"]
+        if not name or choice == "none":
             return None
         tools = self._request.tools or []
-        parser = import_module(TOOL_PARSERS).FunctionCallParser(tools, name)
+        parser = import_module(TOOL_PARSERS).FunctionCallParser(
+            tools, name, tool_choice=self._request.tool_choice
+        )
+        if choice and not parser.owns_tool_format():
+            return import_module(JSON_ARRAYS).JsonArrayParser()
         return parser if tools or parser.detector.parses_without_tools() else None
 
     def _reasoning_parser(self, *, stream: bool) -> Any:
@@ -93,8 +175,14 @@ class Driver:
         )
 
     def _stream(self, text: str, *, last: bool) -> dict[str, Any] | None:
-        reasoning, text = self._stream_reasoning(text, last)
-        text, calls = self._stream_calls(text, last)
+        if self.recipe:
+            sent = self.recipe.stream(text, last=last)
+            reasoning, text = sent.reasoning, sent.content
+            calls = [self._call_delta(call) for call in _call_items(sent.tool_calls)]
+            self._called |= bool(calls)
+        else:
+            reasoning, text = self._stream_reasoning(text, last)
+            text, calls = self._stream_calls(text, last)
         delta = {"reasoning": reasoning, "content": text, "tool_calls": calls}
         return {key: value for key, value in delta.items() if value} or None
 
@@ -109,13 +197,21 @@ class Driver:
     def _stream_calls(self, text: str, last: bool) -> tuple[str, list[dict[str, Any]]]:
         if not self.tool:
             return text, []
-        reason = {"type": self._job["finish_reason"]} if last else None
-        segments = self.tool.parse_stream_segments(text, finished=last, finish_reason=reason)
+        segments = self._segments(text, last)
         calls = [self._call_delta(call) for _, found in segments for call in found]
         self._called |= bool(calls)
         if last:
             calls += self._unstreamed_arguments()
         return "".join(content or "" for content, _ in segments), calls
+
+    def _segments(self, text: str, last: bool) -> Any:
+        if not self._reads_json:
+            reason = {"type": self._job["finish_reason"]} if last else None
+            return self.tool.parse_stream_segments(text, finished=last, finish_reason=reason)
+        results = self.tool.parse_streaming_segments(text, self._request.tools)
+        if last:
+            results.append(self.tool.finish(self._request.tools))
+        return [(result.normal_text, result.calls) for result in results]
 
     def _call_delta(self, call: Any) -> dict[str, Any]:
         if not call.name:
@@ -129,8 +225,8 @@ class Driver:
 
     def _unstreamed_arguments(self) -> list[dict[str, Any]]:
         """The server sends what the detector has parsed of the last call and not yet sent."""
-        parsed = getattr(self.tool.detector, "prev_tool_call_arr", None) or []
-        sent = getattr(self.tool.detector, "streamed_args_for_tool", None) or []
+        parsed = getattr(_detector(self.tool), "prev_tool_call_arr", None) or []
+        sent = getattr(_detector(self.tool), "streamed_args_for_tool", None) or []
         index = len(parsed) - 1
         if not 0 <= index < len(sent) or index in self._incomplete_calls():
             return []
@@ -140,7 +236,7 @@ class Driver:
         return [{"index": index, "function": {"arguments": rest}}] if rest else []
 
     def _incomplete_calls(self) -> Any:
-        return getattr(self.tool.detector, "incomplete_tool_call_indices", ())
+        return getattr(_detector(self.tool), "incomplete_tool_call_indices", ())
 
     def _whole_calls(self, text: str) -> tuple[str, list[Any]]:
         parser = self._tool_parser()
@@ -170,11 +266,81 @@ class Driver:
     def _kept_stop(self) -> str:
         """The detokenizer takes off the stop token, except the one that ends a gpt-oss call."""
         job = self._job
-        if job["tool_parser"] != "gpt-oss" or self._cut_off():
+        if job["tool_parser"] != "gpt-oss" or self._cut_off() or job["force_skipping"]:
             return ""
         last_message = "".join(job["chunks"]).rpartition("<|start|>")[2]
         is_call = "to=" in last_message.partition("<|message|>")[0]
         return HARMONY_CALL if is_call and job["stop"] == HARMONY_CALL else ""
+
+
+def _detector(parser: Any) -> Any:
+    """The parser of bare JSON is a detector itself."""
+    return getattr(parser, "detector", parser)
+
+
+def _call_items(calls: Iterable[Any]) -> list[Any]:
+    """The recipe's calls, as a detector gives them."""
+    item = import_module(TOOL_TYPES).ToolCallItem
+    return [item(tool_index=c.index, name=c.name, parameters=c.arguments) for c in calls]
+
+
+def _json_calls(text: str) -> tuple[str, list[Any]]:
+    """The content and the calls of a forced call's whole output."""
+    item = import_module(TOOL_TYPES).ToolCallItem
+    try:
+        found = import_module("meteorjson").loads(text)
+        return "", [
+            item(
+                tool_index=index,
+                name=call["name"],
+                parameters=json.dumps(call.get("parameters", {}), ensure_ascii=False),
+            )
+            for index, call in enumerate([found] if isinstance(found, dict) else found)
+        ]
+    except Exception:  # noqa: BLE001 - the server answers any error with the text
+        return text, []
+
+
+def _maybe_recipe_spec(job: Mapping[str, Any]) -> str | None:
+    """The server goes by the tool parser, and then by the model, for which the format stands."""
+    tool, reasoning = job["tool_parser"], job["reasoning_parser"]
+    specs = [spec for spec, names in RECIPES.items() if tool == names[1]]
+    if tool not in ("deepseekv32", "kimi_k3"):
+        specs += [s for s, names in RECIPES.items() if (job["format"], reasoning) == names[::2]]
+    if not specs:
+        return None
+    _, own_tool, own_reasoning = RECIPES[specs[0]]
+    if tool not in (None, own_tool) or reasoning not in (None, own_reasoning):
+        raise ValueError(f"its server runs {own_tool} and {own_reasoning} with no other parser.")
+    return specs[0]
+
+
+@cache
+def _maybe_recipe_stand_in() -> str | None:
+    builds = packages_distributions().get("deepseek_recipe", [])
+    if RECIPE_BUILD in (build.replace("_", "-") for build in builds):
+        return None
+    ran = (
+        f"DeepSeek's own build of it, {builds[0]} {version(builds[0])}, ran in its place"
+        if builds
+        else "SGLang's text detectors, which the server does not use for it, ran in its place"
+    )
+    return (
+        f"SGLang's server parses this model with {RECIPE_BUILD}, which this environment lacks. "
+        f"{ran}, so the server's result may differ."
+    )
+
+
+def _byte_tokenizer() -> Any:
+    """One token for each of DeepSeek's markers, and one for each byte of any other text."""
+    tokenizers = import_module("tokenizers")
+    byte_level = tokenizers.pre_tokenizers.ByteLevel
+    vocabulary = {piece: number for number, piece in enumerate(sorted(byte_level.alphabet()))}
+    tokenizer = tokenizers.Tokenizer(tokenizers.models.BPE(vocabulary, []))
+    tokenizer.pre_tokenizer = byte_level(add_prefix_space=False)
+    tokenizer.decoder = tokenizers.decoders.ByteLevel()
+    tokenizer.add_tokens(list(RECIPE_TOKENS))
+    return tokenizer
 
 
 def _thinks(job: Mapping[str, Any]) -> bool:
@@ -193,4 +359,5 @@ def _request(job: Mapping[str, Any]) -> Any:
         continue_final_message=continues,
         tools=job["tools"],
         chat_template_kwargs=switches if job["thinking"] else None,
+        **{key: job[key] for key in ("tool_choice", "parallel_tool_calls") if job[key] is not None},
     )

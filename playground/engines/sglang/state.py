@@ -32,8 +32,11 @@ class StateReader:
     def __init__(self, driver: Driver) -> None:
         roots = driver.roots()
         self._tool, self._reasoning = roots.get("tool"), roots.get("reasoning")
+        self._is_compiled = "recipe" in roots
 
     def read(self, seen: Locals) -> ParserState:
+        if self._is_compiled:
+            return {}
         # gpt-oss's reasoning detector leaves the buffering to a parser of its own.
         owners = (self._tool, self._reasoning, getattr(self._reasoning, "parser", None))
         held = "".join(map(_unread, owners))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from parsers.inspection import Format
 from playground.engines.host.engine import HostedEngine
-from playground.engines.host.jobs import Plan, make_plan, prompt_notes
+from playground.engines.host.jobs import Plan, make_plan, prompt_notes, without_special_tokens
 from playground.engines.host.process import Releases
 from playground.engines.transformers.templates import maybe_template, obstacle, template_notes
 from playground.model.engine import Capabilities, Inventory
@@ -36,9 +36,12 @@ class Transformers(HostedEngine):
             raise InputError("transformers has no named parsers: the format chooses its template.")
         if why := obstacle(format):
             raise self.no_parser_for(format, why)
-        job, notes = make_plan(recording)
+        job, notes, _ = make_plan(recording)
         job["template"] = maybe_template(format)
-        return Plan(job, (*template_notes(format), *prompt_notes(job), *notes))
+        ignored = (f"transformers' server ignores {field}." for field in recording.tool_fields)
+        plan = Plan(job, (*template_notes(format), *prompt_notes(job), *notes, *ignored))
+        # Its server gives the parser every token.
+        return without_special_tokens(plan) if job["force_skipping"] else plan
 
 
 ENGINE = Transformers

@@ -12,6 +12,11 @@ from typing import Any
 STREAMING = "entrypoints.openai.chat_completion.stream_processor"
 # Stands for the conversation, which no parser reads: only the end of the prompt matters.
 PROMPT_START = "Hello\n"
+REQUEST_FIELDS = ("tools", "tool_choice", "parallel_tool_calls")
+# Parser classes that treat `tool_choice` in a way of their own.
+NEVER_READ_JSON = {"HarmonyParser", "CohereCommandParser"}
+DROP_CALLS = {*NEVER_READ_JSON, "KimiK3Parser"}
+MISTRAL_CALLS = "[TOOL_CALLS]"
 
 
 def vllm(module: str) -> Any:
@@ -144,14 +149,19 @@ class Driver:
         self.stop_ids = stop_ids if job["finish_reason"] == "stop" and len(stop_ids) == 1 else []
         self.request = self.new_request(stream=True)
         self.parser = self.new_parser(self.request)
+        self.call_rules = self.rules_for_calls()
+        self.stripped = self.tokens_to_skip()
+        self.chunks = keep_whole(self.chunks, self.stripped)
+        # The server strips these from the text, and still gives the parser their ids.
+        self.skipped = any_of(self.stripped)
         self.stream = vllm(STREAMING).ChatStreamProcessor(
             self.request, self.parser, enable_auto_tools=True, parser_cls=self.parser_class
         )
 
     def choose_parser(self) -> None:
         names = self.job["tool_parser"], self.job["reasoning_parser"]
-        if names[1] == "hunyuan_a13b":
-            raise ValueError("hunyuan_a13b reads reasoning by the ids of its model's own tokenizer")
+        if "kimi_k3" in names and {"cohere_command3", "cohere_command4"} & set(names):
+            raise ValueError("Cohere's parsers work only inside a class that Kimi K3's replaces.")
         harmony = names[0] == "openai" or names[1] == "openai_gptoss"
         manager = vllm("parser").ParserManager
         self.parser_class = manager.get_parser(*names, True, is_harmony=harmony)
@@ -163,6 +173,8 @@ class Driver:
         markers = self.job["tokens"]
         if self.job["reasoning_parser"] == "olmo3":  # It looks for the pieces of these.
             markers = [marker for marker in markers if marker not in ("<think>", "</think>")]
+        if self.is_mistral_array():  # vLLM knows the models that write it by their lack of this.
+            markers = [marker for marker in markers if marker != "[ARGS]"]
         added: list[str] = []
         while True:
             tokenizer = Tokenizer([*markers, *added], self.job["stop"])
@@ -179,6 +191,47 @@ class Driver:
                 "inside one, the parser gets the whole token with the next chunk."
             )
         return tokenizer
+
+    def is_mistral_array(self) -> bool:
+        """Whether the calls are in the older form. A forced call has no marker before its array."""
+        before, marker, after = "".join(self.chunks).partition(MISTRAL_CALLS)
+        calls = after if marker else before * self.forces_call()
+        is_array = re.match(r"\s*\[\s*(\{|\]|$)", calls)
+        return self.job["tool_parser"] == "mistral" and bool(is_array)
+
+    def forces_call(self) -> bool:
+        return self.job["tool_choice"] not in (None, "none")
+
+    def rules_for_calls(self) -> list[str]:
+        """What the server does about `tool_choice` and `parallel_tool_calls` here."""
+        choice, tool_parser = self.job["tool_choice"], getattr(self.parser, "tool_parser", None)
+        kinds = {kind.__name__ for kind in type(self.parser).__mro__}
+        if tool_parser is None:
+            return []
+        if choice == "none":
+            drops = kinds & DROP_CALLS or getattr(self.parser, "_engine_based", False)
+            return ["calls_dropped" if drops else "calls_as_content"]
+        rules = []
+        takes_json = tool_parser.supports_required_and_named and not kinds & NEVER_READ_JSON
+        if self.forces_call() and takes_json:
+            rules.append("json_calls" if choice == "required" else "json_arguments")
+        elif self.is_mistral_array() and MISTRAL_CALLS not in "".join(self.chunks):
+            rules.append("json_calls")
+        if isinstance(choice, dict):
+            rules.append("stop_after_call")
+        if self.job["parallel_tool_calls"] is False:
+            rules.append("first_call_only")
+        return rules
+
+    def tokens_to_skip(self) -> list[str]:
+        """The server skips special tokens unless a parser's `adjust_request` says not to."""
+        special: list[str] = self.job["special_tokens"]
+        if isinstance(self.tokenizer, HarmonyTokenizer):
+            if special and self.job["force_skipping"]:
+                self.notes.append("vLLM reads gpt-oss by token ids, so skipping changes nothing.")
+            return []
+        skips = self.job["force_skipping"] or self.request.skip_special_tokens is not False
+        return special if skips else []
 
     def named_tokens(self, tokenizer: Tokenizer) -> list[str]:
         fields = getattr(self.trial_parser(tokenizer).tool_parser, "__dict__", {})
@@ -213,7 +266,8 @@ class Driver:
         cut_off = self.job["finish_reason"] == "length" and self.fed == len(self.chunks)
         if not (text or cut_off):
             return None
-        return self.step(text, self.tokenizer.encode(text), "length" if cut_off else None)
+        ids = self.tokenizer.encode(text)
+        return self.step(self.skipped.sub("", text), ids, "length" if cut_off else None)
 
     def finish(self) -> dict[str, Any] | None:
         if self.finish_reason:
@@ -221,12 +275,13 @@ class Driver:
         return self.step("", self.stop_ids, self.job["finish_reason"])
 
     def parse(self) -> dict[str, Any]:
-        text = "".join(self.job["chunks"])
+        output = "".join(self.job["chunks"])
+        text = self.skipped.sub("", output)
         request = self.new_request(stream=False)
         parsed = None, text, None
         if parser := self.new_parser(request):
             parser.set_prompt_token_ids(self.prompt_ids)
-            ids = self.tokenizer.encode(text) + self.stop_ids
+            ids = self.tokenizer.encode(output) + self.stop_ids
             parsed = parser.parse(text, request, enable_auto_tools=True, model_output_token_ids=ids)
         assembly = vllm("entrypoints.openai.chat_completion.message_assembly")
         reasoning, content, calls = assembly.assemble_chat_message_fields(
@@ -262,10 +317,15 @@ class Driver:
             messages=[{"role": "user", "content": PROMPT_START}],
             stream=stream,
             chat_template_kwargs=switches(self.thinking != "closed") if self.thinking else {},
-            **({"tools": self.job["tools"]} if self.job["tools"] else {}),
+            **{key: self.job[key] for key in REQUEST_FIELDS if self.job[key] is not None},
         )
         parser = self.new_parser(request)
-        return parser.adjust_request(request) if parser else request
+        adjusts = parser and (
+            request.tool_choice != "none"
+            or parser.reasoning_parser_cls is not None
+            or parser.always_adjust_request
+        )
+        return parser.adjust_request(request) if adjusts else request
 
     def new_parser(self, request: Any) -> Any:
         if self.parser_class is None:

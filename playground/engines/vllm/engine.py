@@ -11,6 +11,13 @@ class Vllm(HostedEngine):
     releases = Releases(r"0\.35\.", "0.35.x")
     always_thinking = ("deepseek_r1", "granite", "minimax_m2", "ernie45")
     need_the_opener = ("mistral", "openai_gptoss", "cohere_command3")
+    need_their_tokenizer = (
+        ("tool", "beam"),
+        ("tool", "hf"),
+        ("reasoning", "beam"),
+        ("reasoning", "hf"),
+        ("reasoning", "hunyuan_a13b"),
+    )
 
 
 ENGINE = Vllm

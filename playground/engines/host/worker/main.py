@@ -28,6 +28,8 @@ Reply = dict[str, object]
 Action = Callable[[], Delta | None]
 
 _GRACE_SECONDS = 5
+# What a driver may say about a job before it runs it.
+_SAID = ("notes", "call_rules", "stripped", "stand_in")
 
 
 def main(engine: str, torch: str, plugin: str | None = None) -> None:
@@ -57,10 +59,10 @@ def _run(engine: str, job: Job, inspect: bool) -> Iterator[Reply]:
     try:
         driver: Driver = _module(engine, "driver").Driver(job)
     except Exception as error:  # noqa: BLE001 - whatever the engine raises is the answer
-        yield {"refused": _describe(error)}
+        yield {"refused": _refusal(error)}
         return
     take_step = _inspector(engine, driver) if inspect else _plain_step
-    yield {"started": True, "notes": getattr(driver, "notes", [])}
+    yield {"started": True, **{key: getattr(driver, key) for key in _SAID if hasattr(driver, key)}}
     feeds: list[Action] = [partial(driver.feed, chunk) for chunk in job["chunks"]]
     for action in [*feeds, driver.finish]:
         step = take_step(action)
@@ -111,6 +113,13 @@ def _installed_version(engine: str) -> str | None:
         return importlib.metadata.version(engine)
     except importlib.metadata.PackageNotFoundError:
         return None
+
+
+def _refusal(error: Exception) -> str:
+    """A driver's own `ValueError` is a sentence for the user."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    is_ours = Path(place.filename).parents[1:2] == Path(__file__).parents[2:3]
+    return str(error) if is_ours and isinstance(error, ValueError) else _describe(error)
 
 
 def _describe(error: Exception) -> str:

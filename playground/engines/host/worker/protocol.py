@@ -29,12 +29,19 @@ class Job(TypedDict):
     reasoning_parser: str | None
     # Chat Completions entries.
     tools: Sequence[Mapping[str, object]] | None
+    # As in the request, or `None` for the default.
+    tool_choice: str | Mapping[str, object] | None
+    parallel_tool_calls: bool | None
     # The output, without its end-of-turn token. A chunk may be empty.
     chunks: list[str]
     # `stop` or `length`.
     finish_reason: str
     # The markers that are single tokens.
     tokens: list[str]
+    # The special tokens that are still in the chunks, for a driver that asks its parsers whether to
+    # skip them, and whether the user wants them skipped in any case.
+    special_tokens: list[str]
+    force_skipping: bool
     # The token that ended the turn: the one taken off the output, else the format's usual one.
     stop: str | None
     # What the prompt did with the thinking block: `open`, `closed`, or `model` if it left that to
@@ -61,10 +68,17 @@ class Driver(Protocol):
 
     # What the client is told, once `finish` has returned.
     finish_reason: str | None
-    # It may also have `notes`: sentences on what it had to decide for itself.
+    # It may also have these, once it is built:
+    #   notes       sentences on what it had to decide for itself
+    #   call_rules  what its server does about the request, by the names in model/tool_choice.py
+    #   stripped    the job's special tokens, if it skips them
+    #   stand_in    a sentence, if what it runs is not what its server runs
 
     def __init__(self, job: Job) -> None:
-        """Build the parsers. An exception here means that they cannot run this job."""
+        """Build the parsers. An exception here means that they cannot run this job.
+
+        To say why in plain words, raise `ValueError`.
+        """
 
     def feed(self, text: str) -> Delta | None:
         """Stream the next of the job's chunks. Several deltas are merged into one."""
