@@ -20,7 +20,7 @@ class Damage:
     """What is wrong with an output that an engine was given."""
 
     def __init__(self, findings: list[Finding], recording: Recording, ours: ParseResult) -> None:
-        self._has_unfinished_call = bool(ours["unfinished"])
+        self._ours = ours
         self._excused: frozenset[str] = frozenset()
         self._intact_calls = 0
         if not findings:
@@ -30,6 +30,9 @@ class Damage:
             self._excused |= _OWN_READING
             if recording.finish_reason != "length":
                 self._excused |= _ENDING
+            elif not recording._replace(finish_reason="stop").reference_parse().unfinished:
+                # Only the closer was cut off, so the arguments really are whole.
+                self._excused |= {"cut_off_finished"}
         before = recording.text[: min(finding["start"] for finding in findings)]
         intact = recording._replace(text=before, finish_reason="length").reference_parse()
         self._intact_calls = len(intact.tool_calls)
@@ -39,5 +42,10 @@ class Damage:
         is_in_intact_call = fault.call is not None and fault.call < self._intact_calls
         return fault.cause == "parser" and fault.kind in self._excused and not is_in_intact_call
 
-    def shows_in_our_stream(self, fault: Fault) -> bool:
-        return fault.kind == "invalid_arguments" and self._has_unfinished_call
+    def shows_in_our_stream(self, fault: Fault, whole: ParseResult | None) -> bool:
+        """Ours too streams the start of a call that its non-streaming parse leaves out."""
+        if not self._ours["unfinished"]:
+            return False
+        if fault.kind == "stream_differs" and whole:
+            return len(whole["tool_calls"]) == len(self._ours["tool_calls"])
+        return fault.kind == "invalid_arguments"

@@ -17,6 +17,9 @@ from playground.model.recording import Recording
 from playground.model.trace import Trace
 
 _SHOWN = 60
+# Our parser drops what these are about, whereas this client was sent it.
+_DROPPED = ("dropped", "stray_closer", "special_token")
+_PLAIN_TAG = re.compile("</?([a-z]+)>")
 
 
 def client_text_faults(trace: Trace, recording: Recording) -> Iterator[Fault]:
@@ -34,7 +37,7 @@ def _content_faults(trace: Trace, recording: Recording) -> list[Fault]:
     opened = not was_split and recording.prompt_opens_reasoning and _ends_thinking(recording)
     recording = recording._replace(text=content, starts_in_reasoning=opened)
     parsed = recording.reference_parse()
-    faults = _diagnosed(trace, recording, "content")
+    faults = [f for f in _diagnosed(trace, recording, "content") if f.kind not in _DROPPED]
     marker = re.search(marker_pattern(), content)
     if marker and trace["message"]["tool_calls"] and faults and not parsed.tool_calls:
         # The server read calls in this output, so what is left of them is its own doing.
@@ -164,6 +167,13 @@ def _maybe_marker_in_value(arguments: str) -> str | None:
     swallowed = re.compile(rf"\A\s*+({marker})|({marker})\s*+(?:\Z|{marker})")
     for quoted in re.finditer(r'"(?:[^"\\]|\\.)*+"?', arguments):
         with suppress(ValueError):
-            if found := swallowed.search(json.loads(quoted[0])):
+            value = json.loads(quoted[0])
+            if (found := swallowed.search(value)) and not _is_xml(found[1] or found[2], value):
                 return found[1] or found[2]
     return None
+
+
+def _is_xml(marker: str, value: str) -> bool:
+    """Markers such as <response> and </s> are also everyday tags, which come in pairs."""
+    tag = _PLAIN_TAG.fullmatch(marker)
+    return bool(tag and f"</{tag[1]}>" in value and re.search(f"<{tag[1]}[ >]", value))

@@ -75,7 +75,7 @@ def _check_run(trace: Trace, recording: Recording, engine: Engine) -> _Checked:
     if trace["message"]["finish_reason"] is not None:
         faults += _against_ours(trace, as_run, ours, faults)
         trace["notes"] += holding_notes(trace, as_run, engine.title)
-    faults, doubt = _shift_blame(faults, Damage(of_the_output, as_run, ours), engine)
+    faults, doubt = _shift_blame(trace, faults, Damage(of_the_output, as_run, ours), engine)
     if stand_in := trace.get("stand_in"):
         doubt = stand_in
         faults = [
@@ -94,7 +94,7 @@ def _check_foreign_parser(
     if trace["message"]["tool_calls"] and not ours["tool_calls"]:
         of_the_output = []
     faults, _ = _shift_blame(
-        _own_faults(trace, None), Damage(of_the_output, recording, ours), engine
+        trace, _own_faults(trace, None), Damage(of_the_output, recording, ours), engine
     )
     doubt = (
         f"This parser is not one for {recording.format.name}, so its result is not held against "
@@ -136,11 +136,13 @@ def _against_ours(
 
 
 def _shift_blame(
-    faults: list[Fault], damage: Damage, engine: Engine
+    trace: Trace, faults: list[Fault], damage: Damage, engine: Engine
 ) -> tuple[list[Fault], str | None]:
     """What follows from damage is the model's. If our stream lacks it, the engine is in doubt."""
     doubt = None
-    if any(damage.explains(f) and not damage.shows_in_our_stream(f) for f in faults):
+    if any(
+        damage.explains(f) and not damage.shows_in_our_stream(f, trace["result"]) for f in faults
+    ):
         doubt = f"Such output has no one right parse, so what {engine.title} did is not judged."
     return [f._replace(cause="model") if damage.explains(f) else f for f in faults], doubt
 

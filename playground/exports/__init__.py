@@ -54,12 +54,16 @@ def _saved(trace: Trace) -> str:
     return text
 
 
+def _test(trace: Trace) -> str:
+    return pytest_file(trace, expected_of(right_message(trace)))
+
+
 def _report(trace: Trace) -> str:
     return markdown(trace, None if is_client_trace(trace) else expected_of(right_message(trace)))
 
 
 _KINDS: dict[str, tuple[str, Callable[[Trace], str]]] = {
-    "pytest": ("test_{}.py", pytest_file),
+    "pytest": ("test_{}.py", _test),
     "markdown": ("{}.md", _report),
     "case": ("{}.jsonl", _case),
     "html": ("{}.html", html),

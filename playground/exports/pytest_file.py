@@ -6,11 +6,11 @@ from string import Template
 
 from playground.engines import registry
 from playground.engines.host import config
-from playground.exports.expectation import as_tested, expected_of, is_compared, right_message
+from playground.exports.expectation import as_tested, is_compared, right_message
 from playground.exports.python_text import literal, split_module
 from playground.model.engine import Standalone
 from playground.model.errors import InputError
-from playground.model.messages import AssistantMessage
+from playground.model.messages import TEXT_FIELDS, AssistantMessage, Expected
 from playground.model.recording import Recording
 from playground.model.trace import Trace, format_of
 
@@ -20,15 +20,13 @@ _IMPORTS = ("import faulthandler", "import json", "import subprocess", "import s
 _PROTOCOL = ("missing_id", "missing_name", "repeated_id", "skipped_index")
 
 
-def pytest_file(trace: Trace) -> str:
-    right = right_message(trace)
-    expected_of(right)  # Refuses arguments that are not JSON.
+def pytest_file(trace: Trace, expected: Expected) -> str:
     name, engine = trace["engine"]["name"], registry.maybe_engine_of(trace)
     if engine is None:
         raise InputError(f"No test can be written for the unknown engine {name!r}.")
     recording = Recording.behind(trace, format_of(trace))
     standalone = engine.standalone(recording)
-    job, expected = dict(standalone.job), as_tested(right, ())
+    job, due = dict(standalone.job), _expectation(trace, expected)
     unfinished = [call.name for call in recording.reference_parse().unfinished]
     return Template(_TEMPLATE.read_text(encoding="utf-8")).substitute(
         title=standalone.title,
@@ -36,13 +34,22 @@ def pytest_file(trace: Trace) -> str:
         version=literal(f"{name} {trace['engine']['version']}"),
         chunks=literal(job.pop("chunks")),
         tools=literal(job.pop("tools")),
-        expected=literal(expected),
+        expected=literal(due),
         unfinished=literal(unfinished),
-        outcome=_outcome(trace, _failing_tests(trace, expected, unfinished)),
+        outcome=_outcome(trace, _failing_tests(trace, due, unfinished)),
         job=literal(job),
         time_limit=f"{config.time_limit():g}",
         **_code(standalone),
     )
+
+
+def _expectation(trace: Trace, expected: Expected) -> dict[str, object]:
+    calls = [{key: call[key] for key in ("name", "arguments")} for call in expected["tool_calls"]]
+    return {
+        **{key: (expected[key] or "").strip() or None for key in TEXT_FIELDS},
+        "tool_calls": calls,
+        "finish_reason": right_message(trace)["finish_reason"],
+    }
 
 
 def _failing_tests(trace: Trace, expected: object, unfinished: list[str]) -> list[str]:

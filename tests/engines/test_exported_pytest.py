@@ -68,7 +68,11 @@ def outcomes(tmp_path, lent_pytest):
         command = [python, "-m", "pytest", "-vv", "--junitxml=report.xml"]
         subprocess.run(command, cwd=tmp_path, env=os.environ | variables, timeout=900, check=False)
         cases = ElementTree.parse(tmp_path / "report.xml").iter("testcase")
-        return {case.get("name"): last_error(case[0]) if len(case) else None for case in cases}
+        found = {case.get("name"): last_error(case[0]) if len(case) else None for case in cases}
+        claim = ast.get_docstring(ast.parse(source)).split("\n")[2]
+        assert ("Both tests pass" in claim) == (found == PASSED)
+        assert all(found[name] for name in PASSED if name in claim)
+        return found
 
     return run_exported
 
@@ -105,6 +109,12 @@ def test_transformers_fails_with_the_exception_that_it_raised(outcomes):
     found = outcomes(trace)
     assert found["test_streaming"] is None
     assert "ValueError: json parser could not parse" in found["test_whole_text"]
+
+
+def test_a_models_fault_passes_and_says_so(outcomes):
+    tools = [{"type": "function", "function": {"name": "f", "parameters": {"required": ["n"]}}}]
+    trace = run("vllm", "[f(m=1)]", "pythonic", tools=tools)
+    assert ([each["cause"] for each in trace["findings"]], outcomes(trace)) == (["model"], PASSED)
 
 
 def test_a_hang_fails_at_the_time_limit_and_shows_where(outcomes, configure):
