@@ -16,6 +16,7 @@ from playground.analysis.verdict import add_verdict
 from playground.model.engine import Engine
 from playground.model.messages import ParseResult
 from playground.model.recording import Recording
+from playground.model.tool_choice import JSON_ARGUMENTS, JSON_CALLS
 from playground.model.trace import Finding, Trace
 
 # Faults of the set-up that leave the rest of a run as trustworthy as it was.
@@ -42,6 +43,8 @@ def add_findings(
     of_the_paste = [finding for finding in trace["findings"] if "cause" in finding]
     checked = _check_run(trace, recording, engine) if engine else _check_deltas(trace, recording)
     findings = [*of_the_paste, *checked.findings]
+    # Our own words on a broken output say more than a server's error about it.
+    findings.sort(key=lambda each: (each["kind"], each["cause"]) == ("server_error", "model"))
     _blame_the_setup(findings)
     for finding in findings:
         if finding["cause"] == "parser" and not finding["remedy"]:
@@ -106,7 +109,7 @@ def _check_foreign_parser(
 
 
 def _diagnose(trace: Trace, recording: Recording) -> list[Finding]:
-    if {"json_calls", "json_arguments"} & set(trace.get("call_rules", ())):
+    if {JSON_CALLS, JSON_ARGUMENTS} & set(trace.get("call_rules", ())):
         # The request made the model write bare JSON, so its format's markers are not missed.
         return forced_json_findings(trace, Recording.behind(trace, recording.format))
     findings, notes = output_findings(trace, recording)

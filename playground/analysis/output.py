@@ -1,6 +1,8 @@
 """What the core's diagnosis finds in the model's output, tied to the steps of a run."""
 
+from parsers import Diagnostic, StreamParser
 from playground.analysis.compare import step_at
+from playground.analysis.faults import last_step
 from playground.model.recording import Recording
 from playground.model.trace import Finding, Trace
 
@@ -20,6 +22,8 @@ UNFINISHED_KINDS = frozenset(
 def output_findings(trace: Trace, recording: Recording) -> tuple[list[Finding], list[str]]:
     """The findings, most telling first, and notes. They replace the parser's raw diagnostics."""
     review, reported = recording.diagnosis(), _reported_steps(trace)
+    if review.findings and "spans" not in trace:
+        reported = _steps_of_our_parser(trace, recording)
     findings: list[Finding] = [
         {
             "kind": kind,
@@ -65,6 +69,20 @@ def findings_so_far(trace: Trace, recording: Recording) -> list[Finding]:
 
 def _reported_steps(trace: Trace) -> dict[tuple[str, int, int], int]:
     return {_key(finding): finding["step"] for finding in trace["findings"]}
+
+
+def _steps_of_our_parser(trace: Trace, recording: Recording) -> dict[tuple[str, int, int], int]:
+    """Where it would have reported each diagnostic, had it been the engine."""
+    parser = StreamParser(
+        recording.format, tools=recording.tools, starts_in_reasoning=recording.starts_in_reasoning
+    )
+    steps = [*map(parser.feed, recording.chunks()), parser.finish(recording.finish_reason)]
+    return {
+        (event.kind, event.start, event.end): min(number, last_step(trace))
+        for number, events in enumerate(steps)
+        for event in events
+        if isinstance(event, Diagnostic)
+    }
 
 
 def _key(finding: Finding) -> tuple[str, int, int]:

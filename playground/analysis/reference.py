@@ -9,6 +9,7 @@ from playground.model.engine import Engine
 from playground.model.json_values import is_json_object
 from playground.model.messages import TEXT_FIELDS, ParseResult, result_of
 from playground.model.recording import Recording
+from playground.model.tool_choice import CALLS_AS_CONTENT
 from playground.model.trace import Trace
 
 
@@ -37,7 +38,7 @@ def has_reference(recording: Recording, engine: Engine | None) -> bool:
 
 
 def reference_faults(trace: Trace, format: Format, ours: ParseResult) -> Iterator[Fault]:
-    if "calls_as_content" in trace.get("call_rules", ()):
+    if CALLS_AS_CONTENT in trace.get("call_rules", ()):
         # With its tool parser off, each engine leaves other markers in the content.
         ours = {**ours, "content": trace["message"]["content"]}
     leaks = dict(_leaks(trace, format, ours))

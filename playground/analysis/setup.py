@@ -6,6 +6,7 @@ from playground.analysis.faults import Fault, last_step
 from playground.model.engine import Engine
 from playground.model.messages import ParseResult
 from playground.model.recording import Recording
+from playground.model.tool_choice import CALLS_AS_CONTENT, CALLS_DROPPED, NOT_JSON
 from playground.model.trace import Trace
 
 
@@ -44,12 +45,13 @@ def maybe_request_fault(trace: Trace, recording: Recording) -> Fault | None:
         step = step_at(trace, min(map(trace["text"].find, stripped)) + 1)
         return Fault("stripped_markers", message, step, "setup", remedy)
     rules = set(trace.get("call_rules", ()))
-    if rules & {"calls_as_content", "calls_dropped"} and recording.reference_parse().tool_calls:
-        fate = "drops it" if "calls_dropped" in rules else "sends it as content"
+    unruled = recording._replace(call_rules=())
+    if rules & {CALLS_AS_CONTENT, CALLS_DROPPED} and unruled.reference_parse().tool_calls:
+        fate = "drops it" if CALLS_DROPPED in rules else "sends it as content"
         message = f"The model wrote a call, but under this tool_choice the server {fate}."
         remedy = 'Send tool_choice="auto" if calls are wanted, or else leave the tools out.'
         return Fault("tool_choice_mismatch", message, last_step(trace), "setup", remedy)
-    if "not_json" in rules:
+    if NOT_JSON in rules:
         message = (
             "With this tool_choice the server forces the model to write bare JSON and reads "
             "only that, but this output is something else."

@@ -9,6 +9,7 @@ from playground.model.trace import Trace, chunks_of, format_of, format_spec
 
 # Fine in JSON, but not in a UTF-8 file or on a terminal.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_OF_THE_REQUEST = ("tool_choice", "parallel_tool_calls", "skip_special_tokens")
 
 
 def markdown(trace: Trace, expected: Expected | None) -> str:
@@ -18,6 +19,7 @@ def markdown(trace: Trace, expected: Expected | None) -> str:
         "format": format_spec(trace),
         "prompt_opened_reasoning": trace["starts_in_reasoning"],
         "finish_reason": trace["finish_reason"],
+        **{key: trace.get(key) for key in _OF_THE_REQUEST if trace.get(key) is not None},
     }
     findings = [f"step {f['step'] + 1}{cause_label(f)}: {f['message']}" for f in trace["findings"]]
     result = trace["result"]

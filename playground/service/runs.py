@@ -95,12 +95,13 @@ def _what_is_wrong(paste: Paste, recording: Recording, settings: Settings) -> st
     from playground.analysis.findings import add_findings
     from playground.analysis.verdict import summary_of_output
 
-    if paste.deltas is None and paste.findings:
+    needs_a_run = paste.findings or recording.tool_fields or recording.skip_special_tokens
+    if paste.deltas is None and needs_a_run:
         engine = registry.get(DEFAULT_ENGINE)
         trace = engine.record(recording)
         add_what_the_paste_showed(trace, paste, recording)
         add_findings(trace, recording, engine)
-        return trace["summary"]
+        return trace["summary"] if trace["findings"] else ""
     if paste.deltas is None:
         return summary_of_output(recording) or ""
     if len(paste.deltas) >= limits.MAX_STEPS:

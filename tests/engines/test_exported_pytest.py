@@ -16,6 +16,8 @@ from parsers import parse, write
 from playground.engines import registry
 from playground.engines.host import config, environments
 from playground.exports.pytest_file import pytest_file
+from playground.model.settings import Settings
+from playground.service.runs import trace_source
 from tests.engines.samples_support import CALLS, plain, run
 from tests.parsers.samples import SAMPLES
 
@@ -113,7 +115,7 @@ def test_transformers_fails_with_the_exception_that_it_raised(outcomes):
 
 def test_a_models_fault_passes_and_says_so(outcomes):
     tools = [{"type": "function", "function": {"name": "f", "parameters": {"required": ["n"]}}}]
-    trace = run("vllm", "[f(m=1)]", "pythonic", tools=tools)
+    trace = trace_source("[f(m=1)]", Settings("pythonic", json.dumps(tools), engine="vllm"))
     assert ([each["cause"] for each in trace["findings"]], outcomes(trace)) == (["model"], PASSED)
 
 
@@ -163,6 +165,7 @@ def test_text_stays_text(outcomes, tmp_path):
     # A lone surrogate is put in afterwards, since it cannot be pasted.
     trace["tools"][0]["function"]["description"] = trace["engine"]["version"] = AWKWARD
     trace["text"] += AWKWARD
+    trace["message"]["content"] = trace["result"]["content"] = AWKWARD
     assert outcomes(trace) == PASSED
     names = runpy.run_path(str(tmp_path / "test_case.py"))
     assert names["CHUNKS"] == [text, AWKWARD]

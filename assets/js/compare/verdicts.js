@@ -8,7 +8,7 @@ import { requestFor, withEngine } from "../page/inputs.js";
 import { causeLabel, toneOf } from "../stepper/lead.js";
 
 const TYPING_PAUSE_MS = 500;
-const MAX_FINDINGS = 4;
+const MAX_OTHER_FINDINGS = 3;
 const NOT_RUN = { unsupported: "cannot run this", missing: "not installed" };
 
 export class Verdicts {
@@ -72,22 +72,24 @@ export class Verdicts {
       type: "button",
       onclick: () => this.#context.onOpen(withEngine(engine), step),
     });
-    const finding = ({ message, step, cause }) =>
+    const leading = findings.find(({ message }) => lead.includes(message));
+    const finding = ({ step, cause }, words) =>
       h(
         "button.finding",
         opens(step),
         icon("warning"),
-        h("span", {}, message, h("span.finding-where", {}, causeLabel(cause), `step ${step + 1}`)),
+        h("span", {}, words, h("span.finding-where", {}, causeLabel(cause), `step ${step + 1}`)),
       );
-    const shown = findings.slice(0, MAX_FINDINGS);
-    const more = findings.length - shown.length;
+    const others = findings.filter((each) => each !== leading);
+    const shown = others.slice(0, MAX_OTHER_FINDINGS);
+    const more = others.length - shown.length;
     return [
       h("span.badge", { "data-tone": tone }, NOT_RUN[verdict] ?? verdict),
       h(
         "div.finding-list",
         {},
-        h("p", {}, lead),
-        shown.map(finding),
+        leading ? finding(leading, lead) : h("p", {}, lead),
+        shown.map((each) => finding(each, each.message)),
         more > 0 && h("p.muted", {}, `and ${counted(more, "more finding")}`),
       ),
       (findings.length > 0 || verdict === "sound" || verdict === "unchecked") &&

@@ -36,4 +36,5 @@ def scripted(*steps, ends="tool_calls", whole=None, **settings):
     trace["message"] = assemble(filter(None, (delta for _, delta in steps)), ends)
     trace["result"] = {**trace["message"], **(whole or {})}
     trace["findings"] = []
+    del trace["spans"]
     return trace

@@ -9,11 +9,12 @@ from playground.service.runs import trace_source
 
 BARE = '{"name": "tide", "arguments": {"port": "Brest"}}'
 CALL = f"<tool_call>\n{BARE}\n</tool_call>"
+CUSTOM = {"index": 0, "id": "c", "type": "custom", "custom": {"name": "sh", "input": "ls -l"}}
 
 
-def call(arguments, name="tide", **more):
+def call(arguments, name="tide"):
     function = {"name": name, "arguments": arguments}
-    return {"tool_calls": [{"index": 0, "id": "c", "function": function, **more}]}
+    return {"tool_calls": [{"index": 0, "id": "c", "function": function}]}
 
 
 def value(text):
@@ -60,6 +61,8 @@ def test_the_leading_finding(deltas, reason, kind, cause):
         ([{"reasoning": f"I will send {BARE}"}, call("{}")], "tool_calls"),
         ([value("<response><s>Brest</s></response>")], "tool_calls"),
         ([{"content": "I cannot"}], "content_filter"),
+        ([{"tool_calls": [CUSTOM]}], "tool_calls"),
+        ([{"function_call": {"name": "tide", "arguments": "{}"}}], "function_call"),
         ([{"reasoning": "Hm."}], "length"),
     ],
 )

@@ -57,11 +57,11 @@ def test_text_that_is_never_flushed():
 def test_a_cut_off_call():
     text = OPEN + '{"s": "a'
     assert found((text, first('{"s": "a')), ends="length", finish_reason="length") == [
-        ("cut_off_call", 0),
         ("invalid_arguments", 0),
+        ("cut_off_call", 1),
     ]
     completed = found((text, first('{"s": "a"}')), finish_reason="length")
-    assert completed == [("cut_off_call", 0), ("wrong_finish_reason", 1), ("cut_off_finished", 1)]
+    assert completed == [("cut_off_call", 1), ("wrong_finish_reason", 1), ("cut_off_finished", 1)]
 
 
 def test_without_a_reasoning_parser_the_thinking_block_is_no_leak():
