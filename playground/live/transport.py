@@ -15,6 +15,7 @@ from playground.inputs.forms.events import EventReader, ServerEvent
 from playground.live.endpoints import Endpoint
 from playground.live.proxies import Proxy, maybe_proxy
 from playground.live.request import StreamError
+from playground.model import limits
 
 Body = dict[str, object]
 
@@ -127,8 +128,14 @@ async def _events(
 async def _kinds_and_data(response: httpx2.Response) -> AsyncIterator[tuple[str, str]]:
     response.encoding = "utf-8-sig"
     if response.url.path.endswith("/api/generate"):
-        async for line in response.aiter_lines():
-            yield "message", line
+        # `aiter_lines` would also split at characters that JSON allows inside a string.
+        rest = ""
+        async for text in response.aiter_text():
+            *lines, rest = (rest + text).split("\n")
+            limits.check_size(rest, "A line of the stream")
+            for line in lines:
+                yield "message", line
+        yield "message", rest
     else:
         async for event in httpx2.EventSource(response):
             yield event.event, event.data

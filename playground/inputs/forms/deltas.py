@@ -9,6 +9,7 @@ from playground.model.messages import CALL_FIELDS, CallDelta, Delta, FunctionDel
 # The page counts in doubles, which hold no larger integer exactly.
 _LARGEST_NUMBER = 2**53 - 1
 _REASONING_KEYS = ("reasoning", "reasoning_content", "thinking")
+MESSAGE_KEYS = {"role", "content", "refusal", "tool_calls", "function_call", *_REASONING_KEYS}
 _REFUSAL = "The server sent a refusal, which is shown as content."
 _LEGACY = "The legacy function_call is shown as a tool call, with an id of ours."
 _CUSTOM = "A custom tool's input is free text, and is shown as the call's arguments."

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from playground.inputs.forms.deltas import DeltaReader, calls_in, is_count, text_of
+from playground.inputs.forms.deltas import MESSAGE_KEYS, DeltaReader, calls_in, is_count, text_of
 from playground.model.messages import Delta
 
 _ERROR_KEYS = {"error", "object", "type", "status", "code", "id", "request_id", "created", "model"}
@@ -127,9 +127,7 @@ class EventReader:
             event = self._streamed(data)
         elif data.get("role") == "assistant" or any(map(_is_an_entry, calls_in(data))):
             event = self._whole(data)
-        elif isinstance(data.get("delta"), dict) or (
-            isinstance(message, dict) and "role" in message
-        ):
+        elif _is_a_delta(data.get("delta")) or (isinstance(message, dict) and "role" in message):
             event = self._choice(data, data)
         else:
             return None
@@ -139,12 +137,18 @@ class EventReader:
         )
 
 
+def _is_a_delta(value: object) -> bool:
+    """Other dialects have a `delta` too, with other keys."""
+    return isinstance(value, dict) and (not value or bool(value.keys() & MESSAGE_KEYS))
+
+
 def _is_an_entry(call: Mapping[str, Any]) -> bool:
     """Of a reply's `tool_calls`. A model may write the same, but seldom with an id or index."""
     function = call.get("function", call.get("custom"))
     return (
         isinstance(function, dict)
-        and bool(function.keys() & {"arguments", "input"})
+        and bool(function.keys() & {"name", "arguments", "input"})
+        and "parameters" not in function
         and (isinstance(call.get("id"), str) or is_count(call.get("index")))
     )
 

@@ -4,7 +4,8 @@ import re
 
 # What a container, a process manager or a timestamping pipe puts before every line.
 _OUTER_PREFIX = re.compile(
-    r"(?:\[\d+\] ?|\(\w+ pid=\d+\) ?|[\w.-]+ +\| ?|\d{4}-\d\d-\d\dT[\d:.]+Z ?)*"
+    r"(?:\[\d+\] ?|\(\w+ pid=\d+\) ?|[\w.-]+ +\| ?|\d{4}-\d\d-\d\dT[\d:.]+Z ?"
+    r"|\w{3} +\d\d? [\d:]{8} \S+ \S+\[\d+\]: ?)*"
 )
 _LOG_LINE = re.compile(
     r"(?:DEBUG|INFO|WARNING|ERROR|CRITICAL)(?: \d\d-\d\d \d|: )|\d+\.\d\d\.\d{3}\.\d{3} [DIWE] "

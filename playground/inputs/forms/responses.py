@@ -16,6 +16,7 @@ from playground.inputs.paste import (
     damaged_capture,
     nothing_to_replay,
     server_error,
+    unknown_dialect,
 )
 from playground.model.markup import has_markup
 
@@ -25,11 +26,12 @@ _SIGN = re.compile(
     r"|ToolCall\("
 )
 _LOOKS_LIKE_AN_EVENT = (
-    r"""data: ?(?!\[DONE\])\S|\{["'](?:id|choices|model|message)["']"""
+    r"""data: ?(?!\[DONE\]|\.\.\.|…)\S|\{["'](?:id|choices|model|message)["']"""
     r"|(?:ChatCompletion|ModelResponse|ChoiceDelta)\w{0,64}+\(\w+="
 )
 _SURE_SIGN = re.compile(rf"""["'](?:choices|done)["']\s*:|data:|{_SDK_REPR}""")
 _REQUEST = re.compile(r"""["']messages["']\s*:""")
+_KEYS_WITHOUT_OUTPUT = {"type", "id", "object", "created", "model", "usage", "timings"}
 _LONGEST_PREFIX = 300
 
 
@@ -41,14 +43,14 @@ def maybe_responses(source: str, capture: int | None = None) -> Paste | None:
         return None
     kept_apart = captures.split(scan.found)
     if not kept_apart:
-        if scan.unread and not scan.errors:
-            return None  # It is too damaged, or in another dialect.
-        raise nothing_to_replay(
-            f"a server's error ({scan.errors[0]!r:.200})" if scan.errors else "an empty response"
-        )
+        return _maybe_without_output(scan, source)
     paste = replies.read(choose(kept_apart, capture).found, is_sse=scan.is_sse)
     kept = {each.event.error for one in kept_apart for each in one.found}
     findings = [server_error(error) for error in scan.errors if error not in kept][:1]
+    if scan.foreign:
+        findings.append(
+            unknown_dialect(f"Skipped {counted(scan.foreign, 'event')} of an unknown kind.")
+        )
     notes = []
     if scan.unread > scan.ends_unread:
         findings.append(
@@ -73,6 +75,8 @@ class _Scan:
         # How many lines look like events but are none, and whether the last line is one of them.
         self.unread = 0
         self.ends_unread = False
+        # How many events are whole, but of no kind that is known.
+        self.foreign = 0
         self.is_sse = False
         reader = EventReader()
         for text, data in _objects(source):
@@ -81,8 +85,9 @@ class _Scan:
                 self.before.append(text if found or data is None else text + json.dumps(data))
             if found or data is None:
                 self._add(text, found)
-            elif text.rstrip().endswith("data:") and data.get("type") != "ping":
-                self.unread, self.ends_unread = self.unread + 1, False
+            elif text.rstrip().endswith("data:") and not data.keys() <= _KEYS_WITHOUT_OUTPUT:
+                self.foreign += 1
+        self.unread_parts = bool(reader.deltas.unread_parts)
         self.errors = [each.event.error for each in self.found if each.event.error]
 
     def _add(self, text: str, found: list[Found]) -> None:
@@ -98,6 +103,19 @@ class _Scan:
         self.unread += is_unread
         if found or head:
             self.ends_unread = is_unread
+
+
+def _maybe_without_output(scan: _Scan, source: str) -> Paste | None:
+    if scan.unread or scan.foreign:
+        return None  # It is too damaged, or in another dialect.
+    if scan.errors:
+        raise nothing_to_replay(f"a server's error ({scan.errors[0]!r:.200})")
+    if scan.unread_parts:
+        finding = unknown_dialect("This is a server's reply in an unknown dialect.")
+        return Paste(source, findings=(finding,))
+    reasons = (each.event.finish_reason for each in scan.found if each.event.finish_reason)
+    why = next((f" (finish reason {reason:.40})" for reason in reasons), "")
+    raise nothing_to_replay(f"an empty response{why}")
 
 
 def _objects(source: str) -> Iterator[tuple[str, dict[str, object] | None]]:

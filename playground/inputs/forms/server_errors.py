@@ -99,6 +99,8 @@ def _from_ollama_log(parser: str, body: str, line: str) -> Paste:
     """It logs what stood between a call's markers. Its parsers are named for families of models."""
     family = re.match("[a-z]*", parser.lower())[0]  # type: ignore[index]
     notes = ["Read the call that Ollama's log says it could not parse."]
+    is_whole = not re.search(r' content="(?:[^"\\]|\\.)*+\\?$', line)
+    notes += ["The line is cut off, so the call is too."] * (not is_whole)
     for format in all_formats() if family else ():
         spelling = format.spelling
         pairs = ((spelling.call, spelling.call), (spelling.begin, spelling.end))
@@ -106,8 +108,8 @@ def _from_ollama_log(parser: str, body: str, line: str) -> Paste:
         opener, closer = next(filter(all, ends), ("", ""))
         if format.name.startswith(family) and opener:
             if opener not in body:
-                body = opener + body + closer
-                notes.append(f"Put back the {opener} and {closer} that Ollama takes off.")
+                body = opener + body + closer * is_whole
+                notes.append(f"Put back the call's markers, such as {opener}, which Ollama drops.")
             break
     return Paste(body, notes=tuple(notes), findings=failures_in([line]))
 

@@ -13,6 +13,7 @@ _FIELD = r"(?:data|event|id|retry|):[^\r\n]*+"
 _BLOCK = rf"(?m)^{_FIELD}(?:\r?\n{_FIELD})++"
 _ERROR_EVENT = r"(?m)^event: ?error\r?$"
 _UNFINISHED_DATA = r"(?m)^data:(?! ?\{.*\}\s*$| ?\[DONE\])"
+_PING = r"(?m)^event: ?ping\r?\ndata:.*"
 # llama.cpp once sent its errors in a field of their own.
 _ERROR_FIELD = r"(?m)^error: (\{.*\})(?=\r?$)"
 
@@ -21,6 +22,7 @@ def with_a_line_for_each_event(source: str) -> str:
     if "data:" not in source:
         return source
     source = re.sub(_ERROR_FIELD, r'data: {"error": \1}', source)
+    source = re.sub(_PING, "", source)
     blocks = list(dict.fromkeys(filter(_takes_several_lines, re.findall(_BLOCK, source))))
     if not blocks:
         return source

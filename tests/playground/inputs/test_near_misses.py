@@ -37,6 +37,10 @@ UNKNOWN = {
     "their sdk": "RawContentBlockDeltaEvent(index=0, type='content_block_delta')",
     "gemini": '[{"candidates": [{"content": {"parts": [{"text": "a"}]}}]}]',
     "made up": 'data: {"piece": "a"}\n\ndata: {"piece": "b"}\n\n',
+    "another delta": 'data: {"type": "piece", "delta": {"words": "a"}}\n\n',
+    "with an error": 'data: {"piece": "a"}\n\ndata: {"error": "b"}\n\n',
+    "only a tool_use": '{"role": "assistant", "content": [{"type": "tool_use"}]}',
+    "among known events": STREAM.replace(DONE, 'data: {"piece": "a"}'),
     "bare": "data: a\n\ndata: b\n\n",
     "lines": '{"token": "a"}\n{"token": "b"}\n',
 }

@@ -141,3 +141,9 @@ def test_ollamas_generate_keeps_its_thinking_and_calls():
     trace = run("\n".join(json.dumps({"response": "", "done": False} | line) for line in lines))
     assert (trace["message"]["reasoning"], trace["message"]["content"]) == ("a", "b")
     assert (sent_calls(trace), kinds(trace)) == ([("ring", '{"n": 1}')], [])
+
+
+@pytest.mark.parametrize("line", ["event: ping\ndata: {}", 'data: {"usage": {}}', "data: ..."])
+def test_an_event_that_holds_no_output_is_no_damage(line):
+    paste = read_paste(f"{chunk(text='a')}{line}\n\n{chunk('stop', text='b')}")
+    assert (paste.text, paste.findings, len(paste.notes)) == ("ab", (), 1)

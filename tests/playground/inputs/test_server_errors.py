@@ -5,6 +5,7 @@ import json
 import pytest
 
 from parsers import write
+from playground.model.errors import InputError
 from tests.playground.inputs.replies import cause_of, chunk, kinds, run, sent_calls
 
 CALL = '<tool_call>\n{"name": "ring", "arguments": {"s": "it\'s"}}\n</tool_call>'
@@ -66,3 +67,14 @@ def test_a_stream_that_ends_in_such_an_error_is_still_read():
     error = json.dumps({"error": f"Failed to parse input at pos 7: {CALL}"})
     trace = run(f"{chunk(delta={'content': 'Ringing.'})}data: {error}\n")
     assert (trace["text"], cause_of(trace, "server_error")) == ("Ringing.", "parser")
+
+
+def test_a_line_of_ollamas_log_that_is_cut_off_gets_no_closer():
+    line = "Jan  2 03:04:05 box ollama[7]: " + logged("gemma4", "call:ring{n:1}")[:-3]
+    assert run(line)["text"] == "<|tool_call>call:ring{n:"
+
+
+def test_a_failure_that_quotes_nothing_is_no_output():
+    line = 'box: msg="qwen tool call parsing failed" error="<function> closed by </parameter>"'
+    with pytest.raises(InputError, match="no model output to replay"):
+        run(line)

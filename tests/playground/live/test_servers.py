@@ -103,12 +103,12 @@ def test_a_limit_that_is_refused_is_spelled_another_way(refusals, limits):
 @pytest.mark.parametrize("path", ["/v1", "/api/generate"])
 def test_ollama_gets_the_prompt_as_raw_text(path, raw):
     templated = 'data: {"system_fingerprint": "fp_ollama", "choices": [{"text": "no"}]}\n\n'
-    lines = ['{"response": "a", "done": false}\n', '{"response": "b", "done": true}\n']
+    lines = ['{"response": "a\x85", "done": false}\n{"res', 'ponse": "b", "done": true}']
     with scripted_server(*[(200, templated)] * (path == "/v1"), (200, *lines)) as server:
         told = ask(server.url + path, **raw)
     route, _, body = server.requests[-1]
     assert (route, body["raw"], body["prompt"]) == ("/api/generate", True, "U: Hi")
-    assert (told["error"], run(told["source"])["text"]) == (None, "ab")
+    assert (told["error"], run(told["source"])["text"]) == (None, "a\x85b")
     assert body["options"] == {"num_predict": 512}
 
 
