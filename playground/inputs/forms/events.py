@@ -154,8 +154,10 @@ def _is_an_entry(call: Mapping[str, Any]) -> bool:
 
 
 def _reason_in(*places: Mapping[str, Any]) -> str | None:
-    reason = next(filter(None, (text_of(place.get("finish_reason")) for place in places)), None)
-    return "tool_calls" if reason == "function_call" else reason
+    for place in places:
+        if (reason := place.get("finish_reason")) and isinstance(reason, str):
+            return "tool_calls" if reason == "function_call" else reason
+    return None
 
 
 def _error_text(error: object) -> str:

@@ -10,6 +10,7 @@ from playground.inputs.forms.python_source import maybe_syntax_tree, plain
 
 _SDK_TYPE = r"\b(?:ChatCompletion\w*|Completion|ModelResponse\w*|Choice\w*|Delta\w*)\("
 _START = re.compile(rf"""\{{\s*(?:["']|$)|{_SDK_TYPE}""")
+_DECODER = json.JSONDecoder()
 # Log prefixes are short.
 _LONGEST_PREFIX = 300
 
@@ -37,7 +38,7 @@ def _indent(line: str) -> int:
 
 def _maybe_object(text: str) -> dict[str, object] | None:
     try:
-        value = json.JSONDecoder().raw_decode(text)[0]
+        value = _DECODER.raw_decode(text)[0]
     except (ValueError, RecursionError):
         tree = maybe_syntax_tree(text.strip().removesuffix(","), "eval")
         value = plain(tree.body) if isinstance(tree, ast.Expression) else None

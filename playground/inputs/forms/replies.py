@@ -13,10 +13,12 @@ from playground.inputs.paste import (
 from playground.model.messages import Delta
 
 
-def read(found: list[Found], *, is_sse: bool) -> Paste:
-    # They are read again, since calls are numbered within a reply.
-    reader = EventReader()
-    events = [reader.maybe_event(each.data) or each.event for each in found]
+def read(found: list[Found], reader: EventReader | None, *, is_sse: bool) -> Paste:
+    """`reader` has read this reply and no other. Without one, its calls are numbered afresh."""
+    events = [each.event for each in found]
+    if reader is None:
+        reader = EventReader()
+        events = [reader.maybe_event(each.data) or each.event for each in found]
     reason = next((event.finish_reason for event in reversed(events) if event.finish_reason), None)
     if any(event.delta for event in events):
         paste = _parsed(events, reason)

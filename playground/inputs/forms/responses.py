@@ -44,7 +44,8 @@ def maybe_responses(source: str, capture: int | None = None) -> Paste | None:
     kept_apart = captures.split(scan.found)
     if not kept_apart:
         return _maybe_without_output(scan, source)
-    paste = replies.read(choose(kept_apart, capture).found, is_sse=scan.is_sse)
+    reader = scan.reader if len(kept_apart) == 1 else None
+    paste = replies.read(choose(kept_apart, capture).found, reader, is_sse=scan.is_sse)
     kept = {each.event.error for one in kept_apart for each in one.found}
     findings = [server_error(error) for error in scan.errors if error not in kept][:1]
     if scan.foreign:
@@ -78,16 +79,15 @@ class _Scan:
         # How many events are whole, but of no kind that is known.
         self.foreign = 0
         self.is_sse = False
-        reader = EventReader()
+        self.reader = EventReader()
         for text, data in _objects(source):
-            found = list(captures.events_in(data, reader)) if data else []
+            found = list(captures.events_in(data, self.reader)) if data else []
             if not self.found:
                 self.before.append(text if found or data is None else text + json.dumps(data))
-            if found or data is None:
+            if found or (text and data is None):
                 self._add(text, found)
             elif text.rstrip().endswith("data:") and not data.keys() <= _KEYS_WITHOUT_OUTPUT:
                 self.foreign += 1
-        self.unread_parts = bool(reader.deltas.unread_parts)
         self.errors = [each.event.error for each in self.found if each.event.error]
 
     def _add(self, text: str, found: list[Found]) -> None:
@@ -110,7 +110,7 @@ def _maybe_without_output(scan: _Scan, source: str) -> Paste | None:
         return None  # It is too damaged, or in another dialect.
     if scan.errors:
         raise nothing_to_replay(f"a server's error ({scan.errors[0]!r:.200})")
-    if scan.unread_parts:
+    if scan.reader.deltas.unread_parts:
         finding = unknown_dialect("This is a server's reply in an unknown dialect.")
         return Paste(source, findings=(finding,))
     reasons = (each.event.finish_reason for each in scan.found if each.event.finish_reason)
