@@ -84,7 +84,7 @@ class _Scan:
             found = list(captures.events_in(data, self.reader)) if data else []
             if not self.found:
                 self.before.append(text if found or data is None else text + json.dumps(data))
-            if found or (text and data is None):
+            if found or data is None:
                 self._add(text, found)
             elif text.rstrip().endswith("data:") and not data.keys() <= _KEYS_WITHOUT_OUTPUT:
                 self.foreign += 1
