@@ -7,7 +7,7 @@ from ..definition.syntax.key_value import TOOL_JSON
 from ..detection.markers import tags_of
 from ..mentions import is_mention
 from ..readers.scalars import excerpt
-from ..spelling import VALUE, Template
+from ..spelling import VALUE, Template, text_of
 from ..terminals import MAX_NAME, NAME_CHARACTER
 from .finding import Diagnosis, model_fault
 from .parsed import Parsed
@@ -46,16 +46,17 @@ def json_for_tags(parsed: Parsed) -> Iterator[Diagnosis]:
 
 def markers_in_values(parsed: Parsed) -> Iterator[Diagnosis]:
     """Nothing is escaped between tags, so a tag that is lost or doubled ends up in a value."""
-    written, tags = parsed.format.spelling.argument, tags_of(parsed.format)
-    if not (written and tags):
+    written = parsed.format.spelling.argument
+    tags = [tag for tag in tags_of(parsed.format) if tag in text_of(written)]
+    if not tags:
         return
     at = written.index(VALUE)
     opener, closer = (_pattern(side) for side in (written[:at], written[at + 1 :]))
     has_tag = re.compile("|".join(map(re.escape, tags)))
-    # A value may speak of a marker, but hardly starts or ends with one, or goes on like a call.
+    # A value may hold such a tag, but hardly at its edge, or with the rest of another after it.
     tag = f"(?:{has_tag.pattern})"
     edges = rf"\A\s*+{tag}|{tag}(?:{tag}|\s*+\Z)"
-    swallowed = re.compile(rf"{opener}|{closer}(?! )|{edges}")
+    swallowed = re.compile(rf"{opener}|{closer}(?=\n*+\S[^\n]{{0,80}}?[<>])|{edges}")
     for start, end in parsed.regions("argument"):
         value = parsed.text[start:end]
         matches = swallowed.finditer(value) if has_tag.search(value) else ()

@@ -105,7 +105,7 @@ def _offered(names: str) -> re.Pattern[str]:
         rf"{_NAME_KEY}{_QUOTE}\s*+:\s*+{_QUOTE}{name}(?!{described}){_QUOTE}",
         rf"""{_NAME_KEY}[=>]["']?{name}(?![\w-])""",
         rf"Action: {name}\s++Action Input:",
-        rf"{_QUOTE}{name}{_QUOTE}\s*+:\s*+\{{",
+        rf"{_QUOTE}{name}{_QUOTE}\s*+:\s*+\{{(?!\s*+{_QUOTE}(?:description|parameters){_QUOTE})",
         rf"(?<![\w-]){name}\[[A-Z_]{{2,16}}\]",
         rf"<{name}(?:\s[^<>\n]{{0,256}})?/?>",
         rf"(?<![\w-]){name}(?:{_KEYWORD}|\(\s*+[){{\"']|(?::\d+)?\s*+(?:```\w*\s*+)?[{{<])",

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from parsers import parse
+from parsers.inspection import diagnose, get_format, read_tools
 from tests.parsers.support import calls, checked, stream
 
 CASES = [
@@ -34,3 +36,15 @@ def test_case(case):
     )
     if "chunks" in case:
         assert stream(case["chunks"], case["format"], **options)[0] == message
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_the_model_is_not_blamed_for_what_only_an_engine_got_wrong(case):
+    options = {
+        "tools": read_tools(case["tools"]),
+        "starts_in_reasoning": case["starts_in_reasoning"],
+    }
+    options["finish_reason"] = "length" if case.get("finish_reason") == "length" else "stop"
+    format = get_format(case["format"])
+    reported = {each.kind for each in parse(case["output"], format, **options).diagnostics}
+    assert {each.kind for each in diagnose(case["output"], format, **options).findings} <= reported
