@@ -8,7 +8,7 @@ here looks at what the client would get as content or reasoning.
 from typing import Any
 
 from ..format import Format
-from .call_fields import json_for_tags, markers_in_values, odd_names
+from .call_fields import markers_in_values, odd_arguments, odd_names
 from .endings import cut_off_as_prose, maybe_nothing_sent
 from .finding import Diagnosis, Review
 from .parsed import Parsed
@@ -55,7 +55,7 @@ def diagnose(
         *calls_in_reasoning(parsed),
         *misplaced_markers(parsed),
         *markers_in_values(parsed),
-        *json_for_tags(parsed),
+        *odd_arguments(parsed),
         *odd_names(parsed),
         *cut_off_as_prose(parsed),
         *reported(parsed),

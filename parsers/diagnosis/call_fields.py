@@ -28,20 +28,32 @@ def odd_names(parsed: Parsed) -> Iterator[Diagnosis]:
             return
 
 
-def json_for_tags(parsed: Parsed) -> Iterator[Diagnosis]:
-    """Formats whose tags state each value's type allow JSON in their place. The others do not."""
-    written = parsed.format.spelling.argument
-    if TOOL_JSON not in parsed.states_entered or any(
-        getattr(p, "name", "") == "type" for p in written
-    ):
-        return
-    regions = parsed.regions("argument")
-    start, end = next((r for r in regions if parsed.text.startswith("{", r.start)), (0, 0))
-    message = (
-        f"The arguments {parsed.quote(start, end)} are JSON, where {parsed.format.name} has tags. "
-        "Chunkscope's parser reads them anyway, but one that looks for the tags finds no arguments."
-    )
-    yield model_fault("wrong_argument_style", message, start, end)
+def odd_arguments(parsed: Parsed) -> Iterator[Diagnosis]:
+    """Spellings of a call's arguments that our parser reads, but that no template writes."""
+    styles = _odd_styles(parsed)
+    for start, end in parsed.regions("argument") if styles and parsed.message.tool_calls else ():
+        if style := styles.get(parsed.text[start]):
+            message = (
+                f"The arguments {parsed.quote(start, end)} are {style}. Chunkscope's parser reads "
+                "them anyway, but many lose them or pass them on as they are."
+            )
+            yield model_fault("wrong_argument_style", message, start, end)
+            return
+
+
+def _odd_styles(parsed: Parsed) -> dict[str, str]:
+    """By the character that they start with."""
+    name, spelling = parsed.format.name, parsed.format.spelling
+    if spelling.argument:
+        # Formats whose tags state each value's type allow JSON in their place.
+        is_odd = TOOL_JSON in parsed.states_entered and "{type}" not in text_of(spelling.argument)
+        return {"{": f"JSON, where {name} has tags"} if is_odd else {}
+    if spelling.dialect.python:
+        return {}
+    return {
+        '"': f"a string, where {name} has an object",
+        "(": f"in parentheses, where {name} has braces",
+    }
 
 
 def markers_in_values(parsed: Parsed) -> Iterator[Diagnosis]:

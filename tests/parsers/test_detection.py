@@ -89,6 +89,7 @@ def test_reasons_and_flags():
         ("gemma4", "call:ring{tone:low}"),
         ("harmony", ' to=functions.ringcommentary json{"n": 2}'),
         ("kimi_k2", 'functions.ring:0{"n": 2}'),
+        ("deepseek_v4", '<invoke name="ring">\n<parameter name="n" string="false">2</parameter>'),
         ("mistral", 'ring{"n": 2}'),
         ("deepseek_v32", SAMPLES["deepseek_v32"].replace("｜DSML｜", "")),
         ("cohere_command3", '[{"tool_call_id": "0", "tool_name": "ring", "parameters": {}}]'),

@@ -42,6 +42,13 @@ MODEL = [
     (f"<function_call>{CALL}</function_call>", "hermes", "call_as_content", "in <function_call>"),
     ('<|channel|>commentary<|message|>{"a": 1}<|call|>', "harmony", "call_as_content", "no tool"),
     ('<tool_call>tide\n{"port": "Brest"}</tool_call>', "glm47", "wrong_argument_style", "are JSON"),
+    (
+        '[TOOL_CALLS][{"name": "moon", "arguments": "{}"}]',
+        "mistral",
+        "wrong_argument_style",
+        "a string",
+    ),
+    ("<|tool_call>call:tide(days:2)<tool_call|>", "gemma4", "wrong_argument_style", "parentheses"),
     ("[TOOL_CALLS][]", "mistral", "empty_wrapper", "No call follows [TOOL_CALLS]"),
     ("<think>It is noon.</think>", "hermes", "no_answer", "no answer or call"),
     ("Checking.<|tool_call_be", "hermes", "cut_off_marker", "the start of <|tool_call_begin|>"),

@@ -35,6 +35,8 @@ def maybe_near_miss(text: str) -> PasteFinding | None:
     return (
         _maybe_sse(text)
         or _maybe_objects(text)
+        or _maybe_logged_events(text)
+        or _maybe_json_around_output(text)
         or _maybe_sdk_object(text)
         or _maybe_list(text)
         or _maybe_quoted_lines(text)
@@ -74,6 +76,25 @@ def _maybe_objects(text: str) -> PasteFinding | None:
     if len(text) > LONGEST_SOURCE and re.match(r"[\s\[{]*+'", text):
         return _too_long("a reply printed as a Python dict")
     return damaged_capture("This is a server's reply, but it is hard-wrapped, cut off or damaged.")
+
+
+def _maybe_logged_events(text: str) -> PasteFinding | None:
+    """The first two lines each hold an event, after whatever the logger put before it."""
+    first_lines = text.lstrip().split("\n", 2)[:2]
+    events = [_is_outside_output(re.search(_OTHER_DIALECT, line)) for line in first_lines]
+    if events != [True, True]:
+        return None
+    return unknown_dialect("This is a log of events in an unknown dialect.")
+
+
+def _maybe_json_around_output(text: str) -> PasteFinding | None:
+    """Inside a string, a call's quotes and newlines are escaped, so it would look malformed."""
+    if not re.match(r'[\s\[]*+\{\s*+"', text) or re.search(r'"(?:arguments|parameters)":', text):
+        return None
+    if not (re.search(marker_pattern(), text) and _is_json(text)):
+        return None
+    message = "This is JSON of an unknown shape, with a model's output in one of its strings."
+    return unknown_dialect(message)._replace(remedy="Paste that string alone, with its quotes.")
 
 
 def _is_a_stream_of_lines(text: str) -> bool:

@@ -96,3 +96,16 @@ def test_mixed_line_endings_are_kept_with_a_warning():
     text = "<function=f>\n<parameter=s>\na\r\nb\n</parameter>"
     paste = read_paste(text)
     assert (paste.text, "line endings are mixed" in paste.notes[0]) == (text, True)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "got {'type': 'message_start'}\ngot {'type': 'content_block_delta', 'index': 0}",
+        json.dumps({"result": [{"body": '<tool_call>\n{"name": "moon"}\n</tool_call>'}]}, indent=1),
+    ],
+)
+def test_output_inside_an_unknown_wrapping_is_not_held_against_the_model(source):
+    trace = run(source)
+    assert (trace["verdict"], cause_of(trace, "unknown_dialect")) == ("unchecked", "setup")
+    assert trace["findings"][trace["leading_finding"]]["kind"] == "unknown_dialect"
