@@ -34,6 +34,13 @@ def maybe_wrong_parser(
 
 def maybe_request_fault(trace: Trace, recording: Recording) -> Fault | None:
     """The request made the server change the text, or expect another one, before it parsed."""
+    rules = set(trace.get("call_rules", ()))
+    unruled = recording._replace(call_rules=())
+    if rules & {CALLS_AS_CONTENT, CALLS_DROPPED} and unruled.reference_parse().tool_calls:
+        fate = "drops it" if CALLS_DROPPED in rules else "sends it as content"
+        message = f"The model wrote a call, but under this tool_choice the server {fate}."
+        remedy = 'Send tool_choice="auto" if calls are wanted, or else leave the tools out.'
+        return Fault("tool_choice_mismatch", message, last_step(trace), "setup", remedy)
     if stripped := trace.get("stripped"):
         message = (
             f"The model wrote {', '.join(stripped)}, but skip_special_tokens removed "
@@ -44,13 +51,6 @@ def maybe_request_fault(trace: Trace, recording: Recording) -> Fault | None:
         )
         step = step_at(trace, min(map(trace["text"].find, stripped)) + 1)
         return Fault("stripped_markers", message, step, "setup", remedy)
-    rules = set(trace.get("call_rules", ()))
-    unruled = recording._replace(call_rules=())
-    if rules & {CALLS_AS_CONTENT, CALLS_DROPPED} and unruled.reference_parse().tool_calls:
-        fate = "drops it" if CALLS_DROPPED in rules else "sends it as content"
-        message = f"The model wrote a call, but under this tool_choice the server {fate}."
-        remedy = 'Send tool_choice="auto" if calls are wanted, or else leave the tools out.'
-        return Fault("tool_choice_mismatch", message, last_step(trace), "setup", remedy)
     if NOT_JSON in rules:
         message = (
             "With this tool_choice the server forces the model to write bare JSON and reads "

@@ -32,4 +32,5 @@ def check_trace(trace, *, stored):
     assert trace["message"] == assemble(deltas, trace["message"]["finish_reason"])
     if trace["engine"]["name"] == "builtin":
         assert not [f for f in trace["findings"] if f["kind"] in _BROKEN_RULES]
+        assert trace["verdict"] != "faulty"
         assert all(fate != "unaccounted" for _, fate in trace["spans"])

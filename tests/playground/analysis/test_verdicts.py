@@ -133,7 +133,10 @@ def test_a_foreign_parser_that_misses_the_calls_is_the_set_ups_fault():
     [
         ({"stripped": ["<tool_call>"]}, {"stripped_markers": "setup"}),
         ({"call_rules": ["not_json"]}, {"tool_choice_mismatch": "setup"}),
-        ({"call_rules": ["calls_dropped"]}, {"tool_choice_mismatch": "setup"}),
+        (
+            {"call_rules": ["calls_dropped"], "stripped": ["<tool_call>"]},
+            {"tool_choice_mismatch": "setup"},
+        ),
         ({"stand_in": "It is a stand-in."}, {"input_lost": "setup"}),
     ],
 )

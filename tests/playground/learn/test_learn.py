@@ -80,4 +80,5 @@ def test_every_known_fault_is_in_the_gallery_beside_a_sound_parse(case):
         case["output"],
     )
     assert shown["finding"] in shown["left"]["findings"]
+    assert (shown["left"]["verdict"], shown["finding"]["cause"]) == ("faulty", "parser")
     assert (shown["right"]["engine"]["name"], shown["right"]["findings"]) == ("builtin", [])
