@@ -1,5 +1,6 @@
 """Faults that a client can see in the deltas alone, with no other parser to compare with."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from playground.analysis.arguments import argument_faults
@@ -8,19 +9,27 @@ from playground.analysis.faults import Fault, last_step
 from playground.model.messages import ParseResult
 from playground.model.trace import Trace, is_client_trace
 
+_OWN_IDS = "Give each call an id of your own before you answer it."
+
 
 def protocol_faults(trace: Trace, ours: ParseResult | None) -> Iterator[Fault]:
-    """Our own parse, where there is one, tells whether the model wrote arguments that are wrong."""
+    """Our own parse, where there is one, tells which of them the model wrote."""
     last_steps: dict[int, int] = {}
-    yield from _identity_faults(trace, last_steps)
+    yield from _identity_faults(trace, last_steps, ours)
     if "failure" not in trace or trace["message"]["finish_reason"] is not None:
         yield from argument_faults(trace, last_steps, ours)
         yield from _finish_faults(trace)
 
 
-def _identity_faults(trace: Trace, last_steps: dict[int, int]) -> Iterator[Fault]:
+def _identity_faults(
+    trace: Trace, last_steps: dict[int, int], ours: ParseResult | None
+) -> Iterator[Fault]:
     """Also notes each call's last step."""
     ids: set[str] = set()
+    # In some formats the model writes the ids.
+    written = Counter(
+        call["id"] for call in (ours["tool_calls"] + ours["unfinished"] if ours else ())
+    )
     sent: dict[tuple[int, str], int] = {}
     expected = 0
     for number, step in enumerate(trace["steps"]):
@@ -47,7 +56,9 @@ def _identity_faults(trace: Trace, last_steps: dict[int, int]) -> Iterator[Fault
             if first and (call_id := call.get("id")):
                 if call_id in ids:
                     sentence = f"Call {index} has an earlier call's id, {call_id!r}."
-                    yield Fault("repeated_id", sentence, number)
+                    fault = Fault("repeated_id", sentence, number)
+                    is_the_models = written[call_id] > 1
+                    yield fault._replace(cause="model", remedy=_OWN_IDS) if is_the_models else fault
                 ids.add(call_id)
 
 

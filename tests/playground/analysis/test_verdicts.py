@@ -56,6 +56,13 @@ def test_our_parser_is_never_blamed_for_the_output(text, format, verdict, causes
         assert (trace["summary"], trace["leading_finding"]) == ("Nothing went wrong.", None)
 
 
+def test_an_id_that_the_model_wrote_twice_is_its_fault():
+    one = '<|tool_call_begin|>functions.f:0<|tool_call_argument_begin|>{"n": 1}<|tool_call_end|>'
+    text = f"<|tool_calls_section_begin|>{one}{one}<|tool_calls_section_end|>"
+    trace = trace_source(text, Settings("kimi_k2", TOOLS))
+    assert judged(trace) == ("sound", {"repeated_id": "model"})
+
+
 def test_a_finding_is_at_the_step_that_reported_it_or_else_read_its_start():
     cut = trace_source(json.dumps(["Hi ", OPEN, '{"n": "a']), Settings("hermes"))
     fenced = ["One", " moment.\n", '```json\n{"name": "f", ', '"arguments": {}}\n```']
