@@ -50,11 +50,11 @@ def test_special_tokens_can_be_skipped_where_there_are_any_and_a_link_says_so(ap
     app.fill("input", "<|tool_call_start|>[moon()]<|tool_call_end|>")
     app.choose("Skip special tokens", "yes")
     app.go_to(1)
-    assert app.text("step-stripped") == "<|tool_call_start|> is stripped"
+    assert app.text("step-stripped") == "marker stripped"
     app.click("Share")
     expect(app["share-link"]).to_contain_text("#v1.")
     other = visit(app.text("share-link"))
-    assert other.text("step-stripped") == "<|tool_call_start|> is stripped"
+    assert other.text("step-stripped") == "marker stripped"
     other.choose("Skip special tokens", "auto")
     assert other.text("step-stripped") == ""
     other.press("End")

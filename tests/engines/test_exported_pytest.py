@@ -20,6 +20,7 @@ from playground.model.settings import Settings
 from playground.service.runs import trace_source
 from tests.engines.samples_support import CALLS, plain, run
 from tests.parsers.samples import SAMPLES
+from tests.parsers.support import TOOLS
 
 ENGINES = ("builtin", "vllm", "sglang", "transformers")
 PYTEST_PACKAGES = ("pytest", "pluggy", "iniconfig", "packaging", "pygments")
@@ -88,6 +89,24 @@ def configure():
 @pytest.mark.parametrize("engine", ENGINES)
 def test_it_passes_on_a_sound_input(engine, outcomes):
     assert outcomes(run(engine, SAMPLES["hermes"], "hermes")) == PASSED
+
+
+@pytest.mark.parametrize(
+    ("engine", "format", "body", "skips", "calls"),
+    [
+        ("vllm", "hermes", {"parallel_tool_calls": False}, None, 1),
+        ("vllm", "lfm2", {"tool_choice": "none"}, None, 0),
+        ("sglang", "hermes", {"tool_choice": "none"}, None, 0),
+        ("sglang", "deepseek_v4", {}, None, 2),
+        ("builtin", "hermes", {}, True, 0),
+    ],
+)
+def test_it_replays_the_request(engine, format, body, skips, calls, outcomes):
+    tools = json.dumps({"tools": TOOLS, **body})
+    settings = Settings(format, tools, engine=engine, skip_special_tokens=skips)
+    trace = trace_source(write(format, tool_calls=CALLS), settings)
+    assert len(trace["result"]["tool_calls"]) == calls
+    assert outcomes(trace, plain(trace["result"])) == PASSED
 
 
 def test_vllm_fails_only_in_the_stream_with_the_arguments_that_it_sent(outcomes):

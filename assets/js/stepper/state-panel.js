@@ -33,7 +33,7 @@ export function statePanel(cursor) {
       tokens,
       tokenIds.length > 0 && `token${tokenIds.length > 1 ? "s" : ""} ${tokenIds.join(", ")}`,
     );
-    fill(stripped, strippedAt(step, run).map((marker) => `${marker} is stripped`).join(", "));
+    fill(stripped, losesMarker(step, run) && "marker stripped");
     const moved = run.lastMoveStep(step.index);
     const before = moved < step.index;
     fill(when, before && `none here; the last was at step ${moved + 1}`);
@@ -53,13 +53,13 @@ export function statePanel(cursor) {
   return panel("state", "State", [diagramDock(cursor), state], body);
 }
 
-/** The markers that this chunk holds, or holds a part of, and that the parser never saw. */
-function strippedAt({ start, end }, run) {
+/** Whether this chunk holds a marker that the parser never saw, or a part of one. */
+function losesMarker({ start, end }, run) {
   const touches = (marker) => {
     const reach = [...marker].length - 1;
     return run.text.slice(Math.max(start - reach, 0), end + reach).includes(marker);
   };
-  return end > start ? (run.trace.stripped ?? []).filter(touches) : [];
+  return end > start && (run.trace.stripped ?? []).some(touches);
 }
 
 function moveItems(moves) {
