@@ -41,7 +41,7 @@ def test_an_environment_is_small_pinned_and_without_pytorch(engine):
     listed = subprocess.check_output(command, text=True).lower().replace("_", "-").split()
     pins = registry.get(engine).package.pins.read_text().splitlines()
     installed = {pin for pin in listed if not pin.startswith(("pip==", "setuptools=="))}
-    assert installed == {pin for pin in pins if "==" in pin}
+    assert installed == {pin.partition(";")[0] for pin in pins if "==" in pin}
     assert not any(pin.startswith("torch") for pin in installed)
 
 

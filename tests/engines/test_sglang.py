@@ -174,3 +174,15 @@ def test_every_registered_parser_runs_or_is_refused_for_want_of_a_model():
             refused |= set(choice.values()) - {"none"}
     # These are built from a checkpoint's own tokenizer.
     assert refused == {"ergo", "response_template"}
+
+
+@pytest.mark.parametrize("chunking", ["whole", "chars:1"])
+@pytest.mark.parametrize("format", ["deepseek_v4", "deepseek_v41"])
+def test_deepseek_v4_is_read_by_the_library_that_the_server_uses(format, chunking):
+    calls = [{"name": "tide", "arguments": {"port": "Zürich 🌊"}}, {"name": "sun", "arguments": {}}]
+    text = write(format, reasoning="Hm.", content="Yes.", tool_calls=calls)
+    trace = run("sglang", text, format, chunking=chunking)
+    # The text detectors would drop the call to a tool that was not offered.
+    assert both(trace) == (ours(text, format),) * 2
+    assert "DeepSeek's own build of it" in trace["stand_in"]
+    assert states(trace) == []
