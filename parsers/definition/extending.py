@@ -9,7 +9,7 @@ from .language import FORMAT, VERSION
 from .markers import renamed_marker
 
 # These describe one format's models, and say nothing about a dialect's.
-NOT_INHERITED = ("name", "summary", "models", "without_tokens", "engines")
+NOT_INHERITED = ("name", "summary", "models", "special_tokens", "without_tokens", "engines")
 # These say how to make a whole definition, and are not part of it.
 DIRECTIVES = ("$schema", "version", "extends", "rename")
 
