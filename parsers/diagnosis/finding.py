@@ -20,10 +20,7 @@ class Review(NamedTuple):
     notes: list[str]
 
 
-CONSTRAIN = (
-    "Check that the chat template is the model's own, or constrain decoding with the grammar "
-    "that `chunkscope grammar` prints."
-)
+CONSTRAIN = "Check that the chat template is the model's own, or constrain decoding with a grammar."
 KEEP_TOKENS = "Decode with skip_special_tokens=False, and parse the text before anything cleans it."
 MORE_TOKENS = "Raise max_tokens, so that the model can finish."
 
@@ -32,14 +29,8 @@ _REMEDIES = {
         "Turn thinking off for requests with tools, or use a reasoning parser that ends the "
         "thinking block at a call's opener."
     ),
-    "missing_opener": (
-        "Use a parser that accepts a call without it, or constrain decoding with the grammar "
-        "that `chunkscope grammar` prints."
-    ),
-    "call_as_content": (
-        'Check that the tools reach the model\'s own chat template. tool_choice="required" makes '
-        "a server force the format."
-    ),
+    "missing_opener": "Use a parser that does without it, or constrain decoding with a grammar.",
+    "call_as_content": "Check that the tools reach the model's own chat template.",
     "unknown_tool": "Check the tools that were sent, or constrain decoding to their names.",
     "no_schema": "Declare the argument in the tool's schema, with a type.",
     "wrong_type": "Describe the argument better, or constrain decoding to the tool's schema.",

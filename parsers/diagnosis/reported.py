@@ -15,13 +15,9 @@ from .parsed import Parsed
 _CUT_OFF = ("cut_off_call", "cut_off_marker", "unclosed", "empty_wrapper")
 _QUOTING = ("stray_text", "dropped", "broken_header", "built_in_tool", "empty_wrapper")
 _CONSEQUENCES = {
-    "missing_opener": (
-        "Chunkscope's parser reads it anyway, but one that waits for that marker sends the whole "
-        "call as content."
-    ),
+    "missing_opener": ("A parser that waits for that marker sends the whole call as content."),
     "call_in_reasoning": (
-        "Chunkscope's parser ends the block there, but one that waits for the block's closer "
-        "sends the whole call as reasoning."
+        "A parser that waits for the block's closer sends the whole call as reasoning."
     ),
 }
 # How much text to show before and after the place where a call breaks.

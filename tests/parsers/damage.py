@@ -1,6 +1,7 @@
 """Damages a format's output in the ways that models and captures do."""
 
 import re
+from functools import cache
 from itertools import pairwise
 
 from parsers import write
@@ -11,6 +12,7 @@ from tests.parsers.support import TIDE
 CALL = [{"name": TIDE[0], "arguments": TIDE[1]}]
 
 
+@cache
 def clean_call(name):
     """One call and nothing else, after a prompt that left thinking closed."""
     return write(name, tool_calls=CALL, starts_in_reasoning=False)

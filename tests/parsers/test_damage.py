@@ -1,5 +1,7 @@
 """No damaged call ends without a finding, and sound output gets none."""
 
+from functools import cache
+
 import pytest
 
 from parsers import detect, format_names
@@ -69,18 +71,19 @@ def test_no_call_that_is_cut_passes(name):
     assert [cut for cut in cuts if not findings(cut, name, finish_reason="length")] == []
 
 
+@cache
+def readers_of(name):
+    """The formats that find a call in this one's output."""
+    return {each.format for each in detect(clean_call(name)) if each.calls and not each.damage}
+
+
 @pytest.mark.slow
 @every_format
 def test_a_call_in_another_format_never_passes(name):
-    def is_read(other):
-        return detect(clean_call(other))[0].calls and name in {
-            each.format for each in detect(clean_call(other)) if each.calls and not each.damage
-        }
-
     for other in format_names():
-        mixed = f"{clean_call(other)}\n{clean_call(name)}"
-        assert is_read(other) or findings(clean_call(other), name), other
-        assert is_read(other) or findings(mixed, name), other
+        if name not in readers_of(other):
+            assert findings(clean_call(other), name), other
+            assert findings(f"{clean_call(other)}\n{clean_call(name)}", name), other
 
 
 @every_format
