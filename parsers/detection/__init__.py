@@ -113,9 +113,16 @@ def _siblings(sample: Sample, best: Fit, tools: Tools) -> list[str]:
         format.name
         for format in all_formats()
         if format is not best.format
+        and _call_shape(format) == _call_shape(best.format)
         and found <= set(tags_of(format))
         and _gist(parse(sample.text, format, **options)) == _gist(best.message)
     ]
+
+
+def _call_shape(format: Format) -> tuple[bool, ...]:
+    """Formats that differ in this read no call alike, which spares compiling them to find out."""
+    spelling = format.spelling
+    return tuple(map(bool, (spelling.keys, spelling.array, spelling.argument)))
 
 
 def _gist(message: Message) -> tuple[object, ...]:

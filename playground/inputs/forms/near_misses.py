@@ -160,14 +160,20 @@ def _maybe_quoted_lines(text: str) -> PasteFinding | None:
     """Each line should be a chunk, but one has lost a quote or is prose."""
     chunks: list[str] = []
     odd: list[int] = []
+    before_chunks: list[str] = []
     for number, line in enumerate(text.split("\n"), start=1):
         if (chunk := maybe_listed_chunk(line.rstrip())) is not None:
             chunks.append(chunk)
         elif line.strip():
             odd.append(number)
-            if len(odd) > 3 or (not chunks and has_markup(line) and '"' not in line):
+            if not chunks and '"' not in line:
+                before_chunks.append(line)
+            if len(odd) > 3:
                 return None
     if not (odd and len(chunks) >= len(odd) and _are_chunks(chunks)):
+        return None
+    # Asked last, because looking for markup loads every format.
+    if any(map(has_markup, before_chunks)):
         return None
     message = f"This looks like a chunk on each line, but line {odd[0]} is not one."
     return damaged_capture(message, _COPY_AGAIN)
