@@ -1,6 +1,5 @@
 """Finds text that reads as a tool call in no particular format."""
 
-import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -90,16 +89,16 @@ def _patterns(parsed: Parsed) -> Iterator[re.Pattern[str]]:
     yield _ENVELOPE
     yield _PYTHON_LIST
     yield _DRESSED
-    if parsed.schemas:
-        yield _offered(json.dumps([name for name in parsed.schemas if len(name) <= MAX_NAME]))
+    if names := tuple(name for name in parsed.schemas if len(name) <= MAX_NAME):
+        yield _offered(names)
     elif parsed.format.spelling.dialect.python:
         yield _PYTHON_CALL
 
 
 @lru_cache(maxsize=16)
-def _offered(names: str) -> re.Pattern[str]:
+def _offered(names: tuple[str, ...]) -> re.Pattern[str]:
     """An offered tool's name, with any of the punctuation that starts a call around it."""
-    name = f"({'|'.join(map(re.escape, sorted(json.loads(names), key=len, reverse=True)))})"
+    name = f"({'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})"
     described = rf"{_QUOTE}\s*+,\s*+{_QUOTE}(?:description{_QUOTE}|{_ARGUMENTS_KEY}{_QUOTE})"
     shapes = [
         rf"{_NAME_KEY}{_QUOTE}\s*+:\s*+{_QUOTE}{name}(?!{described}){_QUOTE}",

@@ -59,7 +59,8 @@ def _maybe_run_together(parsed: Parsed, region: Region) -> Damage | None:
     content = parsed.text[region.start : region.end]
     for tool in parsed.tools or ():
         name, keys = tool["function"]["name"], tool["function"]["parameters"].get("properties")
-        for joined in (name + gap + key for key in keys or () for gap in ("", "\n")):
+        keys = filter(None, keys) if isinstance(keys, dict) else ()
+        for joined in (name + gap + key for key in keys for gap in ("", "\n")):
             if (at := content.find(joined)) >= 0 and "_" not in joined[len(name)]:
                 sentence = f"{excerpt(joined)} looks like a call with its markers stripped."
                 return Damage(sentence, region.start + at, region.start + at + len(joined))

@@ -162,3 +162,15 @@ def test_each_listed_models_end_token_is_known(name, stop):
 def test_whose_fence_it_is(inside, name, is_the_models):
     format = get_format(name) if name else None
     assert is_the_models_fence(inside, format, read_tools(TOOLS)) == is_the_models
+
+
+@pytest.mark.parametrize(
+    "tool",
+    [
+        {"name": "tide", "parameters": {"properties": {"": {}}}},
+        {"name": "tide", "parameters": {"properties": 5}},
+        {"name": "t" * 300},
+    ],
+)
+def test_an_odd_tool_raises_nothing(tool):
+    assert review('The tide is in (see {"a": 1}).', "glm47", tools=[tool]).findings == []
