@@ -30,12 +30,8 @@ _LEADING = (
     "call_as_content",
     "foreign_marker",
 )
-# These only repeat what the first says.
-_FOLLOWS = {
-    "missing_opener": ("marker_leaked",),
-    "call_in_reasoning": ("marker_leaked",),
-    "cut_off_marker": ("marker_leaked",),
-}
+# Each of these already says why a marker reached the client.
+_EXPLAIN_A_LEAK = ("missing_opener", "call_in_reasoning", "cut_off_marker")
 
 
 def diagnose(
@@ -60,9 +56,10 @@ def diagnose(
         *cut_off_as_prose(parsed),
         *reported(parsed),
     ]
-    explained = {kind for each in found for kind in _FOLLOWS.get(each.kind, ())}
-    found = [each for each in found if each.kind not in explained]
-    found = found or list(filter(None, [maybe_nothing_sent(parsed)]))
+    if any(each.kind in _EXPLAIN_A_LEAK for each in found):
+        found = [each for each in found if each.kind != "marker_leaked"]
+    if not found and (nothing_sent := maybe_nothing_sent(parsed)):
+        found = [nothing_sent]
     found.sort(key=_importance)
     if found and found[0].cause == "setup":
         # The output was read wrongly, so the rest cannot be held against the model.

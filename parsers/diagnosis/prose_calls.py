@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from ..detection.markers import is_everyday, tags_of, turn_tokens, used_markers
 from ..readers.scalars import excerpt
@@ -16,8 +17,9 @@ _CLOSER_NEXT = re.compile(r"[\s\]})]*+").match
 
 
 def calls_in_content(parsed: Parsed) -> Iterator[Diagnosis]:
-    found = ((region, maybe_call(parsed, region)) for region in parsed.regions("content"))
-    for region, call in [(region, call) for region, call in found if call][:_MAX_REPORTED]:
+    regions = parsed.regions("content")
+    found = ((region, call) for region in regions if (call := maybe_call(parsed, region)))
+    for region, call in islice(found, _MAX_REPORTED):
         yield _as_content(parsed, call)
         if _lacks_its_opener(parsed, region, call):
             message = (

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from ..detection.markers import owners, tags_of
 from ..events import Diagnostic
+from ..format import Format
 from ..message import ToolCall
 from ..spelling import spell
 from ..writing import spell_call
@@ -15,7 +16,7 @@ from .parsed import Parsed
 _CUT_OFF = ("cut_off_call", "cut_off_marker", "unclosed", "empty_wrapper")
 _QUOTING = ("stray_text", "dropped", "broken_header", "built_in_tool", "empty_wrapper")
 _CONSEQUENCES = {
-    "missing_opener": ("A parser that waits for that marker sends the whole call as content."),
+    "missing_opener": "A parser that waits for that marker sends the whole call as content.",
     "call_in_reasoning": (
         "A parser that waits for the block's closer sends the whole call as reasoning."
     ),
@@ -81,7 +82,7 @@ def _sentence(parsed: Parsed, diagnostic: Diagnostic) -> str:
     if kind == "stray_text" and message.startswith("This text"):
         return (
             f"{parsed.quote(start, end)} is part of no call or argument, so it was dropped. "
-            f"{parsed.format.name} writes a call as {_sample_call(parsed)!r}."
+            f"{parsed.format.name} writes a call as {_sample_call(parsed.format)!r}."
             f"{_resemblance(parsed, start, min(end, start + _AFTER))}"
         )
     if kind in _QUOTING and message.startswith(("This", "The rest", "No call")):
@@ -90,8 +91,9 @@ def _sentence(parsed: Parsed, diagnostic: Diagnostic) -> str:
     return message
 
 
-def _sample_call(parsed: Parsed) -> str:
-    return spell_call(parsed.format, ToolCall("0", "get_time", '{"city": "Brest"}'))
+@lru_cache(maxsize=64)
+def _sample_call(format: Format) -> str:
+    return spell_call(format, ToolCall("0", "get_time", '{"city": "Brest"}'))
 
 
 def _resemblance(parsed: Parsed, start: int, end: int) -> str:

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from ..diagram import Diagram, diagram
 from ..format import EngineParsers, Format
 from ..formats import (
-    FormatSpec,
     all_formats,
     definition_of,
     get_format,
@@ -41,7 +40,6 @@ __all__ = [
     "Diagram",
     "EngineParsers",
     "Format",
-    "FormatSpec",
     "Inspector",
     "Slot",
     "Spelling",
