@@ -1,14 +1,13 @@
 /** Keeping the stepper, the messages and the browser's storage in line with the inputs. */
 
-import { Run } from "../model/run.js";
 import { takeLink } from "../share/link.js";
 import { exampleIn } from "./example-picker.js";
-import { mostTellingStep, samePlace } from "../model/landing.js";
+import { mostTellingStep } from "../model/landing.js";
 import { FileProblem, readTextFile } from "./read-file.js";
-import { Requester } from "./requester.js";
 import { exceeds, limitFor, overLimit } from "./sizes.js";
 import { recall, remember } from "./storage.js";
-import { requestFor, withEngine } from "./inputs.js";
+import { Tracer } from "./tracer.js";
+import { withEngine } from "./inputs.js";
 
 export class Session {
   #inputs;
@@ -16,8 +15,7 @@ export class Session {
   #messages;
   #catalog;
   #engines;
-  #requester;
-  #land = null; // Picks the step for the next trace, in place of `samePlace`.
+  #tracer;
   #replaced = null; // The user's own inputs, while an example or a stream stands in their place.
   #borrowed = null; // The text that came from a lesson, a sample or a link.
   #newestFiles = {}; // For each key of the inputs, since a slow file must not replace a later one.
@@ -30,13 +28,13 @@ export class Session {
     this.#messages = messages;
     this.#catalog = catalog;
     this.#engines = engines;
-    this.#requester = new Requester(send, (answer) => this.#receive(answer));
+    this.#tracer = new Tracer({ stepper, engines, send }, (answer) => this.#receive(answer));
     inputs.watch((_, cause) => this.#changed(cause));
   }
 
   /** Pick up the saved inputs, or open the first example; then open the link, if this is one. */
   start() {
-    this.#setStatus("pending");
+    this.#tracer.hold("pending");
     this.#maybeOpenLink(() => this.#resume());
   }
 
@@ -81,7 +79,7 @@ export class Session {
     if (!(isRetry && this.#replaced)) this.#setAside();
     this.#live = true;
     this.#inputs.load(inputs);
-    this.#setStatus("live");
+    this.#tracer.hold("live");
     this.#messages.showError(null);
     this.#messages.showNotes([
       ...inputs.stream.notes,
@@ -99,7 +97,7 @@ export class Session {
   /** Change the inputs, and land on `step` or else where the new run has most to show. */
   stepThrough(patch, step) {
     this.#inputs.choose(patch);
-    this.#land = step === undefined ? mostTellingStep : () => step;
+    this.#tracer.land = step === undefined ? mostTellingStep : () => step;
   }
 
   /** Put a file's text under `key` of the inputs. A file that is refused changes nothing. */
@@ -145,23 +143,15 @@ export class Session {
 
   #load(inputs, land) {
     this.#inputs.load(inputs);
-    this.#land = land;
+    this.#tracer.land = land;
   }
 
   #changed(cause) {
-    this.#land = this.#fault = null;
-    if (this.#live) return;
-    this.#setStatus("pending");
-    const { value } = this.#inputs;
-    this.#stepper.element.dataset.waiting = this.#engines.waitingFor(value.engine);
-    this.#requester.request(requestFor(value), { typing: cause === "typing", queue: value.engine });
+    this.#fault = null;
+    if (!this.#live) this.#tracer.request(this.#inputs.value, { typing: cause === "typing" });
   }
 
-  #receive({ trace, error, retry }) {
-    if (this.#live) return;
-    const run = trace && new Run(trace);
-    if (run) this.#show(run);
-    this.#setStatus(trace ? "current" : "stale");
+  #receive({ run, error, retry }) {
     this.#messages.showError(error ?? this.#fault, retry && (() => this.#changed("choice")));
     this.#showNotes(run);
     this.save();
@@ -183,19 +173,6 @@ export class Session {
       "Back to my text": (example || stream || this.#isBorrowed) && this.#replaced &&
         (() => this.#restore()),
     });
-  }
-
-  #show(run) {
-    const { cursor } = this.#stepper;
-    this.#engines.hasRun(this.#inputs.value.engine, run.trace);
-    cursor.open(run, this.#land ? this.#land(run) : samePlace(cursor, run));
-  }
-
-  #setStatus(status) {
-    const { element, cursor } = this.#stepper;
-    element.dataset.status = status;
-    element.classList.toggle("blank-slate", !cursor.run);
-    element.setAttribute("aria-busy", status === "pending");
   }
 
   save() {
