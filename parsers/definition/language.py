@@ -116,7 +116,7 @@ FORMAT = Section(
     {
         "name": Key(WORD, "The format's own name."),
         "summary": Key(_SENTENCE, "Its calls, in a few words."),
-        "models": Key(_SENTENCE, "The models that write it."),
+        "models": Key(_SENTENCE, "The models that write it, with commas between them."),
         "starts_in_reasoning": Key(Flag(), "The prompt usually opens the thinking block."),
         "thinking": Key(_THINKING, "The thinking block."),
         "other_thinking": Key(_THINKING, "A second spelling of it, which is read but not written."),

@@ -2,6 +2,7 @@
 
 import { fill, h, panel, scroller } from "../lib/dom.js";
 import { visible } from "../lib/text.js";
+import { formatSearchField, searchFormats } from "../page/format-search.js";
 import { Diagram } from "../stepper/diagram.js";
 import { asker, menu, stepThrough } from "./asking.js";
 
@@ -11,9 +12,22 @@ export function formatPages({ send, formats, onOpen }) {
     send,
     (data) => fill(page, facts(data, onOpen), states(data.diagram)),
   );
-  const items = formats.map(({ name }) => [name, h("code", {}, name)]);
-  const list = menu("Formats", items, (name) => ask({ view: "format", name }));
+  const list = searchableMenu(formats, (name) => ask({ view: "format", name }));
   return { element: h("div.browser", {}, list, h("div.shown", {}, problem, page)) };
+}
+
+/** As one types, the best match is put first and opened. */
+function searchableMenu(formats, onPick) {
+  const list = menu("Formats", formats.map(({ name }) => [name, h("code", {}, name)]), onPick);
+  const buttons = new Map(formats.map((format, i) => [format, list.children[i]]));
+  list.dataset.placeholder = "No format is known for that name.";
+  const search = formatSearchField("learn-format-search", "Search by model", () => {
+    const found = searchFormats(formats, search.value).map((format) => buttons.get(format));
+    fill(list, found);
+    list.scrollTop = 0;
+    if (search.value && found[0]?.ariaCurrent === "false") found[0].click();
+  });
+  return h("div.searchable", {}, search, list);
 }
 
 function facts({ name, summary, models, sample, work: inputs, markers, flags, traps }, onOpen) {

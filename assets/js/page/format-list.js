@@ -1,7 +1,7 @@
 /** Every format, under a search field. Enter takes the first match; the arrows walk the list. */
 
 import { fill, h } from "../lib/dom.js";
-import { searchFormats } from "./format-search.js";
+import { formatSearchField, searchFormats } from "./format-search.js";
 import { AUTO, OWN } from "./inputs.js";
 
 const AUTO_ENTRY = { name: AUTO, aliases: [], models: "Detect the format from the text" };
@@ -13,19 +13,12 @@ const OWN_ENTRY = {
 };
 
 export function formatList(inputs, formats, { onPick, onExample }) {
-  const search = h("input.search", {
-    type: "search",
-    placeholder: "Search by model, format, or vLLM or SGLang parser",
-    "aria-label": "Search the formats",
-    "data-testid": "format-search",
-    autocomplete: "off",
-    spellcheck: "false",
-    autofocus: true,
-    oninput: show,
-  });
+  const hint = "Search by model, format, or vLLM or SGLang parser";
+  const search = formatSearchField("format-search", hint, show);
+  search.autofocus = true;
   const list = h("ul.format-list", {
     "data-testid": "format-list",
-    "data-placeholder": "No format has that name. Try auto, or define your own below.",
+    "data-placeholder": "No format is known for that name. Try auto, or define your own below.",
   });
   const element = h("div.format-finder", { onkeydown }, search, list);
 

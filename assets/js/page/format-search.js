@@ -1,48 +1,61 @@
 /** Finding formats by name, by an engine's name for them, or by a model's name. */
 
-// A shorter piece of a name would match nearly every format.
-const SHORTEST_PIECE = 3;
-const MAX_WORDS = 16;
+import { h } from "../lib/dom.js";
+import { describes } from "../lib/model-names.js";
+
+/** Longer than any name on the Hub, even with its address. The rest of a query is ignored. */
+const MAX_QUERY = 300;
+
+export function formatSearchField(testId, placeholder, oninput) {
+  return h("input.search", {
+    type: "search",
+    placeholder,
+    "aria-label": "Search the formats",
+    "data-testid": testId,
+    autocomplete: "off",
+    spellcheck: "false",
+    oninput,
+  });
+}
 
 /**
- * The formats that match `query`, best first. Case and punctuation do not count. A checkpoint's
- * full name, such as `Qwen/Qwen3-Coder-30B`, is shortened until something matches.
+ * The formats that match `query`, best first: the one of that name, those whose models include it,
+ * and those with a name that it is a part of. Case and punctuation do not count.
  */
 export function searchFormats(formats, query) {
-  const words = query.split("/").at(-1).toLowerCase().match(/\p{L}+|\p{N}+/gu) ?? [];
-  if (!words.length) return formats;
-  for (const wanted of pieces(words.slice(0, MAX_WORDS))) {
-    const found = formats
-      .map((format) => ({ format, score: score(format, wanted) }))
-      .filter(({ score }) => score > 0)
-      .sort((a, b) => b.score - a.score);
-    if (found.length) return found.map(({ format }) => format);
-  }
-  return [];
-}
-
-/** The whole name, then with words taken off its end, then also off its start. */
-function* pieces(words) {
-  yield words.join("");
-  for (let start = 0; start < words.length; start++) {
-    for (let end = words.length; end > start; end--) {
-      const piece = words.slice(start, end).join("");
-      if (piece.length >= SHORTEST_PIECE) yield piece;
-    }
-  }
-}
-
-function score({ name, aliases, models }, wanted) {
-  const terms = [name, ...aliases, ...models.split(",")].map(squeezed);
-  const tests = [
-    terms[0] === wanted,
-    terms.includes(wanted),
-    terms.some((term) => term.startsWith(wanted)),
-    terms.some((term) => term.includes(wanted)),
+  const names = query.slice(0, MAX_QUERY).split("/").filter(squeezed);
+  if (!names.length) return formats;
+  const written = names.toReversed().flatMap((name) => writtenBy(formats, name));
+  // With its owner, a name is whole: `microsoft/phi-4` is not the start of Phi-4-mini.
+  if (names.length > 1) return [...new Set(written)];
+  const wanted = squeezed(names[0]);
+  const having = (terms, test) => formats.filter((each) => terms(each).map(squeezed).some(test));
+  const allTerms = ({ name, aliases, models }) => [name, ...aliases, ...models.split(",")];
+  const best = [
+    having(({ name }) => [name], (term) => term === wanted),
+    having(({ aliases }) => aliases, (term) => term === wanted),
+    written,
+    having(allTerms, (term) => term.startsWith(wanted)),
+    having(allTerms, (term) => term.includes(wanted)),
   ];
-  return tests.filter(Boolean).length;
+  return [...new Set(best.flat())];
+}
+
+/**
+ * A fine-tune is named before its base, so the earliest match wins. Then comes the most exact, and
+ * then the format that lists the model sooner.
+ */
+function writtenBy(formats, name) {
+  const matches = formats.flatMap((format) =>
+    format.models.split(",").flatMap((entry, place) => {
+      const match = describes(entry.trim(), name);
+      return match ? [{ format, place, ...match }] : [];
+    })
+  );
+  matches.sort((a, b) => a.start - b.start || b.length - a.length || a.place - b.place);
+  return matches.map(({ format }) => format);
 }
 
 function squeezed(text) {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  return text.toLowerCase().replaceAll("+", "plus").replace(/[^\p{L}\p{N}]/gu, "");
 }
