@@ -54,7 +54,7 @@ export function scroller(label, ...children) {
   return h("div.panel-body", { tabindex: 0, role: "group", "aria-label": label }, children);
 }
 
-/** Scroll `box`, and never the page, just enough to show `child`. */
+/** Scroll `box`, and never the page, just enough to show `child`, an element or a range. */
 export function reveal(box, child) {
   const margin = 8;
   const outer = box.getBoundingClientRect();

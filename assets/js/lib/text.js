@@ -10,8 +10,12 @@ const SHAPELESS = /^[\p{Cc}\p{Cf}\p{Cs}\p{Z}]$/u;
 const EASILY_MISSED = /(\p{Cc}|^ | $)/u;
 const NUMBERS = new Intl.NumberFormat("en");
 
+export function withCommas(number) {
+  return NUMBERS.format(number);
+}
+
 export function counted(count, noun) {
-  return `${NUMBERS.format(count)} ${noun}${count === 1 ? "" : "s"}`;
+  return `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function codePointNames(text) {

@@ -29,6 +29,11 @@ class Field {
     return countUpTo(this.steps, step);
   }
 
+  /** The step that brought the UTF-16 `unit` of `text`. */
+  stepSending(unit) {
+    return this.steps[countUpTo(this.ends, unit)];
+  }
+
   textAt(step) {
     return this.text.slice(0, this.ends[this.countAt(step) - 1] ?? 0);
   }

@@ -17,6 +17,11 @@ export class CodePoints {
     return this.#text.slice(this.#unit(start), this.#unit(end));
   }
 
+  /** The offset of the code point that begins at a UTF-16 `unit`. */
+  offsetOf(unit) {
+    return unit - countWhile(this.#astral.length, (i) => this.#astral[i] + i < unit);
+  }
+
   #unit(offset) {
     return offset + countWhile(this.#astral.length, (i) => this.#astral[i] < offset);
   }

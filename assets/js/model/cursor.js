@@ -4,6 +4,8 @@ import { clamp } from "../lib/search.js";
 export class Cursor {
   run = null;
   index = 0;
+  /** A stretch of the input or of the client's message that is pointed out, as `findMatches` gives. */
+  mark = null;
   #watchers = [];
 
   watch(watcher) {
@@ -17,12 +19,24 @@ export class Cursor {
   }
 
   open(run, index) {
+    if (run.client !== this.run?.client) this.mark = null; // A run that grows keeps its client.
     this.run = run;
     this.#settle(index);
   }
 
   moveTo(index) {
     if (this.run && clamp(index, 0, this.run.last) !== this.index) this.#settle(index);
+  }
+
+  /** Go to the step of `mark`, which stays while the cursor moves on. `null` takes it away. */
+  pointOut(mark) {
+    if (mark === this.mark && !mark) return;
+    this.mark = mark;
+    this.#settle(mark?.step ?? this.index);
+  }
+
+  moveToOffset(offset) {
+    this.pointOut({ step: this.run.stepReading(offset), start: offset, end: offset + 1 });
   }
 
   moveBy(steps) {

@@ -20,7 +20,7 @@ export function applyEdit(exact, edited) {
   return asShown(result) === edited ? result : edited;
 }
 
-function exactOffset(exact, shownOffset) {
+export function exactOffset(exact, shownOffset) {
   let offset = 0;
   for (let shown = 0; shown < shownOffset; shown++) {
     offset += exact.startsWith("\r\n", offset) ? 2 : 1;

@@ -25,6 +25,7 @@ import { huntDialog } from "./hunt-dialog.js";
 import { leaveExample, leaveRecording } from "./leave-example.js";
 import { Messages } from "./messages.js";
 import { options } from "./options.js";
+import { followPasteClicks } from "./paste-clicks.js";
 import { provenance } from "./provenance.js";
 import { server } from "./server.js";
 import { Session } from "./session.js";
@@ -97,6 +98,7 @@ export function mount(root, catalog) {
     options(inputs, cursor, catalog.formats),
     messages.privacy,
   );
+  followPasteClicks(column.querySelector(".source textarea"), stepper);
   const views = workbench({ inputs, stepper, session, live, engines, catalog });
   const desk = h("div.desk", {}, column, views);
   fill(root, header(pickers), desk, formats.element, grammar.element, streams.element);

@@ -39,6 +39,16 @@ const SHORTCUTS = [
     does: "Skip steps that only pass text through; with Shift, backwards",
     keys: both("N", "n", runTo("busy")),
   },
+  {
+    shown: ["/"],
+    does: "Find text; then Enter for the next match, with Shift the previous",
+    keys: { "/": ({ search }) => search?.open() },
+  },
+  {
+    shown: ["G"],
+    does: "Go to a step or an offset",
+    keys: { g: ({ search }) => search?.openGoTo() },
+  },
 ];
 
 const ACTIONS = new Map(SHORTCUTS.flatMap(({ keys }) => Object.entries(keys)));
@@ -62,6 +72,7 @@ function runTo(kind) {
 export function handleKey(event, controls) {
   const action = ACTIONS.get(event.key);
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("input[type=text]")) return;
   if (event.key === " " && event.target.closest("button")) return;
   if (event.target.closest("select") && !/^Arrow(Left|Right)$/.test(event.key)) return;
   event.preventDefault();

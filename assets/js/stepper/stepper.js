@@ -10,6 +10,7 @@ import { handleKey } from "./keys.js";
 import { lead } from "./lead.js";
 import { watchLinks } from "./links.js";
 import { Player } from "./player.js";
+import { SearchBar } from "./search-bar.js";
 import { stackPanel } from "./stack-panel.js";
 import { statePanel } from "./state-panel.js";
 import { Tape } from "./tape.js";
@@ -21,13 +22,14 @@ import { withheldPanel } from "./withheld-panel.js";
 export class Stepper {
   cursor = new Cursor();
   player = new Player(this.cursor);
+  search = new SearchBar(this.cursor, () => this.element.focus({ preventScroll: true }));
 
   /** Both options may be left out: `plotly` brings the timeline, and `onCut` cutting on the tape. */
   constructor({ plotly, onCut } = {}) {
-    const { cursor, player } = this;
+    const { cursor, player, search } = this;
     this.transport = transport(cursor, player);
     const tools = [stopButtons(cursor, "call"), stopButtons(cursor, "busy", "skip idle")];
-    this.tape = new Tape(cursor, { onCut, footer: this.transport, tools });
+    this.tape = new Tape(cursor, { onCut, footer: this.transport, tools, search });
     const summary = lead(cursor);
     this.element = h(
       "div.stepper",

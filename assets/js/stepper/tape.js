@@ -3,6 +3,7 @@
 import { fill, h, oncePerFrame, panel, reveal, setAttribute } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { counted } from "../lib/text.js";
+import { hasSelection } from "../lib/text-ranges.js";
 import { DrawnWindow, windowAround } from "./tape-window.js";
 
 const FATES = ["content", "reasoning", "name", "argument", "marker", "framing", "dropped"];
@@ -16,6 +17,7 @@ export class Tape {
   #before = h("div.tape-edge");
   #after = h("div.tape-edge");
   #current = null;
+  #focal = null; // The element to keep in view.
   #cutButton = null;
   #strip = h(
     "div.strip",
@@ -24,14 +26,15 @@ export class Tape {
     this.#drawn.element,
     this.#after,
   );
-  #scroll = oncePerFrame(() => this.#current?.isConnected && reveal(this.#strip, this.#current));
+  #scroll = oncePerFrame(() => this.#focal?.isConnected && reveal(this.#strip, this.#focal));
 
-  /** `onCut(offset)` toggles a cut. Without it the tape offers no cutting. */
-  constructor(cursor, { onCut, footer, tools }) {
+  /** `onCut(offset)` toggles a cut. Without it the tape offers no cutting. `search` is a `SearchBar`. */
+  constructor(cursor, { onCut, footer, tools, search }) {
     this.#cursor = cursor;
     this.#onCut = onCut;
     if (onCut) this.#cutButton = cutButton(() => (this.cutting = !this.cutting));
-    this.element = panel("tape", "Tape", [tools, legend(), this.#cutButton], this.#strip, footer);
+    const extras = [tools, legend(), search?.button, this.#cutButton, search?.element];
+    this.element = panel("tape", "Tape", extras, this.#strip, footer);
     cursor.watch((step, run) => this.#show(step, run));
     // A live tape moves on between the press and the release, so the press counts.
     this.#strip.addEventListener("pointerdown", (event) => this.#run?.live && this.#click(event));
@@ -46,14 +49,26 @@ export class Tape {
     this.#cutButton.setAttribute("aria-pressed", on);
   }
 
+  /** A chunk may be longer than the window, which then shows its mark or else its end. */
   #show(step, run) {
-    if (run !== this.#run || !this.#covers(step)) this.#draw(run, step.end, step.index);
+    const mark = this.#inputMark?.step === step.index ? this.#inputMark : null;
+    const [start, end] = mark ? [mark.start, Math.min(mark.end, step.end)] : [step.end, step.end];
+    if (run !== this.#run || !this.#covers(step.index, start, end)) {
+      this.#draw(run, end, step.index);
+    }
     this.#mark(step);
+    const marked = mark && this.#drawn.cells.find((cell) => cell.end >= mark.end);
+    this.#focal = marked?.element ?? this.#current;
     this.#scroll();
   }
 
-  #covers({ index, end }) {
-    return this.#drawn.chunk(index) && this.#window.start <= end && end <= this.#window.end;
+  get #inputMark() {
+    const { mark } = this.#cursor;
+    return mark?.field ? null : mark;
+  }
+
+  #covers(index, start, end) {
+    return this.#drawn.chunk(index) && this.#window.start <= start && end <= this.#window.end;
   }
 
   #draw(run, offset, index) {
@@ -87,7 +102,9 @@ export class Tape {
   }
 
   #mark({ index, end, heldFrom }) {
+    const mark = this.#inputMark;
     for (const cell of this.#drawn.cells) {
+      cell.set("data-marked", Boolean(mark) && cell.start < mark.end && mark.start < cell.end);
       const phase = cell.start >= end ? "unread" : cell.end > (heldFrom ?? end) ? "held" : "read";
       cell.set("data-phase", phase);
     }
@@ -108,7 +125,7 @@ export class Tape {
     const chunk = event.target.closest(".chunk");
     if (!chunk) return;
     if (this.#onCut && (this.cutting || event.altKey)) this.#cutNear(event, chunk);
-    else this.#cursor.moveTo(Number(chunk.dataset.step));
+    else if (!hasSelection(this.#strip)) this.#cursor.moveTo(Number(chunk.dataset.step));
   }
 
   /** Toggle the cut at the edge of a character that is nearest to the click. */
