@@ -4,8 +4,9 @@ import argparse
 
 from playground.cli.options import add_shared_options, read_request
 from playground.cli.output import print_json
+from playground.cli.progress import progress_bar
 from playground.cli.status import DONE, FOUND_A_FAULT
-from playground.cli.tables import Column, print_table, progress_bar
+from playground.cli.tables import Column, print_table
 from playground.model.errors import InputError
 from playground.service import operations
 from playground.service.requests import CheckRequest

@@ -55,4 +55,4 @@ def _print_list(*, as_json: bool) -> None:
         Column("models", share=2),
         Column("summary", share=3),
     ]
-    print_table(columns, ([f.name, list(f.aliases), f.models, f.summary] for f in formats))
+    print_table(columns, ([f.name, tuple(f.aliases), f.models, f.summary] for f in formats))

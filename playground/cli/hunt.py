@@ -7,8 +7,8 @@ from dataclasses import asdict
 from playground.analysis.hunt import Report
 from playground.cli.options import add_shared_options, read_request
 from playground.cli.output import print_json, print_notes, visible
+from playground.cli.progress import progress_bar
 from playground.cli.status import DONE, ENGINE_FAILED, FOUND_A_FAULT
-from playground.cli.tables import progress_bar
 from playground.engines.host.config import DEFAULT_TIMEOUT
 from playground.service import operations
 from playground.service.requests import HuntRequest

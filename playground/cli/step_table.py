@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from playground.cli.tables import Cell, Column, print_table
+from playground.cli.tables import Cell, Column, Table
 from playground.model.messages import CALL_FIELDS, TEXT_FIELDS, AssistantMessage, Delta
 from playground.model.trace import Step, Trace
 
@@ -17,7 +17,7 @@ class StepTable:
     def __init__(self, step_width: int, state_width: int) -> None:
         self.printed = 0
         self._now: Step = {"end": 0}  # Carries the sticky keys forward.
-        self._columns = [
+        columns = [
             Column("step", width=max(len("step"), step_width), style="dim"),
             Column("chunk", share=3, style="bold"),
             Column("state", width=max(len("state"), state_width), style="cyan"),
@@ -26,17 +26,19 @@ class StepTable:
             Column("suffix", width=len("suffix"), style="magenta"),
             Column("delta", share=5, style="green"),
         ]
+        self._table = Table(columns)
 
     @classmethod
     def fitting(cls, trace: Trace) -> "StepTable":
         steps = trace["steps"]
-        return cls(len(str(len(steps))), max(len(step.get("state", "")) for step in steps))
+        states = [step["state"] for step in steps if step.get("state")]
+        return cls(len(str(len(steps))), max(map(len, states), default=0))
 
     def print_steps(self, text: str, steps: list[Step], *, flushed: bool = False) -> None:
         """`steps` come after those printed so far. If `flushed`, the last is the final flush."""
-        header = not self.printed
-        rows = (self._row(text, step, flushed and step is steps[-1]) for step in steps)
-        print_table(self._columns, rows, header=header)
+        if steps and not self.printed:
+            self._table.print_header()
+        self._table.print_rows(self._rows(text, steps, flushed))
 
     def print_rest(self, trace: Trace) -> None:
         steps = trace["steps"]
@@ -45,24 +47,29 @@ class StepTable:
         flushed = stopped_at is None or steps[-1]["end"] == (steps[-2]["end"] if stopped_at else 0)
         self.print_steps(trace["text"], steps[self.printed :], flushed=flushed)
 
-    def _row(self, text: str, step: Step, is_flush: bool) -> list[Cell]:
-        now, start = self._now, self._now["end"]
-        now.update(step)
-        self.printed += 1
-        own = now.get("held_text")
-        return [
-            str(self.printed),
-            "(finish)" if is_flush else repr(text[start : now["end"]]),
-            now.get("state", ""),
-            _stack(now.get("stack", [])),
-            _held(own, 0, len(own)) if own else _held(text, now.get("held_from"), now["end"]),
-            now.get("withheld_suffix", ""),
-            list(_delta_lines(step.get("delta", {}))),
-        ]
+    def _rows(self, text: str, steps: list[Step], flushed: bool) -> Iterator[tuple[Cell, ...]]:
+        now, flush = self._now, steps[-1] if flushed and steps else None
+        stack = _stack(now.get("stack"))
+        for step in steps:
+            start, end = now["end"], step["end"]
+            now.update(step)
+            self.printed += 1
+            if "stack" in step:
+                stack = _stack(step["stack"])
+            own = now.get("held_text")
+            yield (
+                str(self.printed),
+                "(finish)" if step is flush else repr(text[start:end]),
+                now.get("state") or "",
+                stack,
+                _held(own, 0, len(own)) if own else _held(text, now.get("held_from"), end),
+                now.get("withheld_suffix") or "",
+                _delta(step["delta"]) if "delta" in step else "",
+            )
 
 
-def _stack(stack: list[str]) -> str:
-    shown = " ".join(stack)
+def _stack(stack: list[str] | None) -> str:
+    shown = " ".join(stack or ())
     return shown if len(shown) <= _TAIL else "..." + shown[-_TAIL:]
 
 
@@ -72,13 +79,16 @@ def _held(text: str, start: int | None, end: int) -> str:
     return repr(text[start:end]) if end - start <= _TAIL else "..." + repr(text[end - _TAIL : end])
 
 
-def text_lines(message: AssistantMessage | Delta) -> Iterator[str]:
-    return (f"{key} {message[key]!r}" for key in TEXT_FIELDS if message.get(key))
+def text_lines(message: AssistantMessage | Delta) -> list[str]:
+    return [f"{key} {message[key]!r}" for key in TEXT_FIELDS if message.get(key)]
 
 
-def _delta_lines(delta: Delta) -> Iterator[str]:
-    yield from text_lines(delta)
-    for call in delta.get("tool_calls", ()):
+def _delta(delta: Delta) -> Cell:
+    calls = delta.get("tool_calls", ())
+    lines = [] if calls and len(delta) == 1 else text_lines(delta)
+    for call in calls:
+        function = call.get("function", {})
         for key in CALL_FIELDS:
-            if value := call.get("function", {}).get(key):
-                yield f"call {call['index']} {key} {value!r}"
+            if value := function.get(key):
+                lines.append(f"call {call['index']} {key} {value!r}")
+    return lines[0] if len(lines) == 1 else tuple(lines)

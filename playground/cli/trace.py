@@ -150,8 +150,8 @@ def _message_lines(message: AssistantMessage) -> Iterator[str]:
     yield "The client has:"
     for line in text_lines(message):
         yield f"  {line}"
-    for call in message["tool_calls"]:
-        yield f"  call {call['index']} {call['name']} {call['arguments']}"
+    for place, call in enumerate(message["tool_calls"]):
+        yield f"  call {call.get('index', place)} {call['name']} {call['arguments']}"
     yield f"  finish_reason {message['finish_reason']}"
 
 
