@@ -12,7 +12,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run check test test-js test-engines test-models test-space
 .PHONY: lint format bundle install browser engines
-.PHONY: bench bench-page bench-awkward bench-load fuzz
+.PHONY: bench bench-commands bench-page bench-awkward bench-load fuzz
 
 run: $(VENV)/.runtime-ready
 	$(BIN)/chunkscope serve $(ARGS)
@@ -38,6 +38,9 @@ test-space: browser $(VENV)/space/.ready
 
 bench: engines browser
 	$(BIN)/python -m tests.bench.core $(ARGS)
+
+bench-commands: engines
+	$(BIN)/python -m tests.bench.commands $(ARGS)
 
 bench-page: browser
 	$(BIN)/python -m tests.bench.page $(ARGS)
