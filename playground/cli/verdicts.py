@@ -1,11 +1,16 @@
 """Run one output through every installed engine, and print a verdict for each."""
 
 import argparse
+import sys
+from contextlib import closing
 
 from playground.cli.options import add_shared_options, read_request
 from playground.cli.output import print_json
-from playground.cli.tables import Column, print_table
+from playground.cli.progress import progress_line
+from playground.cli.tables import Column, Table
+from playground.engines import registry
 from playground.service import operations
+from playground.service.replies import Verdict
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,16 +18,45 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    found = [reply["verdict"] for reply in operations.VERDICTS(read_request(args))]
+    request, table = read_request(args), _table()
+    found: dict[str, Verdict] = {}
+    with progress_line() as line, closing(operations.JUDGE(request)) as replies:
+        task = line.add_task("", total=None)
+        for reply in replies:
+            line.update(task, description=_describe(reply["running"]))
+            if not (verdict := reply.get("verdict")):
+                continue
+            if not args.json:
+                line.stop()  # The row takes the line's place on the screen.
+                _print_row(table, verdict, is_first=not found)
+                line.start()
+            found[verdict["engine"]] = verdict
     if args.json:
-        print_json(found)
-        return
-    columns = [
-        Column("engine", width=max(len(each["engine"]) for each in found), style="bold"),
-        Column("version", width=10),
-        Column("verdict", width=len("unsupported")),
-        Column("summary", share=1),
-    ]
-    print_table(
-        columns, ([v["engine"], v["version"] or "", v["verdict"], v["summary"]] for v in found)
+        print_json([found[key] for key in registry.KEYS])
+
+
+def _table() -> Table:
+    return Table(
+        [
+            Column("engine", width=max(map(len, registry.KEYS)), style="bold"),
+            Column("version", width=10),
+            Column("verdict", width=len("unsupported")),
+            Column("summary", share=1),
+        ]
+    )
+
+
+def _print_row(table: Table, verdict: Verdict, *, is_first: bool) -> None:
+    if is_first:
+        table.print_header()
+    table.print_rows(
+        [[verdict["engine"], verdict["version"] or "", verdict["verdict"], verdict["summary"]]]
+    )
+    sys.stdout.flush()
+
+
+def _describe(running: dict[str, float | None]) -> str:
+    return ", ".join(
+        f"{engine} {'starting' if done is None else f'{done:.0%}'}"
+        for engine, done in running.items()
     )

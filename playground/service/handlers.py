@@ -5,6 +5,7 @@ What only one of them needs is imported on use, so that `chunkscope parse` does 
 
 import time
 from collections.abc import Generator, Mapping
+from contextlib import closing
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from playground.engines import registry
@@ -45,10 +46,17 @@ def compare(request: requests.CompareRequest, _: Caller) -> replies.Comparison:
 
 
 def verdicts(request: requests.RunRequest, _: Caller) -> Stream[replies.VerdictReply]:
-    from playground.service import investigations
+    from playground.service.verdicts import verdicts
 
-    for verdict in investigations.verdicts(*request):
-        yield {"verdict": verdict}
+    with closing(verdicts(*request)) as found:
+        for verdict in found:
+            yield {"verdict": verdict}
+
+
+def judge(request: requests.RunRequest, _: Caller) -> Stream[replies.JudgeReply]:
+    from playground.service.verdicts import judge
+
+    yield from judge(*request)
 
 
 def hunt(request: requests.HuntRequest, caller: Caller) -> Stream[replies.HuntReply]:

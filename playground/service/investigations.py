@@ -1,22 +1,20 @@
-"""Work that takes several runs: comparisons, verdicts and hunts."""
+"""Work that takes several runs: comparisons and hunts."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from playground.analysis.compare import first_conflict
 from playground.analysis.hunt import Cuts, Hunt, Outcome, Places, Report
-from playground.analysis.verdict import with_other_findings
 from playground.engines import registry
 from playground.engines.host.config import DEFAULT_TIMEOUT, MAX_TIMEOUT, time_limit
 from playground.inputs.chunking import cut, read_chunking
 from playground.inputs.paste import Paste
 from playground.inputs.recordings import make_recording
-from playground.model.errors import EngineError, InputError
+from playground.model.errors import InputError
 from playground.model.recording import Recording
 from playground.model.settings import Settings
-from playground.model.trace import Finding
 from playground.service.hunt_worker import try_chunking
-from playground.service.replies import Comparison, Verdict
+from playground.service.replies import Comparison
 from playground.service.runs import trace_source
 
 
@@ -25,37 +23,6 @@ def compare_sources(source: str, left: Settings, right: Settings) -> Comparison:
     if a["text"] != b["text"]:
         raise InputError("Both sides must read the input in the same way, raw or not.")
     return {"left": a, "right": b, "conflict": first_conflict(a, b)}
-
-
-def verdicts(source: str, settings: Settings) -> Iterator[Verdict]:
-    """Each engine's verdict, with its usual parsers for the format, as it is reached."""
-    settings = replace(settings, tool_parser=None, reasoning_parser=None, reparse=True)
-    make_recording(source, settings)  # A mistake in the input is no engine's verdict.
-    for engine in registry.all_engines():
-        status = engine.status()
-        verdict, lead, findings = (
-            _judge(source, replace(settings, engine=engine.key))
-            if status["installed"]
-            else ("missing", status["install_hint"] or "", [])
-        )
-        yield {
-            "engine": engine.key,
-            "version": status["version"],
-            "verdict": verdict,
-            "lead": lead,
-            "summary": lead if verdict == "faulty" else with_other_findings(lead, findings),
-            "findings": findings,
-        }
-
-
-def _judge(source: str, settings: Settings) -> tuple[str, str, list[Finding]]:
-    try:
-        trace = trace_source(source, settings)
-    except InputError as error:
-        return "unsupported", str(error), []
-    except EngineError as error:
-        return "failed", str(error), []
-    return trace["verdict"], trace["summary"], trace["findings"]
 
 
 def hunt_source(

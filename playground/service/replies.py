@@ -55,6 +55,13 @@ class VerdictReply(TypedDict):
     verdict: Verdict
 
 
+class JudgeReply(TypedDict):
+    # One that has just been reached.
+    verdict: NotRequired[Verdict]
+    # Each engine that is still at work, with the share of its steps taken; `None` while it starts.
+    running: dict[str, float | None]
+
+
 class HuntReply(TypedDict):
     report: "Report"
 

@@ -7,8 +7,9 @@ import pytest
 
 from playground.learn.gallery import recorded
 from playground.model.settings import Settings
-from playground.service.investigations import compare_sources, hunt_source, verdicts
+from playground.service.investigations import compare_sources, hunt_source
 from playground.service.runs import trace_source
+from playground.service.verdicts import verdicts
 from scripts.record_gallery import cases, settings_of
 
 CASES = cases()

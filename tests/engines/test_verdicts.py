@@ -9,8 +9,8 @@ from playground.engines.host import config
 from playground.exports import export
 from playground.model.settings import Settings
 from playground.service.cases import check_cases
-from playground.service.investigations import verdicts
 from playground.service.runs import trace_source
+from playground.service.verdicts import verdicts
 
 TOOLS = json.dumps([{"name": "tide", "parameters": {"required": ["port"]}}])
 CALL = '<tool_call>\n{"name": "tide", "arguments": {"port": "Brest"}}\n</tool_call>'

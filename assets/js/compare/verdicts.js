@@ -13,9 +13,11 @@ const NOT_RUN = { unsupported: "cannot run this", missing: "not installed" };
 
 export class Verdicts {
   #context;
-  #stream = new Stream("verdicts");
+  #stream = new Stream("judge");
   #timer = null;
-  #reached = new Map();
+  #rows = new Map();
+  /** For each engine with no verdict yet, what shows the share of its run that is done. */
+  #waiting = new Map();
   #problem = h("div.problem", { role: "alert", "data-testid": "verdicts-error" });
   #list = h("ol.verdict-list", { "data-testid": "verdicts" });
 
@@ -29,41 +31,60 @@ export class Verdicts {
   refresh(typing = false) {
     this.#stream.stop();
     clearTimeout(this.#timer);
-    this.#reached.clear();
     fill(this.#problem);
-    this.#draw(true);
+    this.#list.ariaBusy = true;
+    for (const name of this.#context.engines.keys) this.#drawWaiting(name);
     const fields = requestFor(this.#context.inputs.value);
     const start = () =>
-      this.#stream.start(fields, (answer) => this.#receive(answer), () => this.#draw(false));
+      this.#stream.start(fields, (answer) => this.#receive(answer), () => this.#end());
     this.#timer = setTimeout(start, typing ? TYPING_PAUSE_MS : 0);
   }
 
-  #receive({ verdict, error }) {
+  #receive({ verdict, running, error }) {
     if (error) return fill(this.#problem, icon("warning"), h("p", {}, error));
-    this.#reached.set(verdict.engine, verdict);
-    this.#draw(true);
+    if (verdict) {
+      this.#waiting.delete(verdict.engine);
+      this.#drawRow(verdict.engine, this.#cells(verdict), verdict);
+    }
+    for (const [name, done] of Object.entries(running)) {
+      if (done !== null) this.#waiting.get(name)?.(done);
+    }
   }
 
-  #draw(running) {
-    const { engines } = this.#context;
-    const next = engines.keys.find((name) => !this.#reached.has(name));
-    this.#list.ariaBusy = running;
-    const waiting = (name) =>
+  /** A row is drawn only when it changes, so that the others keep their focus and selection. */
+  #drawRow(name, cells, verdict) {
+    const row = h(
+      "li.panel",
+      { "data-testid": `verdict-${name}`, "data-verdict": verdict?.verdict },
       h(
-        "p.muted",
+        "div",
         {},
-        !running ? "Not run." : name === next ? engines.waitingFor(name) : "Waiting…",
-      );
-    const row = (name) => {
-      const verdict = this.#reached.get(name);
-      return h(
-        "li.panel",
-        { "data-testid": `verdict-${name}`, "data-verdict": verdict?.verdict },
-        h("div", {}, h("h2", {}, engines.title(name)), h("code.muted", {}, verdict?.version)),
-        verdict ? this.#cells(verdict) : [h("span"), waiting(name)],
-      );
-    };
-    fill(this.#list, engines.keys.map(row));
+        h("h2", {}, this.#context.engines.title(name)),
+        h("code.muted", {}, verdict?.version),
+      ),
+      cells,
+    );
+    if (this.#rows.has(name)) this.#rows.get(name).replaceWith(row);
+    else this.#list.append(row);
+    this.#rows.set(name, row);
+  }
+
+  #drawWaiting(name) {
+    const { engines } = this.#context;
+    const bar = h("progress", { "aria-label": `${engines.title(name)}'s progress` });
+    const words = h("p.muted", {}, engines.waitingFor(name));
+    this.#drawRow(name, [bar, words]);
+    this.#waiting.set(name, (done) => {
+      bar.value = done;
+      words.textContent = `Running: ${Math.floor(done * 100)}% of the chunks are read.`;
+    });
+  }
+
+  #end() {
+    for (const name of this.#waiting.keys()) {
+      this.#drawRow(name, [h("span"), h("p.muted", {}, "Not run.")]);
+    }
+    this.#list.ariaBusy = false;
   }
 
   #cells({ engine, verdict, lead, findings }) {

@@ -10,6 +10,7 @@ from playground.engines.host import config, environments, install, pool, worker
 from playground.engines.host.jobs import Plan, make_plan, prompt_notes
 from playground.engines.host.process import Launch, Releases
 from playground.engines.host.recorder import Recorder
+from playground.engines.host.watch import current_watch
 from playground.model.engine import Capabilities, Engine, Inventory, Standalone
 from playground.model.errors import InputError
 from playground.model.recording import Recording
@@ -58,12 +59,14 @@ class HostedEngine(Engine):
     def record(
         self, recording: Recording, *, inspect: bool = True, timeout: float | None = None
     ) -> Trace:
-        launch, inventory = self._launch(), self.inventory()
+        launch, inventory, watch = self._launch(), self.inventory(), current_watch()
         limit = config.time_limit() if timeout is None else timeout
         for plan in self._plans(recording, inventory):
             recorder = Recorder(self, inventory["version"], recording, plan)
-            with pool.POOL.borrow(launch) as borrowed:
-                recorder.run(borrowed, inspect=inspect, timeout=limit)
+            with pool.POOL.borrow(launch) as borrowed, watch.running_on(borrowed) as is_wanted:
+                if is_wanted:
+                    recorder.run(borrowed, watch, inspect=inspect, timeout=limit)
+            watch.check()
             if not recorder.refusal:
                 return recorder.trace()
         names = {"tool": plan.job["tool_parser"], "reasoning": plan.job["reasoning_parser"]}

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from playground.engines.host.jobs import Plan
 from playground.engines.host.process import Worker, WorkerDiedError
+from playground.engines.host.watch import Watch
 from playground.model.builder import TraceBuilder
 from playground.model.engine import Engine
 from playground.model.messages import Tool, plain_result
@@ -44,10 +45,10 @@ class Recorder:
         # Why the engine could not build its parsers for this job.
         self.refusal: str | None = None
 
-    def run(self, worker: Worker, *, inspect: bool, timeout: float) -> None:
+    def run(self, worker: Worker, watch: Watch, *, inspect: bool, timeout: float) -> None:
         worker.send({"job": self._job, "inspect": inspect, "timeout": timeout})
         try:
-            self._read(worker, timeout)
+            self._read(worker, watch, timeout)
         except TimeoutError:
             worker.kill()
             self._stop("timeout", f"{self._title} was stopped at the time limit of {timeout:g} s.")
@@ -57,18 +58,20 @@ class Recorder:
     def trace(self) -> Trace:
         return self._builder.build()
 
-    def _read(self, worker: Worker, timeout: float) -> None:
+    def _read(self, worker: Worker, watch: Watch, timeout: float) -> None:
         builder = self._builder
         # Building the parsers may import them, which is start-up and not part of the run.
         opening = worker.receive(time.monotonic() + max(timeout, _SET_UP_SECONDS))
         self.refusal = opening.get("refused")
         self._note_serving(opening)
+        watch.done = 0.0
         deadline = time.monotonic() + timeout
         while not self.refusal:
             reply = worker.receive(deadline)
             if "step" in reply:
                 self._add_step(reply["step"])
                 builder.finish_reason = reply["finish_reason"]
+                watch.done = len(builder.steps) / len(self._ends)
             if "raised" in reply:
                 step = len(builder.steps) - 1 if "step" in reply else None
                 builder.fail("exception", f"{self._title} raised {reply['raised']}", step)

@@ -8,8 +8,8 @@ from playground.analysis.verdict import summary_of
 from playground.inputs.forms.events import ServerEvent
 from playground.live.follower import Follower
 from playground.model.settings import Settings
-from playground.service.investigations import verdicts
 from playground.service.runs import parse_source, trace_source
+from playground.service.verdicts import verdicts
 from tests.frozen.surface import sample
 from tests.playground.analysis.scripted import call, first, scripted, with_findings
 

@@ -8,6 +8,7 @@ Every reply is flushed, so the steps before a hang or a crash are not lost.
 """
 
 import faulthandler
+import gc
 import importlib
 import importlib.metadata
 import json
@@ -36,6 +37,8 @@ def main(engine: str, torch: str, plugin: str | None = None) -> None:
     """`torch` is `stand-in` for an engine that imports PyTorch, and otherwise `none`."""
     send = _take_stdout()
     end_with_parent()
+    # Searching an engine's two thousand modules for garbage takes a tenth of its start-up.
+    gc.disable()
     try:
         if torch == "stand-in":
             no_torch.install()
@@ -43,6 +46,8 @@ def main(engine: str, torch: str, plugin: str | None = None) -> None:
     except Exception as error:  # noqa: BLE001 - an engine's import can raise anything
         send({"refused": _describe(error), "version": _installed_version(engine)})
         return
+    gc.freeze()
+    gc.enable()
     send({"ready": inventory, "version": inventory["version"]})
     for line in sys.stdin.buffer:
         request = json.loads(line)

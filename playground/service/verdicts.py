@@ -1,0 +1,120 @@
+"""Every engine's verdict on one output. The engines that have workers run side by side."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import replace
+from queue import Empty, SimpleQueue
+
+from playground.analysis.verdict import with_other_findings
+from playground.engines import registry
+from playground.engines.host.pool import MAX_WORKERS
+from playground.engines.host.watch import Watch
+from playground.inputs.recordings import make_recording
+from playground.model.engine import Engine
+from playground.model.errors import EngineError, InputError
+from playground.model.settings import Settings
+from playground.model.trace import Finding
+from playground.service.replies import JudgeReply, Verdict
+from playground.service.runs import trace_source
+
+# The caller can only close the generator at a report, so this is also how soon the work stops.
+_SECONDS_BETWEEN_REPORTS = 0.25
+
+# For each engine. A run that would only wait for a worker does not read its input yet.
+_turns: defaultdict[str, threading.Semaphore] = defaultdict(
+    lambda: threading.Semaphore(MAX_WORKERS)
+)
+
+Outcomes = SimpleQueue[Verdict | Exception]
+
+
+def judge(source: str, settings: Settings) -> Generator[JudgeReply, None, None]:
+    """Verdicts in the order in which they are reached, and progress. Closing it ends the runs.
+
+    Each engine runs with its usual parsers for the format.
+    """
+    settings = replace(settings, tool_parser=None, reasoning_parser=None, reparse=True)
+    make_recording(source, settings)  # A mistake in the input is no engine's verdict.
+    here = [engine for engine in registry.all_engines() if engine.capabilities.in_process]
+    elsewhere = [engine for engine in registry.all_engines() if engine not in here]
+    outcomes: Outcomes = SimpleQueue()
+    watches: dict[str, Watch] = {}
+
+    def running() -> dict[str, float | None]:
+        return {key: watch.done for key, watch in watches.items()}
+
+    try:
+        for engine in elsewhere:
+            watches[engine.key] = _start(engine, source, settings, outcomes)
+        for engine in here:
+            yield {"verdict": _verdict(engine, source, settings), "running": running()}
+        while watches:
+            try:
+                outcome = outcomes.get(timeout=_SECONDS_BETWEEN_REPORTS)
+            except Empty:
+                yield {"running": running()}
+                continue
+            if isinstance(outcome, Exception):
+                raise outcome
+            del watches[outcome["engine"]]
+            yield {"verdict": outcome, "running": running()}
+    finally:
+        for watch in watches.values():
+            watch.stop()
+
+
+def verdicts(source: str, settings: Settings) -> Generator[Verdict, None, None]:
+    """The verdicts in the registry's order, each as soon as those before it are in."""
+    due, reached = list(registry.KEYS), {}
+    with closing(judge(source, settings)) as replies:
+        for reply in replies:
+            if verdict := reply.get("verdict"):
+                reached[verdict["engine"]] = verdict
+            while due and due[0] in reached:
+                yield reached[due.pop(0)]
+
+
+def _start(engine: Engine, source: str, settings: Settings, outcomes: Outcomes) -> Watch:
+    watch, turn = Watch(), _turns[engine.key]
+
+    def run() -> None:
+        watch.watch_this_thread()
+        try:
+            with turn:
+                watch.check()
+                outcomes.put(_verdict(engine, source, settings))
+        except Exception as error:  # noqa: BLE001 - it is raised again in the caller's thread
+            outcomes.put(error)
+
+    # An executor's threads would hold up the exit after Ctrl-C until their engines had loaded.
+    threading.Thread(target=run, daemon=True).start()
+    return watch
+
+
+def _verdict(engine: Engine, source: str, settings: Settings) -> Verdict:
+    status = engine.status()
+    verdict, lead, findings = (
+        _run(engine, source, settings)
+        if status["installed"]
+        else ("missing", status["install_hint"] or "", [])
+    )
+    return {
+        "engine": engine.key,
+        "version": status["version"],
+        "verdict": verdict,
+        "lead": lead,
+        "summary": lead if verdict == "faulty" else with_other_findings(lead, findings),
+        "findings": findings,
+    }
+
+
+def _run(engine: Engine, source: str, settings: Settings) -> tuple[str, str, list[Finding]]:
+    try:
+        trace = trace_source(source, replace(settings, engine=engine.key))
+    except InputError as error:
+        return "unsupported", str(error), []
+    except EngineError as error:
+        return "failed", str(error), []
+    return trace["verdict"], trace["summary"], trace["findings"]
