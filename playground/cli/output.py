@@ -2,13 +2,10 @@
 
 import codecs
 import json
-import re
 import sys
 from collections.abc import Iterable
 
-# What JSON leaves unescaped but a terminal obeys or UTF-8 cannot hold: DEL and the C1 controls,
-# line separators, changes of writing direction, and lone surrogates.
-_UNSAFE_IN_JSON = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+from playground.model.printable import escape_controls
 
 
 def visible(text: str) -> str:
@@ -42,4 +39,4 @@ def json_text(value: object, *, compact: bool = False) -> str:
     )
     if text.isascii() and "\x7f" not in text:
         return text
-    return re.sub(_UNSAFE_IN_JSON, lambda match: f"\\u{ord(match[0]):04x}", text)
+    return escape_controls(text)

@@ -10,6 +10,7 @@ from playground.exports.markdown import markdown
 from playground.exports.pytest_file import pytest_file
 from playground.model import limits
 from playground.model.errors import InputError
+from playground.model.printable import plain_word
 from playground.model.trace import Trace, chunks_of, format_spec, is_client_trace, tools_as_given
 
 
@@ -18,7 +19,7 @@ def export(trace: Trace, kind: str) -> tuple[str, str]:
     if kind not in _KINDS:
         raise InputError(f"Unknown export {kind!r}. Choose from: {', '.join(KINDS)}.")
     name, write = _KINDS[kind]
-    return name.format(f"{trace['engine']['name']}_{trace['format']}"), write(trace)
+    return name.format(plain_word(f"{trace['engine']['name']}_{trace['format']}")), write(trace)
 
 
 def _case(trace: Trace) -> str:

@@ -1,20 +1,25 @@
-"""A bug report. The user's text only ever stands inside a code fence that it cannot close."""
+"""A bug report.
+
+All of a saved trace is a user's text. That stands only inside a code fence which it cannot close,
+or in the title as plain words.
+"""
 
 import json
 import re
 
 from playground.analysis.verdict import cause_label, summary_of
 from playground.model.messages import TEXT_FIELDS, AssistantMessage, Expected
+from playground.model.printable import escape_controls, plain_word
 from playground.model.trace import Trace, chunks_of, format_of, format_spec
 
-# Fine in JSON, but not in a UTF-8 file or on a terminal.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _OF_THE_REQUEST = ("tool_choice", "parallel_tool_calls", "skip_special_tokens")
 
 
 def markdown(trace: Trace, expected: Expected | None) -> str:
     engine = trace["engine"]
+    exact = {"engine": engine["name"], "version": engine["version"]}
     setup = {
+        **{key: value for key, value in exact.items() if plain_word(value) != value},
         **{key: value for key, value in engine.items() if key.endswith("_parser")},
         "format": format_spec(trace),
         "prompt_opened_reasoning": trace["starts_in_reasoning"],
@@ -36,7 +41,9 @@ def markdown(trace: Trace, expected: Expected | None) -> str:
         "Observed, non-streaming": _json(_observed(result)) if result else "It gave no result.",
     }
     format = format_of(trace).name if "custom_format" in trace else trace["format"]
-    title = f"## Tool-call parsing in {engine['name']} {engine['version']}: {format}\n"
+    title = "## Tool-call parsing in {} {}: {}\n".format(
+        *map(plain_word, [*exact.values(), format])
+    )
     return title + "".join(f"\n### {name}\n\n{body}\n" for name, body in sections.items() if body)
 
 
@@ -54,5 +61,4 @@ def _json(value: object, indent: int | None = 2) -> str:
 
 def _fenced(text: str, language: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    shown = _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
-    return f"{fence}{language}\n{shown}\n{fence}"
+    return f"{fence}{language}\n{escape_controls(text)}\n{fence}"
