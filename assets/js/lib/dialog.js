@@ -2,8 +2,10 @@
 
 import { h } from "./dom.js";
 import { iconButton } from "./icons.js";
+import { followVisiblePart } from "./frame.js";
 
 export function dialog(name, title, ...children) {
+  followVisiblePart();
   const close = iconButton("close", "Close", () => element.close());
   const element = h(
     `dialog.sheet.${name}`,
