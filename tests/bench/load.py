@@ -1,65 +1,25 @@
-"""Twenty clients on one server: `python -m tests.bench.load`. It needs SGLang installed.
+"""Twenty clients on one server: `python -m tests.bench.load`. It exits with 1 on a miss.
 
-Eighteen trace a call of their own, again and again, with a typist's pauses. They do so first alone,
-for half the time, and then beside one client that hangs SGLang and one that hunts. Memory is the
-resident size of the server and its workers, sampled every second. It exits with 1 on a miss.
+Eighteen trace a call of their own, again and again, with a typist's pauses. In the part `waiting`,
+which needs SGLang, they do so first alone, for half the time, and then beside one client that hangs
+SGLang and one that hunts. The part `large` is in `load_large.py`. Memory is the resident size of
+the server and its workers, sampled every second.
 """
 
 import argparse
-import random
-import statistics
 import sys
 import tempfile
-import threading
-import time
-from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
 from tests.bench import load_clients as clients
-from tests.browser.server import processes, running_process
+from tests.bench import load_large
+from tests.bench.load_phase import MAX_SLOWDOWN, Phase
+from tests.browser.server import running_process
 
-# Without pauses the server would be saturated in both halves, which hides what the two cost.
-PAUSE_SECONDS = (0.2, 0.8)
-MAX_SLOWDOWN = 3
 # From the peak of the second quarter to that of the last.
 MAX_MEMORY_GROWTH = 1.1
 BUILT_IN = ("built-in, page", "built-in, API")
-
-
-class Phase:
-    """Runs `visitors`, which are pairs of a kind and a request, until the time is up."""
-
-    def __init__(self, visitors, seconds, server):
-        self.times, self.errors, self.memory = defaultdict(list), [], []
-        self._over = threading.Event()
-        threads = [
-            threading.Thread(target=self._visit, args=(seed, *visitor))
-            for seed, visitor in enumerate(visitors)
-        ]
-        for thread in threads:
-            thread.start()
-        deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
-            time.sleep(1)
-            self.memory.append(sum(p.megabytes for p in processes() if server in (p.pid, p.parent)))
-        self._over.set()
-        for thread in threads:
-            thread.join()
-
-    def percentile_ms(self, kind, percent):
-        return 1000 * statistics.quantiles(self.times[kind], n=100, method="inclusive")[percent - 1]
-
-    def _visit(self, seed, kind, request):
-        pauses = random.Random(seed)
-        while not self._over.wait(pauses.uniform(*PAUSE_SECONDS)):
-            started = time.perf_counter()
-            try:
-                request()
-            except Exception as error:  # noqa: BLE001 - any failure counts against the server
-                self.errors.append(f"{kind}: {error!r:.200}")
-            else:
-                self.times[kind].append(time.perf_counter() - started)
 
 
 def measure(seconds):
@@ -104,11 +64,14 @@ def report(alone, loaded):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seconds", type=int, default=120, help="default: %(default)s")
-    seconds = parser.parse_args().seconds
-    if seconds < 10:
+    parser.add_argument("--only", choices=("waiting", "large"), help="run one part")
+    parser.add_argument("--seconds", type=int, default=120, help="of `waiting` (%(default)s)")
+    args = parser.parse_args()
+    if args.seconds < 10:
         parser.error("--seconds must be 10 or more, for percentiles to mean anything")
-    misses = report(*measure(seconds))
+    misses = [] if args.only == "waiting" else load_large.compare()
+    if args.only != "large":
+        misses += report(*measure(args.seconds))
     for miss in dict.fromkeys(misses):
         print(f"MISSED: {miss}")
     return bool(misses)

@@ -2,9 +2,10 @@
 
 import json
 import uuid
+from urllib.error import HTTPError
 
 from tests.browser import long_outputs
-from tests.browser.server import fetch, post
+from tests.browser.server import fetch, post, send
 
 # In one chunk, these hang SGLang's pythonic parser until its time limit.
 THIRTY_CALLS = "[" + ", ".join(f"tide(port='number {n}', days={n})" for n in range(30)) + "]"
@@ -51,6 +52,25 @@ def through_the_api(url):
         *_, kind, data = filter(None, response.read().decode().split("\n"))
     assert kind == "event: complete", data
     _check(json.loads(data.removeprefix("data: "))[0], text, arguments)
+
+
+def large_trace(url, body):
+    """The answer is not parsed, which would hold up the other visitors in this process."""
+    with send(f"{url}/chunkscope/trace", body) as response:
+        start = response.read(100)
+        size = sum(map(len, iter(lambda: response.read(1 << 18), b"")))
+    assert start.startswith(b'{"trace":'), start
+    assert size > len(body), "a trace cut short"
+
+
+def refused(url, path, body):
+    try:
+        with send(url + path, body) as response:
+            answer = response.read()
+    except HTTPError as error:
+        error.close()
+    else:
+        assert b'"error"' in answer, answer[:200]
 
 
 def hang(url):
