@@ -3,7 +3,7 @@
 import os
 
 from playground.service.hosting import default_host
-from playground.ui import serve
+from playground.ui.server import serve
 
 if __name__ == "__main__":
     serve(os.environ.get("GRADIO_SERVER_NAME") or default_host(), None)

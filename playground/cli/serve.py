@@ -22,6 +22,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--port", type=_port, help="default: the first free port from 7860")
     parser.add_argument(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="also answer to this name, as for a reverse proxy; may be repeated",
+    )
+    parser.add_argument(
         "--model", help="a transformers model to stream from: a Hub name or a folder"
     )
     add_worker_options(parser)
@@ -31,9 +38,11 @@ def run(args: argparse.Namespace) -> None:
     configure_workers(args)
     _check_can_listen(args.host, args.port)
     _configure_live(args.model)
-    from playground.ui import serve  # Gradio takes seconds to import, so mistakes come first.
+    hosting.listed_names(args.allow_host)
+    # Gradio takes seconds to import, so mistakes come first.
+    from playground.ui.server import serve
 
-    serve(args.host, args.port)
+    serve(args.host, args.port, args.allow_host)
 
 
 def _configure_live(model: str | None) -> None:

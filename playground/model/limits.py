@@ -21,6 +21,16 @@ MAX_STEPS = 250_000
 # 1,000 bytes for each. Twice as much, a trace quoted as JSON, still fits Chromium's longest string.
 MAX_TRACE_BYTES = 1000 * MAX_STEPS
 
+# Reading JSON can take 35 times its size in memory, and a Space has 16 GB for all its visitors.
+MAX_PUBLIC_TRACE_BYTES = 20_000_000
+
+# A request up to this size is read in a millisecond, and is usually answered in a few dozen.
+MAX_SMALL_BODY_BYTES = 32_000
+
+
+def max_trace_bytes(*, public: bool) -> int:
+    return MAX_PUBLIC_TRACE_BYTES if public else MAX_TRACE_BYTES
+
 
 def begins_as_trace(text: str) -> bool:
     """Whether `text` starts as every saved trace does, and so may be larger than other input."""

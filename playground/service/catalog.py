@@ -27,7 +27,7 @@ def catalog(*, public: bool) -> dict[str, object]:
         "limits": {
             "max_text_bytes": limits.MAX_TEXT_BYTES,
             "max_file_bytes": limits.MAX_FILE_BYTES,
-            "max_trace_bytes": limits.MAX_TRACE_BYTES,
+            "max_trace_bytes": limits.max_trace_bytes(public=public),
             "seconds": time_limit(),
         },
     }

@@ -8,30 +8,23 @@ worker can also be stopped in the middle of a run.
 import json
 import sys
 import time
-from pathlib import Path
 
 from parsers.inspection import resolve_format
 from playground.analysis.hunt import Outcome
 from playground.engines import registry
 from playground.engines.host import pool
-from playground.engines.host.process import Launch, WorkerDiedError
+from playground.engines.host.process import WorkerDiedError
 from playground.engines.host.worker.lifeline import end_with_parent
 from playground.model.engine import Engine
 from playground.model.errors import EngineError
 from playground.model.recording import Recording
-
-# The package may be run from a checkout that is not installed.
-_BOOT = (
-    "import sys; sys.path[0] = sys.argv[1]; "
-    "from playground.service.hunt_worker import serve; serve(sys.argv[2])"
-)
-_ROOT = str(Path(__file__).parents[2])
+from playground.service.own_worker import own_launch
 
 
 def try_chunking(engine: Engine, recording: Recording, seconds: float) -> Outcome:
     if not engine.capabilities.in_process:
         return Outcome.of(engine.record(recording, inspect=False, timeout=seconds))
-    launch = Launch(engine.key, "A worker", Path(sys.executable), ("-c", _BOOT, _ROOT, engine.key))
+    launch = own_launch(engine.key, __name__, engine.key)
     format = recording.format
     with pool.POOL.borrow(launch) as worker:
         worker.send(recording._asdict() | {"format": format.definition or format.name})

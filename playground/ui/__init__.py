@@ -1,5 +1,4 @@
-"""The web page's server side. This is the only package that imports gradio."""
+"""The web page's server side. This is the only package that imports gradio.
 
-from playground.ui.server import serve
-
-__all__ = ["serve"]
+Workers import `answers` and `api_calls`, so neither those nor this file may lead to Gradio.
+"""

@@ -1,40 +1,95 @@
-"""An operation's replies as the JSON text that the page reads. An error is `{"error": ...}`."""
+"""From a request's body to the JSON text that the page reads. An error is `{"error": ...}`."""
 
 import json
-from collections.abc import Callable, Generator
+import re
+from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from dataclasses import asdict
+from typing import Any
 
 import meteorjson
 
+from playground.model import limits
 from playground.model.errors import EngineError, InputError
+from playground.service.operations import OPERATIONS, Operation
+from playground.service.request_worker import Work
+from playground.service.requests import Caller, read, read_json
+from playground.ui.queues import waits
 
-Lines = Generator[str, None, None]
+Lines = Generator[bytes, None, None]
+
+# Tools within their limit have fewer. Each takes two bytes to send and about a hundred to hold.
+_MAX_CONTAINERS = limits.MAX_TEXT_BYTES // 2
 
 
-def answer(work: Callable[[], object]) -> str:
+def takes_bytes(operation: Operation[Any, Any]) -> bool:
+    """Such a request takes the body as its `data`, and the rest from the query."""
+    return operation.request.__annotations__.get("data") is bytes
+
+
+def read_request(operation: Operation[Any, Any], query: Mapping[str, str], body: bytes) -> Any:
+    if takes_bytes(operation):
+        return read(operation.request, {**query, "data": body})
+    return read_json(operation.request, json_text(body))
+
+
+def json_text(body: bytes) -> str:
+    """Refuses JSON that would take far more memory than any request needs."""
+    if _brackets(body) > _MAX_CONTAINERS:
+        unescaped = body.replace(b"\\\\", b"").replace(b'\\"', b"")
+        if _brackets(re.sub(rb'"[^"]*"', b"", unescaped)) > _MAX_CONTAINERS:
+            raise InputError(
+                f"The request is over the limit of {_MAX_CONTAINERS:,} lists and objects."
+            )
+    return body.decode(errors="replace")
+
+
+def _brackets(text: bytes) -> int:
+    return text.count(b"[") + text.count(b"{")
+
+
+def page_task(name: str, caller: Caller, query: Mapping[str, str], body: bytes) -> Work:
+    """For a worker: the answer to one of the page's requests."""
+    operation = OPERATIONS[name]
+    request = read_request(operation, query, body)
+    return Work(encoded_replies(operation, request, caller), waits(name, request))
+
+
+def checking_task(name: str, body: bytes) -> Work:
+    """For a worker: the request again, once it is known to hold nothing but its own fields."""
+    read_request(OPERATIONS[name], {}, body)
+    return Work(one_line(lambda: encode(json.loads(json_text(body)))))
+
+
+def one_line(make: Callable[[], bytes]) -> Lines:
+    yield make()
+
+
+def encoded_replies(operation: Operation[Any, Any], request: Any, caller: Caller) -> Lines:
+    """Closing this closes the work."""
+    if not operation.streams:
+        yield encode(operation(request, caller))
+        return
+    with closing(operation(request, caller)) as replies:
+        yield from map(encode, replies)
+
+
+def with_refusal(pieces: Lines, after_each: bytes = b"") -> Lines:
+    """The pieces, with a last line for the error if there is one."""
     try:
-        return encode(work())
+        with closing(pieces):
+            for piece in pieces:
+                yield piece + after_each
     except (InputError, EngineError) as error:
-        return refusal(error)
+        yield refusal(error)
 
 
-def answer_lines(work: Callable[[], Generator[object, None, None]]) -> Lines:
-    """A line for each reply. Closing this closes the work."""
+def refusal(error: Exception) -> bytes:
+    return encode({"error": str(error)}) + b"\n"
+
+
+def encode(reply: object) -> bytes:
     try:
-        with closing(work()) as replies:
-            for reply in replies:
-                yield f"{encode(reply)}\n"
-    except (InputError, EngineError) as error:
-        yield f"{refusal(error)}\n"
-
-
-def refusal(error: Exception) -> str:
-    return encode({"error": str(error)})
-
-
-def encode(reply: object) -> str:
-    try:
-        return meteorjson.dumps(reply, default=asdict).decode()
+        return meteorjson.dumps(reply, default=asdict)
     except TypeError:  # It is far quicker, but refuses lone surrogates and huge numbers.
-        return json.dumps(reply, separators=(",", ":"), default=asdict)
+        return json.dumps(reply, separators=(",", ":"), default=asdict).encode()

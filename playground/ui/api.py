@@ -1,86 +1,70 @@
 """The HTTP API: `/parse`, `/trace`, `/detect` and `/hunt`."""
 
+import inspect
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, fields
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar, cast
 
 import gradio as gr
 from gradio.events import api
 
 from playground.model.errors import EngineError, InputError
-from playground.model.settings import Settings
-from playground.service import operations
-from playground.service.requests import Caller, FieldError, HuntRequest, RunRequest, read
+from playground.service.request_workers import RequestWorkers, is_large
+from playground.service.requests import Caller
+from playground.ui import api_calls
+from playground.ui.tickets import Tickets
+
+Result = TypeVar("Result")
 
 _AT_ONCE = 8
-_OPTIONS = [field.name for field in fields(Settings) if field.name not in ("format", "tools")]
 
 
-def add_api(caller: Caller) -> None:
+def add_api(caller: Caller, workers: RequestWorkers, tickets: Tickets) -> None:
     """Call inside the page's `Blocks`. Gradio publishes these signatures and docstrings."""
 
     def parse(
         text: str, format: str = "auto", tools: Any = None, options: Any = None
     ) -> dict[str, Any]:
         """Parse a model's output in one piece, and give the message."""
-        with _errors_for_gradio():
-            reply = operations.PARSE(_request(text, options, format=format, tools=tools), caller)
-        return dict(_encodable(reply["message"]))
+        return answer(parse, text, format=format, tools=tools, options=options)
 
     def trace(
         text: str, format: str = "auto", tools: Any = None, options: Any = None
     ) -> dict[str, Any]:
         """Feed a model's output to a parser chunk by chunk, and give every step."""
-        with _errors_for_gradio():
-            reply = operations.TRACE(_request(text, options, format=format, tools=tools), caller)
-        return dict(_encodable(reply["trace"]))
+        return answer(trace, text, format=format, tools=tools, options=options)
 
     def detect(text: str, tools: Any = None, options: Any = None) -> list[dict[str, Any]]:
         """Rank the formats that fit a model's output, best first."""
-        with _errors_for_gradio():
-            reply = operations.DETECT(_request(text, options, tools=tools), caller)
-        return list(_encodable(reply["detections"]))
+        return answer(detect, text, tools=tools, options=options)
 
     def hunt(
         text: str, format: str = "auto", tools: Any = None, options: Any = None
     ) -> dict[str, Any]:
         """Search for a chunking whose streamed result differs from the non-streaming one."""
-        with _errors_for_gradio():
-            request = HuntRequest(*_request(text, options, format=format, tools=tools))
-            *_, reply = operations.HUNT(request, caller)
-        return dict(_encodable(asdict(reply["report"])))
+        return answer(hunt, text, format=format, tools=tools, options=options)
+
+    def answer(endpoint: Callable[..., Result], text: object, **others: object) -> Result:
+        """A large call comes as a ticket in place of its text, and a large result leaves as one."""
+        name = endpoint.__name__
+        try:
+            if body := tickets.maybe_redeem(text):
+                task = partial(api_calls.call_task, name, caller, _defaults(endpoint))
+                result = list(filter(None, workers.pieces(task, body)))
+                result[-1] = result[-1].removesuffix(b"\n")
+            else:
+                result = [api_calls.call(name, caller, {"text": text, **others})]
+            value = tickets.issue(result) if is_large(result) else json.loads(b"".join(result))
+        except (InputError, EngineError) as error:
+            # Not printed, since the sentence may quote what the user sent.
+            sentence = str(error).encode(errors="replace").decode()
+            raise gr.Error(sentence, print_exception=False) from None
+        return cast(Result, value)
 
     for endpoint in (parse, trace, detect, hunt):
         api(endpoint, api_name=endpoint.__name__, concurrency_limit=_AT_ONCE)
 
 
-def _request(text: object, options: object, **named: object) -> RunRequest:
-    """Gradio does not enforce type hints. Refusals use the API's own names for its arguments."""
-    if not isinstance(options, dict | None):
-        raise InputError("options must be an object.")
-    if unknown := [name for name in options or () if name not in _OPTIONS]:
-        raise InputError(f"Unknown option {unknown[0]!r}. Choose from: {', '.join(_OPTIONS)}.")
-    # Tools and a format's definition may come as JSON values or as JSON text.
-    texts = {k: json.dumps(v) if isinstance(v, dict | list) else v for k, v in named.items()}
-    try:
-        return read(RunRequest, {"source": text, **(options or {}), **texts})
-    except FieldError as error:
-        if error.name == "source":
-            raise InputError("text must be a string.") from None
-        raise InputError(f"{error.name} cannot be {error.value!r:.40}.") from None
-
-
-@contextmanager
-def _errors_for_gradio() -> Iterator[None]:
-    try:
-        yield
-    except (InputError, EngineError) as error:
-        # Not printed, since the sentence may quote what the user sent.
-        raise gr.Error(_encodable(str(error)), print_exception=False) from None
-
-
-def _encodable(value: object) -> Any:
-    """Gradio's encoder refuses lone surrogates. A `?` for each keeps the offsets true."""
-    return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+def _defaults(endpoint: Callable[..., object]) -> dict[str, object]:
+    return {name: each.default for name, each in inspect.signature(endpoint).parameters.items()}

@@ -6,9 +6,11 @@ import gradio as gr
 
 from playground.model.assets import styles
 from playground.service import operations
+from playground.service.request_workers import RequestWorkers
 from playground.service.requests import Caller, EmptyRequest
 from playground.ui.api import add_api
 from playground.ui.static import PREFIX
+from playground.ui.tickets import Tickets
 
 # Gradio evaluates templates, so this one is fixed and no text ever passes through it.
 _TEMPLATE = '<div class="chunkscope playground"></div>'
@@ -20,8 +22,10 @@ import(`${{window.gradio_config.root}}/{PREFIX}/js/page/page.js`).then((page) =>
 """
 
 
-def build_page(caller: Caller) -> gr.Blocks:
+def build_page(caller: Caller, workers: RequestWorkers, tickets: Tickets) -> gr.Blocks:
     page = gr.Blocks(title="Chunkscope", fill_width=True, analytics_enabled=False)
+    # Told of a Space, Gradio lays the Hub's header over our controls, with fonts from another site.
+    page.space_id = None
     with page:
         gr.HTML(
             html_template=_TEMPLATE,
@@ -31,5 +35,5 @@ def build_page(caller: Caller) -> gr.Blocks:
             apply_default_css=False,
             catalog=json.dumps(operations.CATALOG(EmptyRequest(), caller)),
         )
-        add_api(caller)
+        add_api(caller, workers, tickets)
     return page

@@ -6,6 +6,7 @@ from typing import TypeVar
 from anyio import CapacityLimiter, to_thread
 
 from playground.engines import registry
+from playground.service import operations
 from playground.service.requests import settings_in
 
 T = TypeVar("T")
@@ -30,3 +31,9 @@ def queue_for(operation: str, request: tuple[object, ...]) -> str:
     return " ".join(
         [operation, *(each.key for each in engines if not each.capabilities.in_process)]
     )
+
+
+def waits(operation: str, request: tuple[object, ...]) -> bool:
+    """Whether the request waits for other processes, as a hunt and verdicts always do."""
+    always = (operations.HUNT.name, operations.VERDICTS.name)
+    return operation in always or queue_for(operation, request) != operation

@@ -4,24 +4,36 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
 
 import gradio as gr
+from gradio.utils import colab_check, is_hosted_notebook
+from starlette.applications import Starlette
 from starlette.middleware import Middleware
 
 from playground.engines.host import pool
 from playground.model.assets import ASSETS
 from playground.service.background import maybe_install_engines
-from playground.service.hosting import is_public
+from playground.service.host_check import HostCheck
+from playground.service.hosting import Names, is_public, names_for, on_space
+from playground.service.request_workers import RequestWorkers
 from playground.service.requests import Caller
 from playground.ui.body_limit import BodyLimit
 from playground.ui.layout import build_page
 from playground.ui.routes import operation_routes
 from playground.ui.static import static_routes
+from playground.ui.ticket_exchange import TicketExchange
+from playground.ui.tickets import Tickets
 
 
-def serve(host: str, port: int | None) -> None:
+def serve(host: str, port: int | None, allowed_hosts: Sequence[str] = ()) -> None:
     """Serve until interrupted. Without a port, Gradio takes `GRADIO_SERVER_PORT` or a free one."""
-    caller = Caller.PUBLIC if is_public(host) else Caller.LOCAL
+    shared = _is_shared()
+    public = is_public(host) or shared
+    caller = Caller.PUBLIC if public else Caller.LOCAL
+    names = names_for(host, [*allowed_hosts, *_gradios_names(public=public)], public=public)
     if threading.current_thread() is threading.main_thread():
         # As for Ctrl-C, so that the workers are ended on the way out.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -29,11 +41,20 @@ def serve(host: str, port: int | None) -> None:
     os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(sys.maxsize))
     pool.POOL.gives_way = True  # Or a hang and a hunt would take both cores of a Space.
     maybe_install_engines()
-    routes = [*operation_routes(caller), *static_routes()]
-    build_page(caller).launch(
+    workers, tickets = RequestWorkers(), Tickets(public=public)
+    workers.warm_up()
+    build_page(caller, workers, tickets).launch(
         server_name=host,
         server_port=port,
-        app_kwargs={"routes": routes, "middleware": [Middleware(BodyLimit)]},
+        share=shared,
+        app_kwargs={
+            "routes": [*operation_routes(caller, workers), *static_routes()],
+            "middleware": [
+                Middleware(BodyLimit, public=public),
+                Middleware(TicketExchange, tickets, workers),
+            ],
+            "lifespan": partial(_checking_hosts, names),
+        },
         favicon_path=ASSETS / "icon.svg",
         footer_links=[],
         # Gradio's default theme fetches fonts from another site.
@@ -46,3 +67,23 @@ def serve(host: str, port: int | None) -> None:
         # Each API call may open a session, which holds nothing of ours. Gradio would keep 10,000.
         state_session_capacity=100,
     )
+
+
+def _is_shared() -> bool:
+    """Whether Gradio would open its tunnel, by which strangers reach even a loopback address."""
+    asked = os.environ.get("GRADIO_SHARE", "").lower() == "true"
+    return (asked or colab_check() or is_hosted_notebook()) and not on_space()
+
+
+def _gradios_names(*, public: bool) -> list[str]:
+    """An operator who has told Gradio a reverse proxy's address need not say it twice."""
+    root = os.environ.get("GRADIO_ROOT_PATH", "")
+    return [root] if "://" in root and not public else []
+
+
+@asynccontextmanager
+async def _checking_hosts(names: Names, app: Starlette) -> AsyncIterator[None]:
+    """Gradio puts its own middleware outside any that it is given, so this goes on at start-up."""
+    assert app.middleware_stack
+    app.middleware_stack = HostCheck(app.middleware_stack, names)
+    yield

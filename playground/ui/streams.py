@@ -20,10 +20,13 @@ LINES_TYPE = "application/x-ndjson"
 class LineResponse(StreamingResponse):
     """Closes its lines however the response ends, and so lets go of whatever they read from."""
 
-    def __init__(self, request: Request, queues: WorkQueues, queue: str, lines: Lines) -> None:
+    def __init__(
+        self, request: Request, queues: WorkQueues, queue: str, lines: Lines, media_type: str
+    ) -> None:
+        """`lines` may also give a line in pieces, and an empty piece while it has nothing new."""
         super().__init__(
             _while_heard(request, queues, queue, lines),
-            media_type=LINES_TYPE,
+            media_type=media_type,
             headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"},
         )
         self._lines = lines
@@ -34,10 +37,11 @@ class LineResponse(StreamingResponse):
 
 
 async def _while_heard(
-    request: Request, queues: WorkQueues, queue: str, lines: Iterator[str]
-) -> AsyncIterator[str]:
+    request: Request, queues: WorkQueues, queue: str, lines: Iterator[bytes]
+) -> AsyncIterator[bytes]:
     while not await request.is_disconnected():
-        line = await queues.run(queue, lambda: next(lines, ""))
-        if not line:
+        line = await queues.run(queue, lambda: next(lines, None))
+        if line is None:
             return
-        yield line
+        if line:
+            yield line

@@ -59,7 +59,10 @@ def running_process(folder, command=(sys.executable, "-u", APP), **variables):
 
 
 def fetch(address, fields=None):
-    body = None if fields is None else json.dumps(fields).encode()
+    return send(address, None if fields is None else json.dumps(fields).encode())
+
+
+def send(address, body):
     return _DIRECT.open(Request(address, body, {"Content-Type": "application/json"}), timeout=300)
 
 
@@ -77,6 +80,15 @@ def processes():
         for pid, parent, state, kilobytes in rows
         if state[0] != "Z"
     ]
+
+
+def descendants(pid):
+    """A large request's worker has workers of its own."""
+    everyone, found, parents = processes(), [], {pid}
+    while children := [each for each in everyone if each.parent in parents]:
+        found += children
+        parents = {each.pid for each in children}
+    return found
 
 
 def wait_until(holds, seconds=120):

@@ -5,7 +5,7 @@ from collections import deque
 from playwright.sync_api import expect
 
 from tests.browser.driver import Playground
-from tests.browser.server import processes, running_process, wait_until
+from tests.browser.server import descendants, running_process, wait_until
 from tests.playground.live.scripted_server import STALL, event, scripted_server
 
 
@@ -25,7 +25,7 @@ def test_closing_the_tab_ends_its_hunt(context, tmp_path):
         was_busy = deque(maxlen=20)
 
         def is_idle():
-            was_busy.append(any(p.parent == server.pid and p.state == "R" for p in processes()))
+            was_busy.append(any(p.state == "R" for p in descendants(server.pid)))
             return len(was_busy) == was_busy.maxlen and not any(was_busy)
 
         app = Playground(context.new_page(), url)

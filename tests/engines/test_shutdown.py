@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.browser.server import post, processes, running_process, wait_until
+from tests.browser.server import descendants, post, processes, running_process, wait_until
 from tests.engines.test_workers import THIRTY_CALLS
 
 SGLANG = {"format": "pythonic", "engine": "sglang", "chunking": "whole"}
@@ -21,13 +21,13 @@ def test_a_hung_worker_and_a_hunting_one_end_with_the_server(stop, tmp_path):
     ):
 
         def workers():
-            return {each.pid: each.state for each in processes() if each.parent == server.pid}
+            return {each.pid: each.state for each in descendants(server.pid)}
 
         post(url, "trace", {"source": "Hi.", **SGLANG}).close()
         thread.submit(post, url, "trace", {"source": THIRTY_CALLS, **SGLANG})
         with post(url, "hunt", {"source": "word " * 20_000}) as hunt:
             hunt.readline()
-            wait_until(lambda: list(workers().values()) == ["R", "R"])
+            wait_until(lambda: list(workers().values()).count("R") == 2)
             started = set(workers())
             server.send_signal(stop)
             try:

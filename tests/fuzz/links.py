@@ -26,8 +26,8 @@ with atheris.instrument_imports(include=["playground", "parsers"]):
     from playground.engines import registry
     from playground.inputs.examples import load_examples
     from playground.model import limits
-    from playground.service import operations
-    from playground.service.requests import Caller, RunRequest, read_json
+    from playground.model.errors import InputError
+    from playground.service.requests import Caller
     from playground.ui import answers
 
 from tests.fuzz import seeds
@@ -106,10 +106,11 @@ def check(data):
         assert request["source"] == fields.get("source", "")
     if request["engine"] in registry.KEYS:
         request["engine"] = "builtin"  # A real engine is another process, with tests of its own.
-    text = json.dumps(request)
-    answer = json.loads(
-        answers.answer(lambda: operations.TRACE(read_json(RunRequest, text), Caller.PUBLIC))
-    )
+    try:
+        work = answers.page_task("trace", Caller.PUBLIC, {}, json.dumps(request).encode())
+        answer = json.loads(b"".join(answers.with_refusal(work.lines)))
+    except InputError as error:
+        answer = {"error": str(error)}
     if "error" in answer:
         assert answer["error"]
     else:

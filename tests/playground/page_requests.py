@@ -5,13 +5,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import anyio
 
+from playground.service.request_workers import RequestWorkers
 from playground.service.requests import Caller
 from playground.ui.routes import operation_routes
+
+# They start with the first large request, and last as long as the tests.
+WORKERS = RequestWorkers()
 
 
 def post(name, body, *, public=False, content_type="application/json", query=""):
     """The status, and the JSON value on each line of the answer."""
-    routes = operation_routes(Caller.PUBLIC if public else Caller.LOCAL)
+    routes = operation_routes(Caller.PUBLIC if public else Caller.LOCAL, WORKERS)
     route = next(route for route in routes if route.path == f"/chunkscope/{name}")
     scope = {
         "type": "http",

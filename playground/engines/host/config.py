@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from playground.model.errors import InputError
 
@@ -33,6 +34,11 @@ def configure(
     _chosen.python = {engine: _interpreter(path) for engine, path in (python or {}).items()}
     _chosen.plugin = None if plugin is None else _plugin_file(plugin)
     _chosen.timeout = None if timeout is None else _seconds(timeout)
+
+
+def choices() -> dict[str, Any]:
+    """The arguments with which `configure` makes the same choices in another process."""
+    return dict(vars(_chosen))
 
 
 def python_for(engine: str) -> Path | None:

@@ -9,7 +9,7 @@ import subprocess
 import threading
 import time
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -23,6 +23,9 @@ START_SECONDS = 180.0
 
 # Leaves a worker about a tenth of a core that the server also wants.
 _NICENESS = 10
+
+# All that a pipe holds. Each read waits for the interpreter's lock, so fewer are quicker.
+_PIPE_BYTES = 65_536
 
 _ENVIRONMENT = {"HF_HUB_OFFLINE": "1", "TRANSFORMERS_VERBOSITY": "error", "OMP_NUM_THREADS": "1"}
 # Some parsers rely on `assert`, and without bytecode every start is a first start.
@@ -98,24 +101,32 @@ class Worker:
         return inventory
 
     def send(self, request: Mapping[str, object]) -> None:
+        self.write([json.dumps(request).encode() + b"\n"])
+
+    def write(self, pieces: Iterable[bytes]) -> None:
         assert self._process.stdin
         # If the worker has died, `receive` says how.
         with contextlib.suppress(OSError, ValueError):
-            self._process.stdin.write(json.dumps(request).encode() + b"\n")
+            self._process.stdin.writelines(pieces)
             self._process.stdin.flush()
 
     def receive(self, deadline: float) -> Mapping[str, Any]:
         """The next reply. Raises `TimeoutError` or `WorkerDiedError`."""
-        try:
-            line = self._replies.get(timeout=max(deadline - time.monotonic(), 0))
-        except Empty:
-            raise TimeoutError from None
-        if line is None:
-            raise WorkerDiedError(self._cause_of_death())
-        if time.monotonic() > deadline:
+        line = self.maybe_line(max(deadline - time.monotonic(), 0))
+        if line is None or time.monotonic() > deadline:
             raise TimeoutError
         reply: Mapping[str, Any] = json.loads(line)
         return reply
+
+    def maybe_line(self, seconds: float) -> bytes | None:
+        """The next line as it was written, if it comes in time. Raises `WorkerDiedError`."""
+        try:
+            line = self._replies.get(timeout=seconds)
+        except Empty:
+            return None
+        if line is None:
+            raise WorkerDiedError(self._cause_of_death())
+        return line
 
     def lower_priority(self) -> None:
         with contextlib.suppress(AttributeError, OSError):  # Not on Windows, nor once it has died.
@@ -161,6 +172,7 @@ def _spawn(launch: Launch) -> "subprocess.Popen[bytes]":
     try:
         return subprocess.Popen(
             [launch.python, *launch.arguments],
+            bufsize=_PIPE_BYTES,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -8,7 +8,7 @@ from playground.service import operations
 from playground.service.requests import Caller
 from playground.ui.routes import operation_routes
 from tests.playground.live.scripted_server import scripted_server
-from tests.playground.page_requests import ask, ask_for_lines
+from tests.playground.page_requests import WORKERS, ask, ask_for_lines
 
 
 def hunt(**fields):
@@ -46,8 +46,9 @@ def test_a_public_server_streams_from_no_url_that_a_visitor_gives():
 def test_a_hunt_that_would_never_end_does_when_the_browser_leaves(monkeypatch):
     reports = ({"run": number} for number in count())
     monkeypatch.setattr(operations.HUNT, "_handler", lambda *_, **__: reports)
-    route = next(r for r in operation_routes(Caller.LOCAL) if r.path.endswith("/hunt"))
+    route = next(r for r in operation_routes(Caller.LOCAL, WORKERS) if r.path.endswith("/hunt"))
     scope = {"type": "http", "method": "POST", "headers": [(b"content-type", b"application/json")]}
+    scope["query_string"] = b""
     inbox, heard = [{"type": "http.request", "body": b'{"source": ""}'}], []
 
     async def visit():
