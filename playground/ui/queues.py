@@ -35,5 +35,5 @@ def queue_for(operation: str, request: tuple[object, ...]) -> str:
 
 def waits(operation: str, request: tuple[object, ...]) -> bool:
     """Whether the request waits for other processes, as a hunt and verdicts always do."""
-    always = (operations.HUNT.name, operations.VERDICTS.name)
-    return operation in always or queue_for(operation, request) != operation
+    always = (operations.HUNT, operations.VERDICTS, operations.JUDGE)
+    return operations.OPERATIONS[operation] in always or queue_for(operation, request) != operation
