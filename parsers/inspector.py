@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from .machine import snapshot
-from .machine.output import Move
+from .machine.output import Log, Move
 from .stream import StreamParser, machine_of
 
 FATES = ("unaccounted", "content", "reasoning", "name", "argument", "marker", "framing", "dropped")
@@ -24,11 +24,16 @@ class StepState(NamedTuple):
 
 
 class Inspector:
-    """Attach it to a parser that has read nothing yet, and feed that parser text without ids."""
+    """Attach it to a parser that has read nothing yet, and feed that parser text without ids.
 
-    def __init__(self, parser: StreamParser) -> None:
+    Spans do not depend on the chunks, so a caller who has those of a whole parse can go without.
+    """
+
+    def __init__(self, parser: StreamParser, *, spans: bool = True) -> None:
         self._machine = machine_of(parser)
-        self._log = self._machine.start_log()
+        self._moves: list[Move] = []
+        self._machine.out.moves = self._moves
+        self._machine.out.log = Log() if spans else None
         self._fast_path: object = None
 
     def maybe_step_state(self) -> StepState | None:
@@ -38,8 +43,8 @@ class Inspector:
         if fast_path and fast_path is self._fast_path:
             return None
         self._fast_path = fast_path
-        moves = tuple(self._log.moves)
-        self._log.moves.clear()
+        moves = tuple(self._moves)
+        self._moves.clear()
         start, reason = (None if fast_path else snapshot.maybe_hold(machine)) or (None, None)
         suffix = snapshot.withheld_suffix(machine.context)
         fields = machine.state.name, snapshot.stack(machine), suffix, start, reason, moves
@@ -47,8 +52,10 @@ class Inspector:
 
     def spans(self) -> list[tuple[int, str]]:
         """What became of each character, as runs with their end."""
+        log = self._machine.out.log
+        assert log, "this inspector was made without spans"
         self._machine.mark_fast_path()
         fates = bytearray(self._machine.buffer.end)
-        for start, end, fate in self._log.marks:
+        for start, end, fate in log.marks:
             fates[start:end] = _CODES[fate] * (end - start)
         return [(run.end(), FATES[run[0][0]]) for run in _RUNS(fates)]

@@ -1,6 +1,6 @@
 """The assembled result of a parse."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from .events import Citation, Diagnostic
@@ -32,8 +32,8 @@ class Message:
         return {
             "reasoning": self.reasoning,
             "content": self.content,
-            "tool_calls": [asdict(call) for call in self.tool_calls],
-            "unfinished": [asdict(call) for call in self.unfinished],
+            "tool_calls": [dict(vars(call)) for call in self.tool_calls],
+            "unfinished": [dict(vars(call)) for call in self.unfinished],
             "citations": [_citation_to_dict(citation) for citation in self.citations],
             "diagnostics": [diagnostic._asdict() for diagnostic in self.diagnostics],
             "finish_reason": self.finish_reason,

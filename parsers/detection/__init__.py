@@ -7,6 +7,7 @@ from typing import Any
 from ..format import EngineParsers, Format
 from ..formats import all_formats
 from ..message import Message
+from ..readings import UNSHARED, Readings, Tools
 from ..stream import parse
 from ..tools import read_tools
 from .damage import call_tokens, maybe_residue, repair_look_alikes
@@ -15,8 +16,6 @@ from .markers import tags_of
 
 # Naming the formats that read a text alike takes a parse for each, which a long text goes without.
 _MAX_TEXT_FOR_SIBLINGS = 20_000
-
-Tools = list[dict[str, Any]] | None
 
 
 @dataclass(frozen=True)
@@ -43,14 +42,16 @@ def detect(text: str, *, tools: object = None) -> list[Detection]:
     return [_describe(fit) for fit in _ranked(sample, list(_fits(sample, offered)), offered)]
 
 
-def maybe_best(text: str, *, tools: object = None) -> Detection | None:
+def maybe_best(
+    text: str, *, tools: object = None, readings: Readings = UNSHARED
+) -> Detection | None:
     """The first of `detect`, without parsing in formats that have nothing left to explain."""
-    best = maybe_best_fit(text, read_tools(tools))
+    best = maybe_best_fit(text, read_tools(tools), readings)
     return _describe(best) if best else None
 
 
-def maybe_best_fit(text: str, tools: Tools) -> Fit | None:
-    sample, fits = Sample(text), []
+def maybe_best_fit(text: str, tools: Tools, readings: Readings = UNSHARED) -> Fit | None:
+    sample, fits = Sample(text, readings), []
     for fit in _fits(sample, tools):
         fits.append(fit)
         if leaves_nothing(fit):

@@ -12,6 +12,7 @@ from ..mentions import find_used
 from ..message import Message
 from ..prompt import is_quoted, maybe_prompt_sign
 from ..readers.strings import escape
+from ..readings import UNSHARED, Readings, Tools
 from ..spelling import spell
 from ..states import Sink
 from ..stream import parse
@@ -64,14 +65,15 @@ class Fit(NamedTuple):
 class Sample:
     """A text to fit formats to, with the markers that it uses."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, readings: Readings = UNSHARED) -> None:
         self.text = text
+        self.readings = readings
         tags = [*dict.fromkeys(f.marker for f in used_markers(text) if f.marker in owners())]
         self.call_tags = [tag for tag in tags if tag not in turn_tokens()]
         self.last_tags = [tag for tag in tags if text.rstrip().endswith(tag)]
 
 
-def maybe_fit(sample: Sample, format: Format, tools: object) -> Fit | None:
+def maybe_fit(sample: Sample, format: Format, tools: Tools) -> Fit | None:
     own = tags_of(format)
     markers = [tag for tag in sample.call_tags or sample.last_tags if tag in own]
     markers += [word for word in _telling_words(format) if word in sample.text]
@@ -80,7 +82,7 @@ def maybe_fit(sample: Sample, format: Format, tools: object) -> Fit | None:
     text = sample.text if format.thinking else _after_foreign_reasoning(sample.text, format)
     sign = maybe_prompt_sign(text, format)
     opened = sign is not None
-    message = parse(text, format, tools=tools, starts_in_reasoning=opened)
+    message = sample.readings.read(text, format, tools, opened).message
     calls = len(message.tool_calls) + len(message.unfinished)
     unexplained = _unexplained(text, message, format)
     telling = [marker for marker in markers if marker in own and not is_everyday(marker)]

@@ -8,6 +8,7 @@ here looks at what the client would get as content or reasoning.
 from typing import Any
 
 from ..format import Format
+from ..readings import UNSHARED, Readings
 from .call_fields import markers_in_values, odd_arguments, odd_names
 from .endings import cut_off_as_prose, maybe_nothing_sent
 from .finding import Diagnosis, Review
@@ -42,9 +43,10 @@ def diagnose(
     starts_in_reasoning: bool | None = None,
     finish_reason: str = "stop",
     detected: bool = False,
+    readings: Readings = UNSHARED,
 ) -> Review:
     """The findings come most telling first. `detected` says that the user named no format."""
-    parsed = Parsed(text, format, tools, starts_in_reasoning, finish_reason, detected)
+    parsed = Parsed(text, format, tools, starts_in_reasoning, finish_reason, detected, readings)
     found = [
         *damaged_markers(parsed),
         *calls_in_content(parsed),

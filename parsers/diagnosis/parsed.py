@@ -1,6 +1,7 @@
 """An output that has been parsed whole, with what became of each part of it."""
 
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..detection import maybe_best_fit
@@ -8,10 +9,9 @@ from ..detection.fit import Fit
 from ..detection.markers import used_markers
 from ..format import Format
 from ..formats.built_in import is_common
-from ..inspector import Inspector
 from ..readers.scalars import excerpt
+from ..readings import UNSHARED, Readings
 from ..schema import Parameters
-from ..stream import StreamParser
 
 _QUOTED = 60
 
@@ -30,31 +30,26 @@ class Parsed:
         starts_in_reasoning: bool | None,
         finish_reason: str,
         detected: bool,
+        readings: Readings = UNSHARED,
     ) -> None:
         self.text = text
         self.format = format
         self.tools = tools
         self.was_cut_off = finish_reason == "length"
         self.detected = detected
-        parser = StreamParser(
-            format, tools=tools, starts_in_reasoning=starts_in_reasoning, id_seed=0
-        )
-        inspector = Inspector(parser)
-        parser.feed(text)
-        # What the parser was still holding back when the text ended.
-        self.held = parser.snapshot().held
-        parser.finish(finish_reason)
-        self.message = parser.message
-        step = inspector.maybe_step_state()
-        self.states_entered = {state for _, _, state in (step.moves if step else ())}
+        self._readings = readings
+        reading = readings.read(text, format, tools, starts_in_reasoning, finish_reason)
+        self.message, self._spans, self.held, self.states_entered = reading
         self._regions: dict[str, list[Region]] = {}
-        start = 0
-        for end, fate in inspector.spans():
-            self._regions.setdefault(fate, []).append(Region(start, end))
-            start = end
 
     def regions(self, fate: str) -> list[Region]:
-        return self._regions.get(fate, [])
+        if fate not in self._regions:
+            self._regions[fate] = [
+                Region(start, end)
+                for (start, _), (end, own) in pairwise([(0, ""), *self._spans])
+                if own == fate
+            ]
+        return self._regions[fate]
 
     def quote(self, start: int, end: int) -> str:
         return excerpt(self.text[start : min(end, start + 4 * _QUOTED)].strip(), _QUOTED)
@@ -69,7 +64,7 @@ class Parsed:
         """Another format that reads calls cleanly, where this one finishes none."""
         if self.detected or self.message.tool_calls:
             return None
-        best = maybe_best_fit(self.text, self.tools)
+        best = maybe_best_fit(self.text, self.tools, self._readings)
         if not (best and best.message and best.clean) or best.format.name == self.format.name:
             return None
         # A model that slips into a rare format's syntax is likelier than that format.

@@ -15,6 +15,7 @@ from ..inspector import Inspector, StepState
 from ..loading import load, load_loosely
 from ..prompt import maybe_prompt_sign
 from ..readers.literal import maybe_python_literal
+from ..readings import UNSHARED, Reading, Readings
 from ..schema import TYPE_OF_VALUE, types_named
 from ..spelling import ARGUMENTS, ENVELOPE, VALUE, Slot, Spelling, Template, spell, text_of
 from ..tools import read_offer, read_tools
@@ -36,11 +37,14 @@ __all__ = [
     "ARGUMENTS",
     "ENVELOPE",
     "TYPE_OF_VALUE",
+    "UNSHARED",
     "VALUE",
     "Diagram",
     "EngineParsers",
     "Format",
     "Inspector",
+    "Reading",
+    "Readings",
     "Slot",
     "Spelling",
     "StepState",

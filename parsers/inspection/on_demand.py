@@ -7,17 +7,20 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..format import Format
+from ..readings import UNSHARED, Readings
 
 if TYPE_CHECKING:
     from ..detection import Detection
     from ..diagnosis import Review
 
 
-def maybe_best_detection(text: str, *, tools: object = None) -> "Detection | None":
+def maybe_best_detection(
+    text: str, *, tools: object = None, readings: Readings = UNSHARED
+) -> "Detection | None":
     """The first of `detect`, found without ranking the rest."""
     from ..detection import maybe_best
 
-    return maybe_best(text, tools=tools)
+    return maybe_best(text, tools=tools, readings=readings)
 
 
 def diagnose(text: str, format: Format, **options: Any) -> "Review":

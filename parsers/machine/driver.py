@@ -28,7 +28,7 @@ from .context import Context
 from .fast_path import FastPath
 from .lexer import lexeme_of
 from .literal_field import LiteralField
-from .output import Log, Move
+from .output import Move
 from .patterns import Matcher, Vocabulary
 
 _NEWLINES = re.compile(r"\n*").match
@@ -73,13 +73,9 @@ class Machine:
         self.fast_path = self._maybe_fast_path()
         return self.out.drain()
 
-    def start_log(self) -> Log:
-        log = self.out.log = Log()
-        return log
-
     def mark_fast_path(self) -> None:
         """Log the fate of all the text since the machine last ran."""
-        if fast_path := self.fast_path:
+        if self.out.log and (fast_path := self.fast_path):
             buffer = self.buffer
             self.out.mark(buffer.base + len(buffer.text), buffer.end, fast_path.fate)
 
@@ -245,8 +241,8 @@ class Machine:
             self._enter(edge.to, edge.move)
 
     def _enter(self, state: CompiledState, move: Move | None = None) -> None:
-        if move and self.out.log:
-            self.out.log.moves.append(move)
+        if move and self.out.moves is not None:
+            self.out.moves.append(move)
         if not state.ready:
             state.compile()
         self.state = state

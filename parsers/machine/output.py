@@ -13,10 +13,9 @@ _CAPTURE_FATES = {"name": "name", "id": "name", "key": "argument"}
 
 @dataclass
 class Log:
-    """Ranges with their fate, where a later one overrides an earlier, and the moves made."""
+    """Ranges with their fate, where a later one overrides an earlier."""
 
     marks: list[tuple[int, int, str]] = field(default_factory=list)
-    moves: list[Move] = field(default_factory=list)
 
     def mark_terminal(self, lexeme: Lexeme, ends_turn: bool) -> None:
         marks, text, start, end = self.marks, lexeme.text, lexeme.start, lexeme.end
@@ -35,6 +34,7 @@ class Output:
         self.events: list[Event] = []
         self.diagnostics: list[Diagnostic] = []
         self.log: Log | None = None
+        self.moves: list[Move] | None = None
 
     def report(self, diagnostic: Diagnostic) -> None:
         self.events.append(diagnostic)

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from ..buffer import BLANKS, Buffer
 from ..events import Diagnostic
 from .dialects import PYTHON, Dialect, MalformedError
-from .scalars import excerpt, scalar_to_json
+from .scalars import JSON_NUMBER, excerpt, scalar_to_json
 from .strings import StringReader, escape, string_reader, unquote
 
 # Clients decode arguments with recursive parsers, and Python's gives up at about 1,000 levels.
@@ -25,6 +25,11 @@ MAX_DEPTH = 256
 
 CLOSERS = {"[": "]", "{": "}", "(": ")"}
 _SCALAR = re.compile(r"[\w.+-]+").match
+# Values that are seen to their end, and that JSON spells the same way, are taken in one match.
+# Python may join a string to the next, so there that is never known.
+_NUMBER = rf"{JSON_NUMBER.pattern}(?=[ ,\]}}])"
+_WHOLE_NUMBER = re.compile(_NUMBER).match
+_WHOLE_NUMBER_OR_STRING = re.compile(rf'"[^"\\\x00-\x1f]*+"|{_NUMBER}').match
 _BARE_KEY = re.compile(r"[^:,<(){}\[\]\n]+").match
 _STRING_PREFIXES = ("r", "R", "u", "U")
 
@@ -67,6 +72,7 @@ class LiteralReader:
         self._waiting = [lead] if lead else []
         self._buffer = buffer
         self._dialect = dialect
+        self._whole_token = _WHOLE_NUMBER if dialect.python else _WHOLE_NUMBER_OR_STRING
         self._members = members
         self._step: Callable[[LiteralReader, str], bool] = LiteralReader._value
         self._frames: list[_Frame] = []
@@ -149,11 +155,14 @@ class LiteralReader:
     # Values.
 
     def _value(self, char: str) -> bool:
-        dialect = self._dialect
+        buffer, dialect = self._buffer, self._dialect
+        if whole := self._whole_token(buffer.text, buffer.pos):
+            buffer.pos = whole.end()
+            return self._end_value(whole[0])
         if char in dialect.quotes:
             return self._begin_string(char, '"')
         self._wait()
-        quoted = self._buffer.is_at(dialect.token) if dialect.token else False
+        quoted = buffer.is_at(dialect.token) if dialect.token else False
         if quoted is not False:
             return quoted is not None and self._begin_string(dialect.token, '"')
         if char in "[{" or (char == "(" and (dialect.python or self._at_arguments)):

@@ -4,7 +4,7 @@ import re
 
 from .dialects import Dialect, MalformedError
 
-_JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")
+JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")
 _DIGITS = r"[0-9](?:_?[0-9])*"
 _DECIMAL = re.compile(rf"({_DIGITS})?(\.({_DIGITS})?)?([eE][+-]?{_DIGITS})?")
 _OTHER_BASE = re.compile(r"0[xXoObB][0-9a-fA-F_]+")
@@ -13,7 +13,7 @@ _OTHER_BASE = re.compile(r"0[xXoObB][0-9a-fA-F_]+")
 def scalar_to_json(text: str, dialect: Dialect) -> str:
     if text in dialect.words:
         return dialect.words[text]
-    if _JSON_NUMBER.fullmatch(text):
+    if JSON_NUMBER.fullmatch(text):
         return text
     if dialect.python:
         digits = text[1:] if text[0] in "+-" else text

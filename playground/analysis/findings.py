@@ -66,7 +66,9 @@ def _check_deltas(trace: Trace, recording: Recording) -> _Checked:
 def _check_run(trace: Trace, recording: Recording, engine: Engine) -> _Checked:
     if fault := maybe_request_fault(trace, recording):
         return _Checked(_findings(trace, [fault, *_failure(trace)]))
-    as_run = Recording.behind(trace, recording.format)._replace(detected=recording.detected)
+    as_run = Recording.behind(trace, recording.format)._replace(
+        detected=recording.detected, readings=recording.readings
+    )
     if not has_reference(as_run, engine):
         return _check_foreign_parser(trace, recording, engine, our_result(as_run, engine))
     of_the_output = _diagnose(trace, recording)

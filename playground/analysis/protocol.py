@@ -33,7 +33,10 @@ def _identity_faults(
     sent: dict[tuple[int, str], int] = {}
     expected = 0
     for number, step in enumerate(trace["steps"]):
-        for call in step.get("delta", {}).get("tool_calls", ()):
+        delta = step.get("delta")
+        if not (delta and "tool_calls" in delta):
+            continue
+        for call in delta["tool_calls"]:
             index, first = call["index"], call["index"] not in last_steps
             if first and index != expected:
                 sentence = f"A new call has index {index}, where {expected} was due."

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import parsers
 from parsers.inspection import (
+    UNSHARED,
     Format,
+    Readings,
     all_formats,
     get_format,
     maybe_best_detection,
@@ -33,10 +35,14 @@ def named_format(asked: str) -> Format:
 
 
 def select_format(
-    text: str, asked: str, starts_in_reasoning: bool | None, tools: object
+    text: str,
+    asked: str,
+    starts_in_reasoning: bool | None,
+    tools: object,
+    readings: Readings = UNSHARED,
 ) -> Selection:
     if asked == AUTO:
-        return _detected(text, starts_in_reasoning, tools)
+        return _detected(text, starts_in_reasoning, tools, readings)
     format = named_format(asked)
     definition = format.definition or {}
     unsaid = starts_in_reasoning is None and definition.get("starts_in_reasoning") is None
@@ -45,8 +51,10 @@ def select_format(
     return Selection(format, starts_in_reasoning)
 
 
-def _detected(text: str, starts_in_reasoning: bool | None, tools: object) -> Selection:
-    best = maybe_best_detection(text, tools=tools)
+def _detected(
+    text: str, starts_in_reasoning: bool | None, tools: object, readings: Readings
+) -> Selection:
+    best = maybe_best_detection(text, tools=tools, readings=readings)
     if best is None:
         usual = all_formats()[0]
         note = f"No format was recognised, so auto chose {usual.name}, the most common one."

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
-from parsers.inspection import is_the_models_fence, read_offer
+from parsers.inspection import Readings, is_the_models_fence, read_offer
 from playground.inputs.chunking import cut, default_chunking, read_chunking
 from playground.inputs.format_selection import named_format, select_format
 from playground.inputs.forms.markdown import maybe_unwrap
@@ -81,7 +81,10 @@ def tools_of(settings: Settings) -> list[Tool] | None:
 def recording_of(paste: Paste, settings: Settings) -> Recording:
     tools, on_tools = offer_of(settings.tools)
     request, skips = read_request_fields(settings.tools, tools), settings.skip_special_tokens
-    selection = select_format(paste.text, settings.format, settings.starts_in_reasoning, tools)
+    readings = Readings(paste.text, cast(list[dict[str, Any]] | None, tools))
+    selection = select_format(
+        paste.text, settings.format, settings.starts_in_reasoning, tools, readings
+    )
     chunking = read_chunking(settings.chunking) if settings.chunking else default_chunking(paste)
     cuts = cut(paste, chunking, markers=selection.format.tokens, tokenizer=settings.tokenizer)
     cuts = cuts[: settings.cut_after]
@@ -104,6 +107,7 @@ def recording_of(paste: Paste, settings: Settings) -> Recording:
         tool_choice=request.tool_choice,
         parallel_tool_calls=request.parallel_tool_calls,
         skip_special_tokens=request.skip_special_tokens if skips is None else skips,
+        readings=readings,
     )
 
 

@@ -113,8 +113,7 @@ class Follower:
     def _parsed(self) -> Trace:
         recorder = self._recorder = self._current_recorder()
         chunks = self._chunks[self._steps_sent :]
-        for chunk in chunks:
-            recorder.feed(chunk)
+        recorder.feed(chunks)
         trace = self._survey_or_outline(recorder)
         return {**trace, "text": "".join(chunks), "steps": recorder.steps[self._steps_sent :]}
 
@@ -135,7 +134,8 @@ class Follower:
         if current and (current.has_call or not undecided or started < self._detect_at):
             return current
         fresh = Builtin().recorder(
-            recording_of(from_chunks(self._chunks, "")._replace(notes=()), self._settings)
+            recording_of(from_chunks(self._chunks, "")._replace(notes=()), self._settings),
+            live=True,
         )
         self._detect_at = started + (time.monotonic() - started) / _DETECTION_SHARE
         if current and current.reads_as(fresh):

@@ -1,7 +1,7 @@
 """What every engine provides. docs/adding-an-engine.md shows how to write one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
@@ -20,6 +20,8 @@ class Capabilities(NamedTuple):
     reference: bool = False
     # It runs inside Chunkscope's process, so it needs no start-up and cannot be stopped mid-run.
     in_process: bool = False
+    # It gives a long run's first steps before the rest are made.
+    in_parts: bool = False
     # Its steps show the attributes that changed and the lines that it logged.
     internals: bool = False
     # It has tool and reasoning parsers that are chosen by name.
@@ -91,6 +93,11 @@ class Engine(ABC):
 
         With `inspect=False` only the deltas are wanted, which may be several times quicker.
         """
+
+    def record_in_parts(self, recording: Recording) -> Generator[Trace, None, Trace]:
+        """Like `record`. One that is `in_parts` also yields a trace each time its steps grow."""
+        yield from ()
+        return self.record(recording)
 
     def parse(self, recording: Recording) -> tuple[ParseResult, list[str]]:
         """The non-streaming parse, and notes on how it was made."""

@@ -2,10 +2,10 @@
 
 from functools import partial
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from parsers import Message, parse
-from parsers.inspection import Format, diagnose
+from parsers.inspection import UNSHARED, Format, Reading, Readings, diagnose
 from playground.model.messages import Tool
 from playground.model.tool_choice import ToolChoice, obeying
 from playground.model.trace import Trace, chunks_of
@@ -39,6 +39,8 @@ class Recording(NamedTuple):
     skip_special_tokens: bool | None = None
     # What the server did about the first two, which is known only once an engine has run.
     call_rules: tuple[str, ...] = ()
+    # Where the parses of the whole text are kept, so that a run makes each only once.
+    readings: Readings = UNSHARED
 
     @classmethod
     def behind(cls, trace: Trace, format: Format) -> "Recording":
@@ -86,10 +88,20 @@ class Recording(NamedTuple):
             starts_in_reasoning=self.prompt_opens_reasoning and bool(self.format.thinking),
             finish_reason=self.finish_reason,
             detected=self.detected,
+            readings=self.readings,
+        )
+
+    def reading(self) -> Reading:
+        """Our own parse of the whole text, with no regard to the request's rules."""
+        tools = cast(list[dict[str, Any]] | None, self.tools)
+        return self.readings.read(
+            self.text, self.format, tools, self.starts_in_reasoning, self.finish_reason
         )
 
     def reference_parse(self) -> Message:
         """What our own parser reads in the text, which other engines are held against."""
+        if not self.call_rules:
+            return self.reading().message
         read = partial(
             parse,
             self.text,

@@ -1,9 +1,8 @@
 """Our own parser as an engine."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,11 +17,14 @@ from playground.model.trace import Trace
 if TYPE_CHECKING:
     from playground.engines.builtin.recorder import Recorder
 
+# About a tenth of a second's work at most.
+_STEPS_A_PART = 4000
+
 
 class Builtin(Engine):
     name = "builtin"
     title = "built-in"
-    capabilities = Capabilities(reference=True, in_process=True)
+    capabilities = Capabilities(reference=True, in_process=True, in_parts=True)
 
     def inventory(self) -> Inventory:
         return {"version": parsers.__version__, "tool_parsers": [], "reasoning_parsers": []}
@@ -41,19 +43,27 @@ class Builtin(Engine):
 
     def _record(self, recording: Recording) -> Trace:
         recorder = self.recorder(recording)
-        feed, text = recorder.feed, recording.text
         with _no_collections():
-            for start, end in pairwise((0, *recording.cuts)):
-                feed(text[start:end])
-            recorder.finish()
-            return {**recorder.trace(), "result": result_of(recording.reference_parse())}
+            recorder.feed(recording.chunks())
+        return _finished(recorder, recording)
 
-    def recorder(self, recording: Recording) -> "Recorder":
-        """For a stream whose chunks are yet to come."""
+    def record_in_parts(self, recording: Recording) -> Generator[Trace, None, Trace]:
+        if skipping.maybe_stripping(recording):
+            return self.record(recording)
+        recorder, chunks = self.recorder(recording), recording.chunks()
+        so_far: Trace | None = None
+        for first in range(0, len(chunks), _STEPS_A_PART):
+            with _no_collections():
+                recorder.feed(chunks[first : first + _STEPS_A_PART])
+            so_far = so_far or recorder.trace()  # Its steps are the recorder's own list.
+            yield so_far
+        return _finished(recorder, recording)
+
+    def recorder(self, recording: Recording, *, live: bool = False) -> "Recorder":
         from playground.engines.builtin.recorder import Recorder  # `parse` does not wait for it.
 
         noted = recording._replace(notes=_notes(recording))
-        return Recorder({"name": self.name, "version": parsers.__version__}, noted)
+        return Recorder({"name": self.name, "version": parsers.__version__}, noted, live=live)
 
     def parse(self, recording: Recording) -> tuple[ParseResult, list[str]]:
         if stripping := skipping.maybe_stripping(recording):
@@ -78,6 +88,12 @@ class Builtin(Engine):
 
 
 ENGINE = Builtin
+
+
+def _finished(recorder: "Recorder", recording: Recording) -> Trace:
+    with _no_collections():
+        recorder.finish()
+        return {**recorder.trace(), "result": result_of(recording.reference_parse())}
 
 
 def _notes(recording: Recording) -> tuple[str, ...]:

@@ -1,5 +1,8 @@
 """Records a trace of our own parser, a chunk at a time."""
 
+from collections.abc import Sequence
+from typing import Any, cast
+
 from parsers import (
     Arguments,
     CallStart,
@@ -12,16 +15,32 @@ from parsers import (
 )
 from parsers.inspection import Inspector, StepState, diagram
 from playground.model.builder import TraceBuilder
+from playground.model.messages import Delta
 from playground.model.recording import Recording
 from playground.model.trace import EngineInfo, Finding, Source, Step, Trace
 
 _TEXT_PARTS: dict[type, str] = {Content: "content", Reasoning: "reasoning"}
 
 
-class Recorder:
-    """Takes a recording's options, then its chunks one at a time, so it can follow a stream."""
+class _Deltas(dict[tuple[type, tuple[Any, ...]], Delta]):
+    """The delta for one event, by its type and its fields before the offsets.
 
-    def __init__(self, engine: EngineInfo, recording: Recording) -> None:
+    Steps that send the same text share one delta, which would otherwise be most of their memory.
+    """
+
+    def __missing__(self, key: tuple[type, tuple[Any, ...]]) -> Delta:
+        kind, fields = key
+        delta = self[key] = cast(Delta, openai_delta((kind(*fields, 0, 0),)))
+        return delta
+
+
+class Recorder:
+    """Takes a recording's options, then its chunks a few at a time.
+
+    A `live` one follows a stream, of which the recording has only the start.
+    """
+
+    def __init__(self, engine: EngineInfo, recording: Recording, *, live: bool = False) -> None:
         format, opened = recording.format, recording.prompt_opens_reasoning
         if opened and not format.thinking:
             note = f"{format.name} has no thinking block for the prompt to have opened."
@@ -33,7 +52,10 @@ class Recorder:
         self._parser = StreamParser(
             format, tools=recording.tools, starts_in_reasoning=opened, id_seed=0
         )
-        self._inspector = Inspector(self._parser)
+        self._inspector = Inspector(self._parser, spans=live)
+        self._is_live = live
+        self._deltas = _Deltas()
+        self._stacks: dict[tuple[str, ...], list[str]] = {}
         self._chunks: list[str] = []
         self._end = 0
         self.steps = self._builder.steps
@@ -44,14 +66,19 @@ class Recorder:
         same_start = ours.starts_in_reasoning == theirs.starts_in_reasoning
         return same_start and ours.format.name == theirs.format.name
 
-    def feed(self, chunk: str) -> None:
-        self._chunks.append(chunk)
-        events, start = self._parser.feed(chunk), self._end
-        self._end = end = start + len(chunk)
-        if state := self._inspector.maybe_step_state():
-            self._add_step(start, end, events, state)
-        else:
-            self.steps.append({"end": end, "delta": openai_delta(events)})  # type: ignore[typeddict-item]
+    def feed(self, chunks: Sequence[str]) -> None:
+        self._chunks += chunks
+        feed, maybe_state = self._parser.feed, self._inspector.maybe_step_state
+        steps, deltas, end = self.steps, self._deltas, self._end
+        for chunk in chunks:
+            events, start = feed(chunk), end
+            end += len(chunk)
+            if state := maybe_state():
+                self._add_step(start, end, events, state)
+            else:
+                event = events[0]
+                steps.append({"end": end, "delta": deltas[type(event), event[:-2]]})
+        self._end = end
 
     def finish(self) -> None:
         events = self._parser.finish(self.recording.finish_reason)
@@ -62,9 +89,11 @@ class Recorder:
 
     def trace(self) -> Trace:
         """The run so far, without the non-streaming result."""
+        is_whole = not self._is_live
+        spans = self.recording.reading().spans if is_whole else self._inspector.spans()
         return self._builder.build(
-            text="".join(self._chunks),
-            spans=[list(span) for span in self._inspector.spans()],
+            text=self.recording.text if is_whole else "".join(self._chunks),
+            spans=list(map(list, spans)),
             diagram=self._diagram,
         )
 
@@ -72,6 +101,8 @@ class Recorder:
         builder = self._builder
         state, stack, suffix, held_from, reason, moves = now
         step = builder.add_step(end, state, stack, suffix, held_from, reason)
+        if "stack" in step:
+            step["stack"] = self._stacks.setdefault(tuple(stack), stack)
         # A sentence or a list of moves is spelled out once. After that, its step stands for it.
         if reason and "held_reason" in step:
             earlier = builder.maybe_earlier_step(reason)
@@ -79,7 +110,11 @@ class Recorder:
         if moves:
             earlier = builder.maybe_earlier_step(moves)
             step["moves"] = [list(move) for move in moves] if earlier is None else earlier
-        if events:
+        if len(events) == 1 and type(event := events[0]) is Arguments:
+            step["delta"] = self._deltas[Arguments, event[:-2]]
+            if event.start != start or event.end != end:
+                step["sources"] = [[event.index, event.start, event.end]]
+        elif events:
             self._add_events(step, start, events)
 
     def _add_events(self, step: Step, start: int, events: tuple[Event, ...]) -> None:
