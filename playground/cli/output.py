@@ -3,9 +3,11 @@
 import codecs
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 
 from playground.model.printable import escape_controls
+
+_ITEMS_A_PIECE = 2000
 
 
 def visible(text: str) -> str:
@@ -29,11 +31,26 @@ def print_json(value: object, *, compact: bool = False) -> None:
     print(json_text(value, compact=compact))
 
 
+def json_pieces(fields: Mapping[str, object]) -> Iterator[str]:
+    """Compact JSON, with each list a slice at a time: the encoder takes many times its output."""
+    for number, (key, value) in enumerate(fields.items()):
+        yield f"{',' if number else '{'}{json_text(key)}:"
+        if isinstance(value, list) and value:
+            for start in range(0, len(value), _ITEMS_A_PIECE):
+                items = json_text(value[start : start + _ITEMS_A_PIECE], compact=True)
+                yield f"{',' if start else '['}{items[1:-1]}"
+            yield "]"
+        else:
+            yield json_text(value, compact=True)
+    yield "}" if fields else "{}"
+
+
 def json_text(value: object, *, compact: bool = False) -> str:
     """JSON that reads back as `value`, whatever the console's encoding."""
     text = json.dumps(
         value,
         ensure_ascii=codecs.lookup(sys.stdout.encoding or "ascii").name != "utf-8",
+        check_circular=False,
         indent=None if compact else 2,
         separators=(",", ":") if compact else None,
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 from playground.analysis.verdict import cause_label, summary_of
 from playground.cli import status
 from playground.cli.options import add_shared_options, read_settings
-from playground.cli.output import json_text, print_notes, tell, visible
+from playground.cli.output import json_pieces, print_notes, tell, visible
 from playground.cli.step_table import StepTable, text_lines
 from playground.engines import registry
 from playground.inputs.files import read_file
@@ -56,9 +56,9 @@ def run(args: argparse.Namespace) -> int:
     if args.html:
         _write_html(trace, args.html)
     if args.json:
-        saved = json_text(trace, compact=True) + "\n"
-        limits.check_can_reopen(saved)
-        print(saved, end="")
+        saved = [*json_pieces(trace), "\n"]
+        limits.check_can_reopen(*saved)
+        sys.stdout.writelines(saved)
     elif not args.html:
         _print_run(trace, table)
     exit_status = status.of_failures(trace.get("failure"))

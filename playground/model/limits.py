@@ -49,12 +49,11 @@ def check_size(text: str, what: str, limit: int = MAX_TEXT_BYTES) -> None:
         raise too_large(what, limit)
 
 
-def check_can_reopen(saved_trace: str) -> None:
-    """Refuse to save a trace that would be refused when it is opened."""
-    try:
-        check_size(saved_trace, "This trace", MAX_TRACE_BYTES)
-    except InputError as error:
-        raise InputError(f"{error} Choose larger chunks or a shorter input.") from None
+def check_can_reopen(*pieces: str) -> None:
+    """Refuse to save a trace, given as its JSON, that would be refused when it is opened."""
+    if sum(len(piece.encode(errors="surrogatepass")) for piece in pieces) > MAX_TRACE_BYTES:
+        error = too_large("This trace", MAX_TRACE_BYTES)
+        raise InputError(f"{error} Choose larger chunks or a shorter input.")
 
 
 def check_steps(chunks: int) -> None:
