@@ -33,6 +33,12 @@ def trace(request: requests.RunRequest, _: Caller) -> replies.TraceReply:
     return {"trace": runs.trace_source(*request)}
 
 
+def trace_in_parts(request: requests.RunRequest, _: Caller) -> Stream[replies.TracePart]:
+    from playground.service import parts
+
+    yield from parts.trace_in_parts(*request)
+
+
 def detect(request: requests.RunRequest, _: Caller) -> replies.DetectReply:
     ranking, notes = runs.detect_source(*request)
     detections = [cast(replies.Detection, each.to_dict()) for each in ranking]

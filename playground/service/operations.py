@@ -57,6 +57,7 @@ class Operation(Generic[Request, Reply]):
 
 PARSE = Operation("parse", RunRequest, handlers.parse, on_page=False)
 TRACE = Operation("trace", RunRequest, handlers.trace)
+TRACE_IN_PARTS = Operation("trace_in_parts", RunRequest, handlers.trace_in_parts, streams=True)
 DETECT = Operation("detect", RunRequest, handlers.detect)
 COMPARE = Operation("compare", CompareRequest, handlers.compare)
 VERDICTS = Operation("verdicts", RunRequest, handlers.verdicts, streams=True)

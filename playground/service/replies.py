@@ -1,10 +1,11 @@
 """The operations' replies. They are sent as JSON as they stand, with a dataclass as its fields."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 from playground.model.engine import EngineStatus
 from playground.model.messages import ParseResult
-from playground.model.trace import Failure, Finding, Trace
+from playground.model.trace import Failure, Finding, Step, Trace
 
 if TYPE_CHECKING:
     from playground.analysis.compare import Conflict
@@ -18,6 +19,20 @@ class ParseReply(TypedDict):
 
 class TraceReply(TypedDict):
     trace: Trace
+
+
+class TracePart(TypedDict, total=False):
+    """Each has one of the first four keys, and the last part has `rest` or `trace`."""
+
+    # The run's first steps, with no findings yet. It replaces any parts before it.
+    start: Trace
+    steps: list[Step]
+    # The last steps, and every other key that the whole trace does not share with `start`.
+    rest: Mapping[str, object]
+    # The whole trace, which replaces any parts before it.
+    trace: Trace
+    # The share of the steps that have been sent.
+    progress: float
 
 
 class Detection(TypedDict):

@@ -20,17 +20,30 @@ from playground.model.trace import Trace
 from playground.service.paste_findings import add_what_the_paste_showed
 
 
-def trace_source(source: str, settings: Settings) -> Trace:
+def trace_source(source: str, settings: Settings, *, inspect: bool = True) -> Trace:
     """Cut `source` into chunks, record what the engine does with each, and say what went wrong."""
+    paste, filled = read_source(source, settings)
+    if ready := maybe_without_an_engine(paste, settings, filled):
+        return ready
+    recording = recording_of(paste, filled)
+    trace = registry.get(settings.engine).record(recording, inspect=inspect)
+    check_trace(trace, paste, recording, filled)
+    return trace
+
+
+def maybe_without_an_engine(paste: Paste, asked: Settings, filled: Settings) -> Trace | None:
+    """A saved trace as it was stored, or a server's deltas as a client reads them."""
+    if paste.trace and asked == Settings(tokenizer=asked.tokenizer):
+        return {**paste.trace, "notes": list(dict.fromkeys([*paste.notes, *paste.trace["notes"]]))}
+    if paste.deltas is not None and not _asks_for_a_parser(asked):
+        return _trace_as_a_client(paste, filled)
+    return None
+
+
+def check_trace(trace: Trace, paste: Paste, recording: Recording, settings: Settings) -> None:
+    """Add to what an engine recorded all that only the paste and the analysis can say."""
     from playground.analysis.findings import add_findings
 
-    paste, filled = read_source(source, settings)
-    if paste.trace and settings == Settings(tokenizer=settings.tokenizer):
-        return {**paste.trace, "notes": list(dict.fromkeys([*paste.notes, *paste.trace["notes"]]))}
-    if paste.deltas is not None and not _asks_for_a_parser(settings):
-        return _trace_as_a_client(paste, filled)
-    recording, engine = recording_of(paste, filled), registry.get(settings.engine)
-    trace = engine.record(recording)
     add_what_the_paste_showed(trace, paste, recording)
     for step, ids in zip(trace["steps"][:-1], token_ids_of(paste, recording), strict=False):
         if ids:
@@ -39,11 +52,10 @@ def trace_source(source: str, settings: Settings) -> Trace:
     if paste.deltas is not None:
         trace["notes"].append("Only their content is parsed again.")
         doubt = "A server had already parsed this output, so its calls are not checked here."
-    add_findings(trace, recording, engine, doubt)
+    add_findings(trace, recording, registry.get(settings.engine), doubt)
     if not trace["message"]["tool_calls"] and settings.cut_after is None:
         said = " ".join(finding["message"] for finding in trace["findings"])
-        trace["notes"] += [hint for hint in hints(recording, filled.format) if hint not in said]
-    return trace
+        trace["notes"] += [hint for hint in hints(recording, settings.format) if hint not in said]
 
 
 def _asks_for_a_parser(settings: Settings) -> bool:

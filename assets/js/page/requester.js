@@ -11,7 +11,10 @@ export class Requester {
   #timer = null;
   #busyQueues = new Set();
 
-  /** `send` is a function of `server`. `onAnswer` gets the answer, or `{error}`. */
+  /**
+   * `send` takes the fields, and a signal that aborts when a newer request is made. `onAnswer` gets
+   * the answer, or `{error}`.
+   */
   constructor(send, onAnswer) {
     this.#send = send;
     this.#onAnswer = onAnswer;
@@ -19,7 +22,8 @@ export class Requester {
 
   /** A request waits only for an earlier one in its `queue`, so a slow engine holds up no other. */
   request(fields, { typing = false, queue = null } = {}) {
-    this.#wanted = { fields, queue };
+    this.#wanted?.superseded.abort();
+    this.#wanted = { fields, queue, superseded: new AbortController() };
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#due(), typing ? TYPING_PAUSE_MS : 0);
   }
@@ -29,15 +33,15 @@ export class Requester {
     const asked = this.#wanted;
     if (this.#busyQueues.has(asked.queue)) return;
     this.#busyQueues.add(asked.queue);
-    const answer = await this.#ask(asked.fields);
+    const answer = await this.#ask(asked);
     this.#busyQueues.delete(asked.queue);
     if (asked === this.#wanted) this.#onAnswer(answer);
     else if (this.#timer === null && this.#wanted.queue === asked.queue) this.#due();
   }
 
-  async #ask(fields) {
+  async #ask({ fields, superseded }) {
     try {
-      return await this.#send(fields);
+      return await this.#send(fields, superseded.signal);
     } catch {
       return { error: NO_ANSWER, retry: true };
     }

@@ -15,8 +15,8 @@ export class Stream {
     this.stop();
     const { signal } = this.#controller = new AbortController();
     try {
-      for await (const line of lines(await post(this.#name, fields, signal))) {
-        if (!signal.aborted) onAnswer(JSON.parse(line));
+      for await (const answer of answersTo(this.#name, fields, signal)) {
+        if (!signal.aborted) onAnswer(answer);
       }
     } catch {
       if (!signal.aborted) onAnswer({ error: NO_ANSWER });
@@ -27,6 +27,10 @@ export class Stream {
   stop() {
     this.#controller?.abort();
   }
+}
+
+export async function* answersTo(name, fields, signal) {
+  for await (const line of lines(await post(name, fields, signal))) yield JSON.parse(line);
 }
 
 /** Only what has just arrived is searched, since one line may hold a whole trace. */

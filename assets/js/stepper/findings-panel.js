@@ -63,7 +63,7 @@ function item(cursor, { kind, message, step, start, end, cause }) {
 }
 
 function noFindings({ live, trace }) {
-  if (live) return h("p.muted", {}, "None so far. The full checks run when the stream ends.");
+  if (live) return h("p.muted", {}, "None so far. The full checks run at the end.");
   if (!isAllClear(trace)) return h("p.muted", {}, "None, but this run was not fully checked.");
   return h("p.all-clear", {}, icon("check"), "Nothing went wrong in this run.");
 }
