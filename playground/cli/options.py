@@ -12,6 +12,7 @@ from playground.inputs.files import read_file
 from playground.model.errors import InputError
 from playground.model.settings import AUTO, FINISH_REASONS, Settings
 from playground.service.requests import RunRequest
+from playground.service.run_files import with_run_opened
 
 
 def add_shared_options(
@@ -96,7 +97,7 @@ def _takes_an_interpreter(key: str) -> bool:
 def read_request(args: argparse.Namespace) -> RunRequest:
     """The text of FILE, and the settings that the options give."""
     settings = read_settings(args)
-    return RunRequest(read_file(args.file), settings)
+    return with_run_opened(RunRequest(read_file(args.file), settings))
 
 
 def read_settings(args: argparse.Namespace) -> Settings:

@@ -22,6 +22,7 @@ from playground.model.settings import Settings
 from playground.model.trace import CLIENT, Trace, is_client_trace
 from playground.service import operations
 from playground.service.requests import RunRequest
+from playground.service.run_files import with_run_opened
 
 # The longest of our states' names, which a stream may reach at any time.
 _STATE_WIDTH = 16
@@ -68,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _trace(source: str, settings: Settings) -> Trace:
-    return operations.TRACE(RunRequest(source, settings))["trace"]
+    return operations.TRACE(with_run_opened(RunRequest(source, settings)))["trace"]
 
 
 def _write_html(trace: Trace, path: str) -> None:

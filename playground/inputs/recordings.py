@@ -85,6 +85,10 @@ def recording_of(paste: Paste, settings: Settings) -> Recording:
     selection = select_format(
         paste.text, settings.format, settings.starts_in_reasoning, tools, readings
     )
+    if settings.format == AUTO and settings.cut_after is not None:
+        # The usual note counts the calls of the whole output, which this run may not finish.
+        note = f"auto chose {selection.format.name} for the whole output, before it was cut short."
+        selection = selection._replace(notes=(note,))
     chunking = read_chunking(settings.chunking) if settings.chunking else default_chunking(paste)
     cuts = cut(paste, chunking, markers=selection.format.tokens, tokenizer=settings.tokenizer)
     cuts = cuts[: settings.cut_after]

@@ -43,8 +43,8 @@ def test_from_a_paste_to_the_step_where_vllm_goes_wrong(app):
 
 
 def test_the_hunt_finds_the_cut_and_the_export_holds_it(app):
-    app.select("chunking", "whole")
     run_on(app, "vllm", NEGATIVE_FRACTION)
+    app.select("chunking", "whole")
     assert "Nothing went wrong" in app.text("findings")
     app.click("Hunt")
     app.click("Step through it")

@@ -4,12 +4,28 @@ function install(name, value) {
   Object.defineProperty(globalThis, name, { value, configurable: true });
 }
 
-/** Returns the object that holds what is stored. */
-export function useStorage(items = {}) {
-  install("localStorage", {
+/** A `Storage` over `items`, which refuses to grow past `room()` characters. */
+export function storageOf(items, room = () => Infinity) {
+  return {
+    get length() {
+      return Object.keys(items).length;
+    },
+    key: (index) => Object.keys(items)[index] ?? null,
     getItem: (key) => items[key] ?? null,
-    setItem: (key, value) => (items[key] = value),
-  });
+    removeItem: (key) => delete items[key],
+    setItem: (key, value) => {
+      const mayOverflow = room() < Infinity && value.length > (items[key]?.length ?? 0);
+      if (mayOverflow && JSON.stringify({ ...items, [key]: value }).length > room()) {
+        throw new DOMException("Full", "QuotaExceededError");
+      }
+      items[key] = value;
+    },
+  };
+}
+
+/** Returns the object that holds what is stored. */
+export function useStorage(items = {}, room = undefined) {
+  install("localStorage", storageOf(items, room));
   return items;
 }
 

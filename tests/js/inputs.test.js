@@ -1,12 +1,9 @@
 import assert from "node:assert/strict";
 import { BLANK_INPUTS, dropOutdated, Inputs, requestFor } from "../../assets/js/page/inputs.js";
-import { leaveExample, leaveRecording } from "../../assets/js/page/leave-example.js";
 import { applyEdit } from "../../assets/js/page/line-endings.js";
 
 const given = (fields) => ({ ...BLANK_INPUTS, ...fields });
 const TOOLS = '[{"function": {"name": "tide"}}]';
-const EXAMPLE = given({ source: "The example's own text.", format: "hermes", tools: TOOLS });
-const EXAMPLES = [{ format: "hermes", work: EXAMPLE }];
 
 Deno.test("a user's change is amended, a load is not, and watchers hear which it was", () => {
   const inputs = new Inputs((_, after) => ({ ...after, raw: true }));
@@ -41,26 +38,6 @@ Deno.test("a cut and a second parse go with the chunks and the text that they we
   assert.deepEqual(left({ tools: TOOLS }), [true, 2]);
   assert.deepEqual(left({ chunking: "whole" }), [true, null]);
   assert.deepEqual(left({ source: "b" }), [false, null]);
-});
-
-Deno.test("text pasted over an example keeps only the settings that still apply", () => {
-  const left = (source, before = EXAMPLE) => {
-    const { format, tools } = leaveExample(before, { ...before, source }, EXAMPLES);
-    return [format, tools];
-  };
-  assert.deepEqual(left(`${EXAMPLE.source} More.`), ["hermes", TOOLS]);
-  assert.deepEqual(left("[tide()]"), ["auto", TOOLS]);
-  assert.deepEqual(left("Mine."), ["auto", ""]);
-  assert.deepEqual(left("Mine.", { ...EXAMPLE, format: "mistral" }), ["mistral", ""]);
-});
-
-Deno.test("text pasted over a replay drops its tools, and over a model's stream keeps them", () => {
-  const left = (isReplay) => {
-    const before = { ...EXAMPLE, stream: { isReplay, settings: { tools: TOOLS } } };
-    const { tools, stream } = leaveRecording(before, { ...before, source: "Mine." });
-    return [tools, stream];
-  };
-  assert.deepEqual([left(true), left(false)], [["", null], [TOOLS, null]]);
 });
 
 Deno.test("an edit keeps the carriage returns that the text box hides", () => {

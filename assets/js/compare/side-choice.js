@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { compactPicker, option } from "../page/controls.js";
-import { AUTO, withEngine } from "../page/inputs.js";
+import { AUTO, runningAgain, withEngine } from "../page/inputs.js";
 
 const CHUNKINGS = [
   "whole",
@@ -45,12 +45,17 @@ export class SideChoice {
     for (const [key, select] of Object.entries(this.#selects)) select.value = choices[key] ?? "";
   }
 
-  /** The change to `inputs` that gives this side. Another engine or format resets the parsers. */
+  /**
+   * The change to `inputs` that gives this side. Another engine or format resets the parsers, and
+   * any choice runs a saved trace again.
+   */
   patch(inputs) {
     const chosen = Object.entries(this.#selects).map((
       [key, { value }],
     ) => [key, value || inputs[key]]);
-    const patch = Object.fromEntries(chosen);
+    const departs = Object.values(this.#selects).some(({ value }) => value);
+    const { saved } = departs ? runningAgain(inputs) : inputs;
+    const patch = { ...Object.fromEntries(chosen), saved };
     const sameParsers = patch.engine === inputs.engine && patch.format === inputs.format;
     return sameParsers ? patch : { ...patch, ...withEngine(patch.engine) };
   }

@@ -1,5 +1,6 @@
 /** A panel for one text of the inputs, which can be typed, pasted, picked as a file or dropped. */
 
+import { isRunFile } from "../history/run-file.js";
 import { h, panel } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { applyEdit, asShown } from "./line-endings.js";
@@ -7,6 +8,8 @@ import { isSavedTrace, megabytes } from "./sizes.js";
 
 /** A text box takes seconds to lay out a few megabytes, and nobody edits so long a trace by hand. */
 const MAX_SHOWN_TRACE = 200_000;
+/** A selection of this share of the text is meant as all of it: a drag easily misses an end. */
+const WHOLE_SHARE = 0.9;
 
 /**
  * `key` names the text in the inputs, and `extra` joins the bar. `onFile` gets each file, and
@@ -14,6 +17,7 @@ const MAX_SHOWN_TRACE = 200_000;
  */
 export function editor(inputs, { key, testId, title, placeholder, extra, onFile, admits }) {
   let shown = "";
+  let replacing = false;
   const area = h("textarea", {
     "data-testid": testId,
     "aria-label": title,
@@ -24,16 +28,24 @@ export function editor(inputs, { key, testId, title, placeholder, extra, onFile,
   });
   area.addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");
-    if (!admits(text)) event.preventDefault();
+    if (isRunFile(text)) {
+      event.preventDefault();
+      onFile(new File([text], "What you pasted"));
+    } else if (!admits(text)) event.preventDefault();
     else if (isKeptOut(text)) {
       event.preventDefault();
-      inputs.choose({ [key]: text });
+      inputs.replace({ [key]: text });
     }
+  });
+  area.addEventListener("beforeinput", () => {
+    const selected = area.selectionEnd - area.selectionStart;
+    replacing = isKeptOut(shown) || selected > WHOLE_SHARE * area.textLength;
   });
   area.addEventListener("input", ({ inputType }) => {
     shown = isKeptOut(shown) ? area.value : applyEdit(inputs.value[key], area.value);
+    if (replacing) inputs.replace({ [key]: shown });
     // No further keystroke is expected after a paste, so there is no pause to wait for.
-    if (inputType === "insertFromPaste") inputs.choose({ [key]: shown });
+    else if (inputType === "insertFromPaste") inputs.choose({ [key]: shown });
     else inputs.type({ [key]: shown });
   });
   inputs.watch(({ [key]: text }) => {

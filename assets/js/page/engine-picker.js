@@ -8,7 +8,13 @@ export function enginePicker(inputs, engines) {
   const options = engines.keys.map((key) => option(key, engines.label(key)));
   const onchange = () => inputs.choose(withEngine(select.value));
   const select = h("select", { "data-testid": "engine-picker", onchange }, options);
-  inputs.watch(({ engine }) => (select.value = engine));
+  const unknown = option(""); // A link or a saved trace may name any engine.
+  inputs.watch(({ engine }) => {
+    unknown.value = unknown.textContent = engine;
+    if (engines.keys.includes(engine)) unknown.remove();
+    else select.append(unknown);
+    select.value = engine;
+  });
   engines.watch(() => options.forEach((each) => (each.textContent = engines.label(each.value))));
   return picker("Engine", select);
 }

@@ -33,6 +33,15 @@ export class Engines {
     return this.#described[key]?.title ?? key;
   }
 
+  /** A trace has its engine's name. One that this server does not know stands for itself. */
+  keyOf(name) {
+    return this.keys.find((key) => this.#described[key].name === name) ?? name;
+  }
+
+  namesParsers(key) {
+    return Boolean(this.#capabilities(key).named_parsers);
+  }
+
   /** A saved trace opens as it was stored, so it need not come from the engine that was asked. */
   made(key, trace) {
     return this.#described[key]?.name === trace.engine.name;

@@ -21,7 +21,7 @@ export function formatDialog(inputs, cursor, { formats, detect, onExample }) {
     const usual = formats.find(({ name }) => name === format).starts_in_reasoning;
     choose({ format, starts_in_reasoning: opened === usual ? null : opened });
   });
-  const starter = ownFormatStarter(inputs, formats, choose);
+  const starter = ownFormatStarter(inputs, formats, closing((patch) => inputs.replace(patch)));
   const element = dialog(
     "formats",
     "Formats",

@@ -5,7 +5,7 @@ import { icon, iconButton } from "../lib/icons.js";
 import { shortcutList } from "../stepper/keys.js";
 import { themeButton } from "./theme.js";
 
-export function header(pickers) {
+export function header(pickers, historyButton) {
   const name = h(
     "div",
     {},
@@ -17,7 +17,7 @@ export function header(pickers) {
     {},
     h("div.brand", {}, icon("logo"), name),
     h("div.pickers", {}, pickers),
-    h("div.utilities", {}, help(), themeButton()),
+    h("div.utilities", {}, historyButton, help(), themeButton()),
   );
 }
 

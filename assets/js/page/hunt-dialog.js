@@ -4,7 +4,7 @@ import { dialog } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
 import { huntReport } from "./hunt-report.js";
 import { Stream } from "./stream.js";
-import { requestFor } from "./inputs.js";
+import { requestFor, runningAgain } from "./inputs.js";
 
 /** `onOpen` gets the change to the inputs that reproduces what was found. */
 export function huntDialog(inputs, { engines, maxSeconds, onOpen }) {
@@ -46,7 +46,7 @@ export function huntDialog(inputs, { engines, maxSeconds, onOpen }) {
     fill(problem);
     fill(result);
     const budget = seconds.valueAsNumber || maxSeconds;
-    const whole = requestFor({ ...inputs.value, cut_after: null });
+    const whole = requestFor({ ...inputs.value, ...runningAgain(inputs.value), cut_after: null });
     const fields = { ...whole, budget, inside_markers: insideMarkers.checked };
     stream.start(fields, receive, () => end(latest?.done ? "Finished" : "Stopped"));
   }

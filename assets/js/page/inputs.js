@@ -23,18 +23,51 @@ export const BLANK_INPUTS = Object.freeze({
   cut_after: null,
   capture: null,
   skip_special_tokens: null,
-  stream: null, // `{notes, isReplay, settings}` if the source was recorded from a live stream.
+  stream: null, // `{notes, isReplay, fault}` if the source was recorded from a live stream.
+  saved: null, // If the source is a saved trace: shown as "stored", or run "again".
+  brought: [], // The lasting settings that came with the text, and that the user has not changed.
 });
 
+export const TEXTS = ["source", "tools", "definition"];
+
+/** The fields of the server's `Settings`. */
+export const SETTINGS = Object.keys(BLANK_INPUTS).filter((key) =>
+  !["source", "definition", "stream", "saved", "brought"].includes(key)
+);
+
 /** The inputs as the server takes them: `source` and the fields of `Settings`. */
-export function requestFor({ definition, stream: _, ...inputs }) {
-  // A blank is sent as `null`, since a saved trace opens as stored only under the exact defaults.
+export function requestFor(value) {
+  const inputs = withSavedSettings(value);
   return {
-    ...inputs,
-    format: inputs.format === OWN ? definition : inputs.format,
+    source: inputs.source,
+    ...Object.fromEntries(SETTINGS.map((key) => [key, inputs[key]])),
+    format: inputs.format === OWN ? inputs.definition : inputs.format,
     tools: inputs.tools.trim() ? inputs.tools : null,
     tokenizer: (cutsByTokens(inputs) || holdsTokenIds(inputs)) && inputs.tokenizer || null,
   };
+}
+
+/** The server opens a saved trace as stored under the exact defaults, and under nothing else. */
+export function withSavedSettings(inputs) {
+  const { source, definition, saved, chunking, raw } = inputs;
+  if (saved === "stored") return { ...BLANK_INPUTS, source, definition };
+  return saved && !raw ? { ...inputs, chunking: chunking ?? "recorded" } : inputs;
+}
+
+/** The change that runs a saved trace again. It does nothing to other inputs. */
+export function runningAgain({ saved }) {
+  return { saved: saved && "again" };
+}
+
+/** All of the inputs, with blanks for those that `values` lacks, and without its other keys. */
+export function completed(values) {
+  const entries = Object.entries(BLANK_INPUTS).map(([key, blank]) => [key, values[key] ?? blank]);
+  return Object.fromEntries(entries);
+}
+
+/** The texts and settings in which two values of the inputs differ. */
+export function differences(a, b) {
+  return ["source", "definition", "saved", ...SETTINGS].filter((key) => a[key] !== b[key]);
 }
 
 /** `after`, less the choices that were about a text, or chunks, that it no longer has. */
@@ -54,13 +87,16 @@ export function withEngine(engine) {
   return { engine, tool_parser: null, reasoning_parser: null };
 }
 
-/** Watchers get the new value and its cause: `"typing"`, `"choice"` or `"load"`. */
+/**
+ * Watchers get the new value and its cause: `"typing"`, `"choice"`, `"replace"`, `"update"` or
+ * `"load"`. The history is one of them, so no change can pass it by.
+ */
 export class Inputs {
   value = BLANK_INPUTS;
   #watchers = [];
   #amend;
 
-  /** `amend(before, after)` has the last word on each change that the user makes. */
+  /** `amend(before, after, cause)` has the last word on each change that the user makes. */
   constructor(amend) {
     this.#amend = amend;
   }
@@ -71,21 +107,34 @@ export class Inputs {
 
   /** A change that may be followed at once by another. */
   type(patch) {
-    this.#set(this.#amend(this.value, { ...this.value, ...patch }), "typing");
+    this.#change(patch, "typing");
   }
 
   choose(patch) {
-    this.#set(this.#amend(this.value, { ...this.value, ...patch }), "choice");
+    this.#change(patch, "choice");
   }
 
-  /** Replace everything, ignoring keys that are not inputs. */
-  load(values) {
-    const entries = Object.entries(BLANK_INPUTS).map(([key, blank]) => [key, values[key] ?? blank]);
-    this.#set(Object.fromEntries(entries), "load");
+  /** A change that takes the place of what was there, which stays in the history. */
+  replace(patch) {
+    this.#change(patch, "replace");
   }
 
-  #set(value, cause) {
+  /** What the page has learned of the run, which is no change of the user's. */
+  update(patch) {
+    this.#set({ ...this.value, ...patch }, "update");
+  }
+
+  /** Replace everything. Watchers also get `origin`, which says where the values come from. */
+  load(values, origin = {}) {
+    this.#set(completed(values), "load", origin);
+  }
+
+  #change(patch, cause) {
+    this.#set(this.#amend(this.value, { ...this.value, ...patch }, cause), cause);
+  }
+
+  #set(value, cause, origin) {
     this.value = value;
-    for (const watcher of this.#watchers) watcher(value, cause);
+    for (const watcher of this.#watchers) watcher(value, cause, origin);
   }
 }

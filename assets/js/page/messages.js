@@ -8,18 +8,29 @@ const WHERE = {
   public: "Sent to this server to be parsed, and not kept there.",
 };
 
+const UNSAVED = {
+  full: "This browser's storage is full, so your latest work is lost if you close or reload " +
+    "the page. Download it, or delete some runs.",
+  forbidden: "This browser does not let the page store anything, so your work is lost if you " +
+    "close or reload the page. You can download it.",
+};
+
 export class Messages {
   error = h("div.problem", { role: "alert", "data-testid": "error" });
   notes = h("div.notes", { "data-testid": "notes" });
+  storage = h("div.problem", { role: "alert", "data-testid": "storage-problem" });
   privacy = h("p.privacy", { "data-testid": "privacy" });
   #where;
   #onRanking;
+  #onHistory;
+  #unsaved;
 
-  /** `onRanking` shows the formats that fit the text. */
-  constructor(isPublic, onRanking) {
+  /** `onRanking` shows the formats that fit the text, and `onHistory` the recent runs. */
+  constructor(isPublic, { onRanking, onHistory }) {
+    this.#onHistory = onHistory;
     this.#onRanking = onRanking;
     this.#where = isPublic ? WHERE.public : WHERE.local;
-    this.showSaved(true);
+    this.showUnsaved(null);
   }
 
   /** With no `text`, clears the error. */
@@ -40,11 +51,13 @@ export class Messages {
     );
   }
 
-  showSaved(saved) {
-    const storage = saved
-      ? "Saved in this browser only."
-      : "This browser could not save it, so a reload loses it.";
-    fill(this.privacy, icon("lock"), `${this.#where} ${storage}`);
+  /** `why` is `"full"`, `"forbidden"`, or `null` if all the work is stored. */
+  showUnsaved(why) {
+    if (why === this.#unsaved) return; // An alert is read out each time that it is filled.
+    this.#unsaved = why;
+    const open = action("Open the history", this.#onHistory);
+    fill(this.storage, why && [icon("warning"), h("p", {}, UNSAVED[why], open)]);
+    fill(this.privacy, icon("lock"), this.#where, !why && " Saved in this browser only.");
   }
 }
 

@@ -2,10 +2,11 @@
 
 import { h } from "../lib/dom.js";
 import { capturePicker } from "./capture-picker.js";
+import { chosenSettings } from "./chosen-settings.js";
 import { segmented } from "./controls.js";
 import { cutsByTokens, holdsTokenIds, tokenizerField } from "./tokenizer.js";
 
-export function options(inputs, cursor, formats) {
+export function options(inputs, cursor, { formats, engines }) {
   const usual = h("span", {}, "auto");
   const recorded = h("span", {}, "auto");
   cursor.watchRun(({ trace, live }) => {
@@ -22,6 +23,7 @@ export function options(inputs, cursor, formats) {
   return h(
     "section.panel.options",
     { "aria-label": "Options" },
+    chosenSettings(inputs, engines),
     capturePicker(inputs, cursor),
     ids,
     segmented(inputs, "starts_in_reasoning", "Prompt opened reasoning", [

@@ -1,15 +1,18 @@
 /** The playground: the inputs beside the stepper. */
 
 import { CompareTab } from "../compare/compare-tab.js";
+import { History } from "../history/history.js";
+import { historyDialog } from "../history/history-dialog.js";
 import { Coach } from "../learn/coach.js";
 import { LearnTab } from "../learn/learn-tab.js";
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { Live } from "../live/live.js";
+import { Live, PAGE_CLOSED } from "../live/live.js";
 import { liveBar } from "../live/live-bar.js";
 import { liveDialog } from "../live/live-dialog.js";
 import { shareDialog } from "../share/share-dialog.js";
 import { Stepper } from "../stepper/stepper.js";
+import { amend } from "./changes.js";
 import { chunkingPicker, withCutToggled } from "./chunking-picker.js";
 import { cutShort } from "./cut-short.js";
 import { editor } from "./editor.js";
@@ -22,7 +25,6 @@ import { formatPicker } from "./format-picker.js";
 import { grammarDialog } from "./grammar-dialog.js";
 import { header } from "./header.js";
 import { huntDialog } from "./hunt-dialog.js";
-import { leaveExample, leaveRecording } from "./leave-example.js";
 import { Messages } from "./messages.js";
 import { options } from "./options.js";
 import { followPasteClicks } from "./paste-clicks.js";
@@ -30,7 +32,7 @@ import { provenance } from "./provenance.js";
 import { server } from "./server.js";
 import { Session } from "./session.js";
 import { Tabs } from "./tabs.js";
-import { dropOutdated, Inputs, OWN } from "./inputs.js";
+import { Inputs, OWN } from "./inputs.js";
 
 const SOURCE = {
   key: "source",
@@ -62,9 +64,8 @@ let mounted = new AbortController();
 export function mount(root, catalog) {
   mounted.abort();
   mounted = new AbortController();
-  const inputs = new Inputs((before, after) =>
-    dropOutdated(before, leaveRecording(before, leaveExample(before, after, catalog.examples)))
-  );
+  const inputs = new Inputs(amend);
+  const history = new History();
   const shownCuts = () => stepper.cursor.run?.cuts() ?? [];
   const onCut = (offset) =>
     live.running ||
@@ -78,9 +79,21 @@ export function mount(root, catalog) {
       session.openExample(catalog.examples.find(({ format }) => format === name)),
   });
   const grammar = grammarDialog(inputs, cursor, { formats: catalog.formats, send: server.grammar });
-  const messages = new Messages(catalog.public, formats.open);
+  const messages = new Messages(catalog.public, {
+    onRanking: formats.open,
+    onHistory: () => recent.open(),
+  });
   const engines = new Engines(catalog.engines, server.engines);
-  const session = new Session({ inputs, stepper, messages, catalog, engines, send: server.trace });
+  const session = new Session({
+    inputs,
+    stepper,
+    messages,
+    catalog,
+    engines,
+    history,
+    send: server.trace,
+  });
+  const recent = historyDialog(history, session, engines);
   const live = new Live({ inputs, cursor, session, examples: catalog.examples });
   const streams = liveDialog(live, catalog.live);
   stepper.transport.append(cutShort(inputs, cursor, session));
@@ -95,18 +108,27 @@ export function mount(root, catalog) {
     "div.inputs",
     {},
     editors(inputs, session, messages, { onGrammar: grammar.open, onStream: streams.open }),
-    options(inputs, cursor, catalog.formats),
+    options(inputs, cursor, { formats: catalog.formats, engines }),
     messages.privacy,
   );
   followPasteClicks(column.querySelector(".source textarea"), stepper);
   const views = workbench({ inputs, stepper, session, live, engines, catalog });
   const desk = h("div.desk", {}, column, views);
-  fill(root, header(pickers), desk, formats.element, grammar.element, streams.element);
+  fill(
+    root,
+    header(pickers, recent.button),
+    desk,
+    [formats, grammar, streams, recent].map(({ element }) => element),
+  );
+  session.beforeOpening(() => {
+    live.stop();
+    for (const dialog of root.querySelectorAll("dialog[open]")) dialog.close();
+  });
   live.watch((running) => {
     root.classList.toggle("streaming", running);
     for (const part of root.querySelectorAll(HELD_WHILE_LIVE)) part.inert = running;
   });
-  followWindow({ session, live, engines });
+  followWindow({ session, history, live, engines });
   session.start();
   engines.refresh();
 }
@@ -115,12 +137,17 @@ function listen(target, type, listener) {
   target.addEventListener(type, listener, { signal: mounted.signal });
 }
 
-function followWindow({ session, live, engines }) {
+function followWindow({ session, history, live, engines }) {
   listen(window, "hashchange", () => session.followAddress());
   listen(window, "pagehide", () => {
-    live.stop(); // First, so that the recording is the input that is saved.
+    live.stop(PAGE_CLOSED); // First, so that the recording is the input that is saved.
     session.save();
+    history.close();
   });
+  // A phone may end a hidden tab without another event.
+  listen(document, "visibilitychange", () => document.hidden && session.save());
+  listen(window, "beforeunload", (event) => history.store.problem && event.preventDefault());
+  listen(window, "storage", () => history.store.announce());
   // The user may be coming back from a terminal where they installed an engine.
   listen(window, "focus", () => engines.refresh());
 }
@@ -130,7 +157,7 @@ function workbench({ inputs, stepper, session, live, engines, catalog }) {
   const { cursor } = stepper;
   const onOpen = (patch, step) => {
     tabs.select("Debug");
-    session.stepThrough(patch, step);
+    session.openResult(patch, step);
     stepper.element.focus({ preventScroll: true });
   };
   const { formats, limits } = catalog;
@@ -175,6 +202,7 @@ function workbench({ inputs, stepper, session, live, engines, catalog }) {
   const debug = { element: h("div.debug", {}, coach.element, stepper.element), tools, stepper };
   const views = { Debug: debug, Compare: compare, Learn: learn };
   const tabs = new Tabs(views);
+  session.beforeOpening(() => tabs.select("Debug"));
   tabs.bar.append(liveBar(live, stepper));
   live.watch((running) => {
     if (!running) return;
@@ -200,7 +228,7 @@ function editors(inputs, session, messages, { onGrammar, onStream }) {
   definition.append(h("p.notes", {}, "Change the right-hand markers to your model's."));
   inputs.watch(({ format }) => (definition.hidden = format !== OWN));
   const tools = edit({ ...TOOLS, extra: opener(onGrammar, "Grammar") });
-  return [source, messages.error, definition, tools];
+  return [source, messages.error, messages.storage, definition, tools];
 }
 
 /** Let the keys step when nothing has the focus, and the side arrows also right after a picker. */

@@ -1,84 +1,106 @@
-/** Keeping the stepper, the messages and the browser's storage in line with the inputs. */
+/** Keeping the stepper, the messages and the history in line with the inputs. */
 
-import { takeLink } from "../share/link.js";
-import { exampleIn } from "./example-picker.js";
+import { outcomeOf } from "../history/outcome.js";
+import { isRunFile, maybeRunText, readRunFile } from "../history/run-file.js";
+import { forgetVersion1, runsOfVersion1 } from "../history/version-1.js";
 import { mostTellingStep } from "../model/landing.js";
+import { takeLink } from "../share/link.js";
+import { asBrought, lastingPartOf } from "./changes.js";
+import { differences, runningAgain, withEngine } from "./inputs.js";
+import { notesOn, offersFor } from "./notes.js";
 import { FileProblem, readTextFile } from "./read-file.js";
+import { settingsOf, withSavedState } from "./saved-trace.js";
 import { exceeds, limitFor, overLimit } from "./sizes.js";
-import { recall, remember } from "./storage.js";
 import { Tracer } from "./tracer.js";
-import { withEngine } from "./inputs.js";
 
 export class Session {
   #inputs;
-  #stepper;
+  #cursor;
   #messages;
   #catalog;
   #engines;
+  #history;
   #tracer;
-  #replaced = null; // The user's own inputs, while an example or a stream stands in their place.
-  #borrowed = null; // The text that came from a lesson, a sample or a link.
+  #beforeOpening = [];
   #newestFiles = {}; // For each key of the inputs, since a slow file must not replace a later one.
   #live = false; // A stream has the stepper, so nothing is traced.
-  #fault = null; // Why the stream that is now the input ended early.
+  #isAdopting = false; // The inputs are taking on the settings of the trace that is on show.
+  #linkProblem = null;
+  #awaited = { step: null }; // Where the run is to open, while the stepper still shows another.
 
-  constructor({ inputs, stepper, messages, catalog, engines, send }) {
+  constructor({ inputs, stepper, messages, catalog, engines, history, send }) {
     this.#inputs = inputs;
-    this.#stepper = stepper;
+    this.#cursor = stepper.cursor;
     this.#messages = messages;
     this.#catalog = catalog;
     this.#engines = engines;
+    this.#history = history;
     this.#tracer = new Tracer({ stepper, engines, send }, (answer) => this.#receive(answer));
-    inputs.watch((_, cause) => this.#changed(cause));
+    inputs.watch((value, cause, origin) => this.#changed(value, cause, origin));
+    history.store.watch(() => messages.showUnsaved(history.store.problem));
   }
 
-  /** Pick up the saved inputs, or open the first example; then open the link, if this is one. */
-  start() {
+  /** `makeWay` is called before a link or a stored run is opened, which can happen at any time. */
+  beforeOpening(makeWay) {
+    this.#beforeOpening.push(makeWay);
+  }
+
+  /** Pick up the saved work, or open the first example; then open the link, if this is one. */
+  async start() {
     this.#tracer.hold("pending");
-    this.#maybeOpenLink(() => this.#resume());
+    const { store } = this.#history;
+    // Both are read first, so that only the last inputs to be loaded are ever traced.
+    const [link, resumed] = await Promise.all([this.#takeLink(), this.#history.maybeResume()]);
+    const older = runsOfVersion1(this.#catalog.examples);
+    const runs = resumed ? [resumed, ...older] : older;
+    for (const { inputs, origin } of runs) this.#inputs.load(inputs, origin);
+    if (!runs.length) this.openExample(this.#catalog.examples[0]);
+    this.#openLink(link);
+    await store.settled();
+    if (older.length && !store.problem) forgetVersion1();
   }
 
-  /** Open the link that the address has become, unless a stream has the stepper. */
+  /** Open the link that the address has become. */
   async followAddress() {
-    if (!this.#live) await this.#maybeOpenLink();
+    this.#openLink(await this.#takeLink());
   }
 
-  /** Show other inputs in place of the user's, at `step` or else where it has most to show. */
+  /** Show inputs that come with the page, at `step` or else where they have most to show. */
   borrow(inputs, step) {
-    this.#setAside();
-    this.#borrowed = inputs.source;
-    this.#load(inputs, step === undefined ? mostTellingStep : () => step);
+    this.#inputs.load(asBrought(withSavedState(inputs)), { bundled: true, step });
   }
 
-  /** `before` runs once any link has been read, so that only the link's inputs are ever traced. */
-  async #maybeOpenLink(before = () => {}) {
-    const { inputs, step, problem } = await takeLink(this.#catalog.limits.max_text_bytes);
-    before();
-    if (inputs) this.borrow(inputs, step);
-    if (problem) this.#messages.showError(this.#fault = problem);
+  openExample({ work }) {
+    const { definition, engine } = lastingPartOf(this.#inputs.value);
+    const inputs = { ...asBrought(work), definition, ...withEngine(engine) };
+    this.#inputs.load(inputs, { bundled: true });
   }
 
-  #resume() {
-    const saved = recall("session");
-    if (typeof saved?.work?.source !== "string") return this.openExample(this.#catalog.examples[0]);
-    this.#replaced = saved.replaced ?? null;
-    this.#borrowed = saved.borrowed ? saved.work.source : null;
-    this.#load(saved.work, (run) => (Number.isInteger(saved.step) ? saved.step : run.last));
+  /** Open a run of the history at its step. Resolves to whether the browser still has it. */
+  async reopen(id, { goesBack = false } = {}) {
+    if (id === this.#history.id) {
+      this.#makeWay();
+      return true;
+    }
+    const entry = await this.#history.store.maybeRead(id);
+    if (entry) this.#open(entry.inputs, { entry, goesBack, step: entry.step });
+    return Boolean(entry);
   }
 
-  openExample(example) {
-    const { value } = this.#inputs;
-    this.#setAside();
-    const kept = { definition: value.definition, ...withEngine(value.engine) };
-    this.#load({ ...example.work, ...kept }, mostTellingStep);
+  /** Delete a run of the history. If it is the one on show, the page is left empty. */
+  delete(id) {
+    if (id === this.#history.id) {
+      if (this.#live) this.#makeWay();
+      this.#inputs.load({});
+    }
+    this.#history.store.delete(id);
   }
 
   /** Hand the stepper to a live stream. `inputs` are what its recording will be traced with. */
   beginStream(inputs) {
-    const isRetry = this.#inputs.value.stream && !inputs.stream.isReplay;
-    if (!(isRetry && this.#replaced)) this.#setAside();
     this.#live = true;
-    this.#inputs.load(inputs);
+    this.#inputs.load(inputs, { bundled: inputs.stream.isReplay });
+    this.#awaited = null;
     this.#tracer.hold("live");
     this.#messages.showError(null);
     this.#messages.showNotes([
@@ -87,30 +109,43 @@ export class Session {
     ]);
   }
 
+  /** Store the recording so far. `fault` is what to say of it, should no more be stored. */
+  keepStream(source, fault) {
+    this.#history.follow({ ...this.#inputs.value, ...this.#recorded(source, fault) }, "update");
+    this.save();
+  }
+
   /** Make the stream's recording the input. `fault` is a sentence if it ended early. */
   endStream(source, fault) {
     this.#live = false;
-    this.#inputs.load({ ...this.#inputs.value, source });
-    this.#fault = fault;
+    this.#inputs.update(this.#recorded(source, fault));
   }
 
-  /** Change the inputs, and land on `step` or else where the new run has most to show. */
+  /** Change the inputs, and land on `step`. */
   stepThrough(patch, step) {
     this.#inputs.choose(patch);
-    this.#tracer.land = step === undefined ? mostTellingStep : () => step;
+    this.#landOn(step);
+  }
+
+  /** Open what a hunt or a comparison ran, at `step` or else where it has most to show. */
+  openResult(patch, step) {
+    this.#inputs.replace({ ...runningAgain(this.#inputs.value), ...patch });
+    this.#landOn(step);
   }
 
   /** Put a file's text under `key` of the inputs. A file that is refused changes nothing. */
   async openFile(key, file) {
+    const { limits } = this.#catalog;
     const before = this.#inputs.value[key];
     this.#newestFiles[key] = file;
     try {
-      const text = await readTextFile(file, key, this.#catalog.limits);
+      const text = await maybeRunText(file, limits) ?? await readTextFile(file, key, limits);
       if (this.#newestFiles[key] !== file) return;
       if (this.#live || this.#inputs.value[key] !== before) {
         throw new FileProblem(`${file.name} was not opened, since the text changed meanwhile.`);
       }
-      this.#inputs.choose({ [key]: text });
+      if (isRunFile(text)) this.#openRun(readRunFile(text, limits));
+      else this.#inputs.replace({ [key]: text });
     } catch (error) {
       if (!(error instanceof FileProblem)) throw error;
       this.#messages.showError(error.message);
@@ -125,66 +160,85 @@ export class Session {
     return false;
   }
 
-  get #isBorrowed() {
-    return this.#inputs.value.source === this.#borrowed;
+  /** Each change is stored as it is made. This adds the step, and what else is known `about` it. */
+  save(about = {}) {
+    const { step } = this.#awaited ?? { step: this.#cursor.atEnd ? null : this.#cursor.index };
+    this.#history.save({ step: step ?? null, ...about });
   }
 
-  #setAside() {
-    const { value } = this.#inputs;
-    const bundled = value.stream?.isReplay || exampleIn(value, this.#catalog.examples);
-    if (value.source && !bundled && !this.#isBorrowed) this.#replaced = value;
+  #takeLink() {
+    return takeLink(this.#catalog.limits.max_text_bytes);
   }
 
-  #restore() {
-    const inputs = this.#replaced;
-    this.#replaced = null;
-    this.#load(inputs, (run) => run.last);
+  #openLink({ inputs, step, problem }) {
+    if (inputs) this.#open(asBrought(withSavedState(inputs)), { step });
+    if (problem) this.#messages.showError(this.#linkProblem = problem);
   }
 
-  #load(inputs, land) {
-    this.#inputs.load(inputs);
-    this.#tracer.land = land;
+  #openRun({ inputs, step, name }) {
+    this.#open(asBrought(withSavedState(inputs)), { step });
+    if (name) this.save({ name });
   }
 
-  #changed(cause) {
-    this.#fault = null;
-    if (!this.#live) this.#tracer.request(this.#inputs.value, { typing: cause === "typing" });
+  #open(inputs, origin) {
+    this.#makeWay();
+    this.#inputs.load(inputs, origin);
+  }
+
+  #makeWay() {
+    for (const makeWay of this.#beforeOpening) makeWay();
+  }
+
+  #recorded(source, fault) {
+    return { source, stream: { ...this.#inputs.value.stream, fault } };
+  }
+
+  /** `null` is the last step, and `undefined` the one that has most to show. */
+  #landOn(step) {
+    this.#tracer.land = step === undefined ? mostTellingStep : (run) => step ?? run.last;
+  }
+
+  #changed(value, cause, origin) {
+    if (cause === "load" || cause === "replace") this.save(); // For the step that is being left.
+    if (this.#history.follow(value, cause, origin)) this.#awaited = { step: origin?.step };
+    this.save();
+    if (this.#isAdopting) return;
+    this.#linkProblem = null;
+    if (!this.#live) this.#request(cause === "typing");
+    if (cause === "load" && !this.#live) this.#landOn(origin.step);
+  }
+
+  #request(typing) {
+    this.#tracer.request(this.#inputs.value, { typing });
   }
 
   #receive({ run, error, retry }) {
-    this.#messages.showError(error ?? this.#fault, retry && (() => this.#changed("choice")));
-    this.#showNotes(run);
-    this.save();
-  }
-
-  #showNotes(run) {
-    const trace = run?.trace;
-    const { stream, reparse, cut_after } = this.#inputs.value;
-    const example = exampleIn(this.#inputs.value, this.#catalog.examples);
-    const described = trace && this.#engines.made(this.#engines.reference, trace) &&
-      !trace.custom_format && example?.format === trace.format;
-    const note = cut_after === null
-      ? described && example.note
-      : `Cut short after step ${cut_after}, with finish reason length.`;
-    const setReparse = (reparse) => () => this.#inputs.choose({ reparse });
-    this.#messages.showNotes([note, ...(stream?.notes ?? []), ...(trace?.notes ?? [])], {
-      "Parse the content again": run?.parsedByServer && setReparse(true),
-      "Back to the server's deltas": reparse && setReparse(false),
-      "Back to my text": (example || stream || this.#isBorrowed) && this.#replaced &&
-        (() => this.#restore()),
+    if (run) this.#awaited = null;
+    if (run && this.#inputs.value.saved === "stored") this.#adopt(settingsOf(run, this.#engines));
+    this.save({ outcome: outcomeOf(run, this.#engines) });
+    const { value } = this.#inputs;
+    const problem = error ?? this.#linkProblem ?? value.stream?.fault ?? null;
+    this.#messages.showError(problem, retry && (() => this.#request(false)));
+    const context = { examples: this.#catalog.examples, engines: this.#engines };
+    const isAllMine = this.#history.isOwn && !value.brought.length && !value.stream;
+    this.#messages.showNotes(notesOn(value, run, context), {
+      ...offersFor(this.#inputs, run),
+      [isAllMine ? "Back to the previous run" : "Back to my text"]: this.#history.previous &&
+        (() => this.#goBack()),
     });
   }
 
-  save() {
-    const { cursor } = this.#stepper;
-    const step = cursor.run && !cursor.atEnd ? cursor.index : null;
-    this.#messages.showSaved(
-      remember("session", {
-        work: this.#inputs.value, // Stored keys never change.
-        replaced: this.#replaced,
-        borrowed: this.#isBorrowed,
-        step,
-      }),
-    );
+  #adopt(settings) {
+    const { value } = this.#inputs;
+    if (!differences(value, { ...value, ...settings }).length) return;
+    this.#isAdopting = true;
+    this.#inputs.update(asBrought({ ...value, ...settings }));
+    this.#isAdopting = false;
+  }
+
+  async #goBack() {
+    const { previous } = this.#history;
+    if (previous && await this.reopen(previous, { goesBack: true })) return;
+    this.#messages.showError("This browser no longer has that run.");
   }
 }

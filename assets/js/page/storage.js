@@ -20,3 +20,8 @@ export function remember(key, value) {
     return false;
   }
 }
+
+/** For a key that `recall` has found, so the storage is not forbidden. */
+export function forget(key) {
+  localStorage.removeItem(PREFIX + key);
+}

@@ -1,6 +1,7 @@
 /** Inputs as a URL fragment: `#v1.` and then its JSON, deflated, in base64url. No server sees it. */
 
 import { exceeds, isSavedTrace, megabytes } from "../page/sizes.js";
+import { maybeReadFields, writeFields } from "./fields.js";
 
 const VERSION = 1;
 /** Chromium opens no address over 2 MiB. This leaves room for what stands before the fragment. */
@@ -9,30 +10,6 @@ const MAX_FRAGMENT = 2_000_000;
 const JSON_BYTES_A_TEXT_BYTE = 4;
 const FRAGMENT = /^#v(\d+)\.(.*)$/s;
 const DAMAGED = "This link is damaged or cut short, so it cannot be opened. Ask for it again.";
-
-/** What a version 1 link may hold, each with the types that it may have. */
-const FIELDS = {
-  source: "string",
-  format: "string",
-  definition: "string",
-  tools: "string",
-  starts_in_reasoning: "boolean",
-  finish_reason: "string",
-  chunking: "string",
-  tokenizer: "string",
-  raw: "boolean",
-  engine: "string",
-  tool_parser: "string",
-  reasoning_parser: "string",
-  reparse: "boolean",
-  cut_after: "number",
-  capture: "number",
-  step: "number",
-  skip_special_tokens: "string",
-};
-
-/** How a link spells `skip_special_tokens`. Older links lack it, and their markers arrived as text. */
-const SKIPPING = new Map([["auto", null], ["yes", true], ["no", false]]);
 
 export class LinkProblem extends Error {}
 
@@ -43,34 +20,21 @@ export async function takeLink(maxTextBytes) {
   // Otherwise a reload would open the link again, over whatever the user has changed since.
   history.replaceState(null, "", pathname + search);
   try {
-    const { step, ...values } = await readLink(hash, maxTextBytes);
-    const known = Object.entries(values).filter(([key]) => key in FIELDS);
-    const inputs = { ...Object.fromEntries(known), skip_special_tokens: skippingIn(values) };
-    return { inputs, step: Number.isInteger(step) ? step : undefined };
+    return await readLink(hash, maxTextBytes);
   } catch (error) {
     if (!(error instanceof LinkProblem)) throw error;
     return { problem: error.message };
   }
 }
 
-/** Throws `LinkProblem`. A saved trace has a setting of its own, and opens as it was stored. */
-function skippingIn({ source = "", skip_special_tokens: word }) {
-  if (word === undefined) return isSavedTrace(source) ? null : false;
-  if (!SKIPPING.has(word)) throw new LinkProblem(DAMAGED);
-  return SKIPPING.get(word);
-}
-
 /** Throws `LinkProblem` in place of making a link that would not open. */
 export async function writeLink(inputs, maxTextBytes) {
-  const [word] = [...SKIPPING].find(([, value]) => value === (inputs.skip_special_tokens ?? null));
-  const values = { ...inputs, skip_special_tokens: word };
   const overLimit = (what) =>
     new LinkProblem(`${what} is over the limit of ${megabytes(maxTextBytes)} for a link.`);
-  if (exceeds(values.source, maxTextBytes)) {
-    throw overLimit(isSavedTrace(values.source) ? "This saved trace" : "The input");
+  if (exceeds(inputs.source, maxTextBytes)) {
+    throw overLimit(isSavedTrace(inputs.source) ? "This saved trace" : "The input");
   }
-  const said = Object.keys(FIELDS).filter((key) => (values[key] ?? "") !== "");
-  const json = JSON.stringify(Object.fromEntries(said.map((key) => [key, values[key]])));
+  const json = JSON.stringify(writeFields(inputs));
   if (exceeds(json, JSON_BYTES_A_TEXT_BYTE * maxTextBytes)) {
     throw overLimit("With its escapes, tools and cuts, the input");
   }
@@ -99,12 +63,10 @@ async function readLink(fragment, maxTextBytes) {
   } catch (error) {
     throw error === tooLarge ? error : new LinkProblem(DAMAGED);
   }
-  const fits = ([key, type]) => values[key] === undefined || `${typeof values[key]}` === type;
-  if (values?.constructor !== Object || !Object.entries(FIELDS).every(fits)) {
-    throw new LinkProblem(DAMAGED);
-  }
+  const read = maybeReadFields(values);
+  if (!read) throw new LinkProblem(DAMAGED);
   if (exceeds(values.source ?? "", maxTextBytes)) throw tooLarge;
-  return values;
+  return read;
 }
 
 /** Stops as soon as the output passes `maxBytes`, however far it would go on. */

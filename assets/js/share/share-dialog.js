@@ -5,7 +5,7 @@ import { fill, h } from "../lib/dom.js";
 import { copyButton } from "../lib/export.js";
 import { counted } from "../lib/text.js";
 import { cutsByTokens } from "../page/tokenizer.js";
-import { OWN } from "../page/inputs.js";
+import { OWN, withSavedSettings } from "../page/inputs.js";
 import { LinkProblem, writeLink } from "./link.js";
 
 /** Chat tools and issue trackers begin to cut links off at about this length. */
@@ -27,7 +27,10 @@ export function shareDialog(inputs, cursor, maxTextBytes) {
 
   async function open() {
     try {
-      const fragment = await writeLink(shared(inputs.value, cursor), maxTextBytes);
+      const fragment = await writeLink(
+        shared(withSavedSettings(inputs.value), cursor),
+        maxTextBytes,
+      );
       show(location.origin + location.pathname + fragment, null);
     } catch (error) {
       if (!(error instanceof LinkProblem)) throw error;

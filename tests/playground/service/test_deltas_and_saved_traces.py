@@ -116,6 +116,12 @@ def test_cutting_it_short_shows_what_the_client_is_left_holding(source, after, h
     assert (message["tool_calls"][0]["arguments"], message["finish_reason"]) == (held, "length")
 
 
+def test_the_note_on_a_run_that_is_cut_short_claims_no_finished_call():
+    whole, cut = (trace_source("[f(s='abcd')]", Settings(cut_after=n))["notes"] for n in (None, 2))
+    assert whole == ["auto chose pythonic. It finishes 1 call."]
+    assert cut == ["auto chose pythonic for the whole output, before it was cut short."]
+
+
 def test_parsed_deltas_make_a_bug_report_but_no_test():
     trace = trace_source(LOG, Settings())
     assert "leaked into the content" in export(trace, "markdown")[1]
