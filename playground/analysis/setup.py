@@ -27,7 +27,7 @@ def maybe_wrong_parser(
     right = next(iter(engine.parsers_for(format).tool_parsers), None)
     remedy = f"Use {engine.title}'s {right} tool parser." if right else None
     if engine.has_plugin():
-        remedy = f"If the plugin's parser is meant for {format.name}, say so with --format."
+        remedy = f"If the plugin's parser is meant for {format.name}, choose that format by name."
     step = min(step_of(trace, each, 0) for each in differences(trace["message"], ours))
     return Fault("wrong_parser", message, step, "setup", remedy)
 

@@ -22,15 +22,18 @@ MAX_RANDOM_CHUNK = 12
 _NUMBER = r"[0-9]{1,20}"
 _SIZE = rf"(?!0+$){_NUMBER}"
 
-# For each kind: how it is spelled, what may follow the colon, and that rule in words.
+_OFFSETS = rf"({_NUMBER}(\s*,\s*{_NUMBER})*)?"
+_NEEDS_SIZE = "needs a size: a whole number, 1 or more"
+
+# For each kind: how it is spelled, what may follow the colon, and that rule in the page's words.
 _KINDS = {
-    "whole": ("whole", "", "takes no number"),
-    "chars": ("chars:N", _SIZE, "needs a size of 1 or more, as in chars:4"),
-    "markers": ("markers:N", _SIZE, "needs a size of 1 or more, as in markers:4"),
-    "random": ("random:SEED", _NUMBER, "needs a seed of 0 or more, as in random:7"),
-    "tokens": ("tokens:N", _SIZE, "needs a size of 1 or more, as in tokens:1"),
-    "recorded": ("recorded", "", "takes no number"),
-    "cuts": ("cuts:A,B,...", rf"({_NUMBER}(\s*,\s*{_NUMBER})*)?", "needs offsets, as in cuts:3,9"),
+    "whole": ("whole", "", "Leaving the text in one chunk takes no number"),
+    "chars": ("chars:N", _SIZE, f"Chunking by characters {_NEEDS_SIZE}"),
+    "markers": ("markers:N", _SIZE, f"Chunking with markers whole {_NEEDS_SIZE}"),
+    "random": ("random:SEED", _NUMBER, "Random chunking needs a seed: a whole number, 0 or more"),
+    "tokens": ("tokens:N", _SIZE, f"Chunking by tokens {_NEEDS_SIZE}"),
+    "recorded": ("recorded", "", "Chunking as recorded takes no number"),
+    "cuts": ("cuts:A,B,...", _OFFSETS, "Cutting by hand needs offsets with commas, such as 3, 9"),
 }
 SPELLINGS = ", ".join(spelling for spelling, _, _ in _KINDS.values())
 
@@ -46,12 +49,13 @@ class Chunking(NamedTuple):
 
 
 def read_chunking(spelling: str) -> Chunking:
-    kind, _, argument = (part.strip() for part in spelling.partition(":"))
+    kind, colon, argument = (part.strip() for part in spelling.partition(":"))
     if kind not in _KINDS:
         raise InputError(f"Unknown chunking {kind!r}. Choose from {SPELLINGS}.")
-    _, pattern, rule = _KINDS[kind]
+    spelled, pattern, rule = _KINDS[kind]
     if not re.fullmatch(pattern, argument):
-        raise InputError(f"The chunking {kind!r} {rule}.")
+        # The page writes the colon itself, so only someone who typed the rule needs its spelling.
+        raise InputError(f"{rule}." if colon else f"{rule}. Write it as {spelled}.")
     return Chunking(kind, tuple(map(int, re.findall(_NUMBER, argument))))
 
 

@@ -61,5 +61,5 @@ def check_steps(chunks: int) -> None:
     if chunks + 1 > MAX_STEPS:
         raise InputError(
             f"This chunking gives {chunks + 1:,} steps, over the limit of {MAX_STEPS:,}. "
-            "Choose larger chunks, such as chars:64."
+            "Choose larger chunks, such as 64 characters each."
         )

@@ -1,7 +1,16 @@
 """The page fits its window, whatever the input."""
 
-import pytest
+import re
+from pathlib import Path
 
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.long_outputs import code
+from tests.browser.test_accessibility import views
+
+SCREENS = [(390, 844), (1280, 800), (1440, 900)]
+FIT = Path(__file__).with_name("fit.js").read_text(encoding="utf-8")
 OVERFLOW = """() => {
   const page = document.documentElement;
   return [page.scrollWidth - innerWidth, page.scrollHeight - innerHeight];
@@ -51,3 +60,42 @@ def test_the_start_of_a_long_field_can_be_shown(app):
     assert len(app.text("client-message")) < len(text)
     app.click("Show the earlier text")
     assert app.text("client-message") == f"content {text}"
+
+
+def faults_at_each_size(app):
+    faults = {}
+    for width, height in SCREENS:
+        app.page.set_viewport_size({"width": width, "height": height})
+        faults[width] = app.page.evaluate(FIT)
+    return {width: found for width, found in faults.items() if found}
+
+
+def test_nothing_is_clipped_in_any_view(app):
+    faults = {view: faults_at_each_size(app) for view in views(app)}
+    assert {view: found for view, found in faults.items() if found} == {}
+
+
+def test_a_six_digit_run_with_a_finding_and_a_search_fits(app):
+    app.select("chunking", "chars")
+    app.upload(code(101_000)[:-30].encode())
+    expect(app["step-count"]).to_have_text(re.compile(r"^\d{6}$"))
+    app.settle()
+    assert faults_at_each_size(app) == {}
+    app.press("/")
+    app["search"].fill("e")
+    assert faults_at_each_size(app) == {}
+    app.page.set_viewport_size({"width": 1280, "height": 800})
+    buttons = app["stepper"].locator(".transport button")
+    tops = buttons.evaluate_all("all => all.map(each => each.getBoundingClientRect().top)")
+    assert max(tops) - min(tops) < 5
+    assert app["tape"].bounding_box()["height"] >= 2 * app.chunks.first.bounding_box()["height"]
+
+
+def test_the_check_for_clipping_can_fail(app):
+    app.page.locator(".editor.source .buttons").evaluate("e => e.style.marginLeft = '400px'")
+    app.page.locator(".state-name").evaluate(
+        "e => e.style.cssText = 'width: 9px; white-space: pre'"
+    )
+    faults = " ".join(app.page.evaluate(FIT))
+    assert '"Open file" is cut' in faults
+    assert "is wider than its box" in faults

@@ -1,6 +1,7 @@
 /** How one side of a comparison departs from the pickers at the top of the page. */
 
 import { h } from "../lib/dom.js";
+import { chunkingInWords } from "../page/chunking-words.js";
 import { compactPicker, option } from "../page/controls.js";
 import { AUTO, runningAgain, withEngine } from "../page/inputs.js";
 
@@ -29,7 +30,7 @@ export class SideChoice {
     this.#selects = {
       engine: select("engine", engines.keys.map((key) => option(key, engines.title(key)))),
       format: select("format", [AUTO, ...formats.map(({ name }) => name)].map(plain)),
-      chunking: select("chunking", CHUNKINGS.map(plain)),
+      chunking: select("chunking", CHUNKINGS.map((each) => option(each, chunkingInWords(each)))),
     };
     const { engine, format, chunking } = this.#selects;
     this.element = h(

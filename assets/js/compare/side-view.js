@@ -3,7 +3,7 @@
 import { fill, h } from "../lib/dom.js";
 import { counted } from "../lib/text.js";
 import { Cursor } from "../model/cursor.js";
-import { chunkingName } from "../page/provenance.js";
+import { chunkingInWords } from "../page/chunking-words.js";
 import { clientPanel } from "../stepper/client-panel.js";
 import { deltaPanel } from "../stepper/delta-panel.js";
 import { statePanel } from "../stepper/state-panel.js";
@@ -24,9 +24,10 @@ export function sideView(side, onOpen) {
   const title = tape.element.querySelector("h2");
   cursor.watch((step, { trace, steps, findings }) => {
     fill(title, `${trace.engine.name} ${trace.engine.version}`);
+    const cut = chunkingInWords(trace.chunking);
     fill(
       summary,
-      `${trace.format} · cut ${chunkingName(trace)} · step ${step.index + 1} of ${steps.length} · `,
+      `${trace.format} · cut ${cut} · step ${step.index + 1} of ${steps.length} · `,
       h(findings.length ? "b" : "span", {}, counted(findings.length, "finding")),
     );
   });

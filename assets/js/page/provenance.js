@@ -1,6 +1,7 @@
 /** Which engine made the trace on show, and how its text was cut. */
 
 import { fill, h } from "../lib/dom.js";
+import { chunkingInWords } from "./chunking-words.js";
 
 export function provenance(cursor) {
   const engine = h("div", { "data-testid": "engine" });
@@ -9,11 +10,7 @@ export function provenance(cursor) {
     const { name, version } = trace.engine;
     if (parsedByServer) fill(engine, "parsed by ", h("b", {}, "the server"));
     else fill(engine, "engine ", h("b", {}, `${name} ${version}`));
-    fill(chunking, "cut ", h("b", {}, chunkingName(trace)));
+    fill(chunking, "cut ", h("b", {}, chunkingInWords(trace.chunking)));
   });
   return h("div.provenance", {}, engine, chunking);
-}
-
-export function chunkingName({ chunking }) {
-  return chunking.startsWith("cuts") ? "by hand" : chunking;
 }

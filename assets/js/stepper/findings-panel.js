@@ -16,7 +16,9 @@ export function findingsPanel(cursor) {
   const body = scroller("List of findings", list);
   const showCurrent = oncePerFrame(() => {
     const current = list.querySelector("[aria-current=true]");
-    if (current) reveal(body, current);
+    if (!current) return;
+    reveal(body, current);
+    reveal(body, current.firstChild); // Of a finding that does not fit, the start matters most.
   });
   let drawn = {};
   cursor.watch((step, run) => {

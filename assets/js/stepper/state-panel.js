@@ -36,7 +36,7 @@ export function statePanel(cursor) {
     fill(stripped, losesMarker(step, run) && "marker stripped");
     const moved = run.lastMoveStep(step.index);
     const before = moved < step.index;
-    fill(when, before && `none here; the last was at step ${moved + 1}`);
+    fill(when, before && `none since step ${moved + 1}`);
     moves.dataset.placeholder = run.lastMoveStep(run.last) >= 0 || run.trace.spans
       ? "none yet"
       : NOT_REPORTED;

@@ -36,6 +36,7 @@ export class Tape {
     const extras = [tools, legend(), search?.button, this.#cutButton, search?.element];
     this.element = panel("tape", "Tape", extras, this.#strip, footer);
     cursor.watch((step, run) => this.#show(step, run));
+    new ResizeObserver(this.#scroll).observe(this.#strip);
     // A live tape moves on between the press and the release, so the press counts.
     this.#strip.addEventListener("pointerdown", (event) => this.#run?.live && this.#click(event));
   }

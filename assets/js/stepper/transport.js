@@ -17,9 +17,9 @@ export function transport(cursor, player) {
   return h(
     "div.transport",
     {},
+    slider(cursor),
     stepButtons(cursor),
     playButtons(player),
-    slider(cursor),
     counter(cursor),
     h(
       "div.run-to",
@@ -74,7 +74,8 @@ function playButtons(player) {
     onclick: () => player.nextSpeed(),
   });
   player.onChange = () => {
-    fill(play, player.playing ? [icon("pause"), "Pause"] : [icon("play"), "Play"]);
+    play.ariaLabel = player.playing ? "Pause" : "Play";
+    fill(play, icon(play.ariaLabel.toLowerCase()), play.ariaLabel);
     fill(speed, `${player.speed}×`);
   };
   player.onChange();

@@ -16,9 +16,9 @@ export function withheldPanel(cursor) {
   });
   const body = scroller(
     "Suffix and held text",
-    caption("Suffix", h("span", {}, "would close the JSON sent")),
+    caption("Suffix", h("span", {}, "would close the JSON")),
     suffix,
-    caption("Held text", h("span", {}, "read, not yet released")),
+    caption("Held text", h("span", {}, "read, not yet sent")),
     held,
     reason,
   );

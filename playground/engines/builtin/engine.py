@@ -97,9 +97,9 @@ def _finished(recorder: "Recorder", recording: Recording) -> Trace:
 
 
 def _notes(recording: Recording) -> tuple[str, ...]:
-    named = {"tool_parser": recording.tool_parser, "reasoning_parser": recording.reasoning_parser}
+    named = {"tool parser": recording.tool_parser, "reasoning parser": recording.reasoning_parser}
     ignored = (
-        f"The built-in engine has no named parsers, so {option} was ignored."
+        f"The built-in engine has no named parsers, so the {option} was ignored."
         for option, name in named.items()
         if name
     )
