@@ -5,6 +5,7 @@ import { Cursor } from "../../assets/js/model/cursor.js";
 import { findMatches, firstFrom, placeOf } from "../../assets/js/model/matches.js";
 import { unitInText } from "../../assets/js/model/paste-offset.js";
 import { Run } from "../../assets/js/model/run.js";
+import { StepIndex } from "../../assets/js/model/step-index.js";
 import { traceOf } from "./traces.js";
 
 function places(matches) {
@@ -63,6 +64,15 @@ Deno.test("the nearest match goes round, and a mark outlasts growth but not anot
   assert.deepEqual([cursor.index, grown.length, placeOf(grown, cursor.mark)], [2, 3, 1]);
   cursor.open(new Run(traceOf(["ab"])), 0);
   assert.equal(cursor.mark, null);
+});
+
+Deno.test("a run that is still arriving has only the matches that it has steps for", () => {
+  const trace = traceOf(["ab", "ab", "ab"]);
+  const index = new StepIndex();
+  index.catchUp(trace.steps);
+  const soFar = new Run({ ...trace, steps: trace.steps.slice(0, 2) }, { live: true, index });
+  const { input, deltas } = findMatches(soFar, "ab");
+  assert.deepEqual([input.length, deltas.length], [2, 2]);
 });
 
 Deno.test("a place in a paste leads to its character, or to none", () => {

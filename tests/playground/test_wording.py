@@ -14,6 +14,7 @@ COMMAND_LINE = re.compile(r"(?<![\w-])--[a-z]|\b(chars|markers|tokens|random|cut
 # These flags are right on the page too: they are a server's, or part of a command to copy.
 MEANT = re.compile(
     r"--(tool-call-parser|reasoning-parser|enable-auto-tool-choice)|chunkscope \w+.*"
+    r"|start the server with --.*"
 )
 TERMINAL_ONLY = ("cli", "exports")
 

@@ -19,14 +19,17 @@ export function findMatches(run, query) {
   return { input: inInput(run, pattern), deltas: inDeltas(run, pattern) };
 }
 
+/** A run that is still arriving may have its whole text, and no step yet for the rest of it. */
 function inInput(run, pattern) {
-  return Array.from(run.trace.text.matchAll(pattern), ({ 0: found, index }) => {
+  const text = run.live ? run.text.slice(0, run.steps[run.last].end) : run.trace.text;
+  return Array.from(text.matchAll(pattern), ({ 0: found, index }) => {
     const [start, end] = [run.text.offsetOf(index), run.text.offsetOf(index + found.length)];
     return { step: run.stepReading(end - 1), start, end };
   });
 }
 
-function inDeltas({ client }, pattern) {
+/** The client of a run that is still arriving may be ahead of it. */
+function inDeltas({ client, last }, pattern) {
   const { calls } = client.callsAt(Infinity, Infinity);
   const ofCalls = calls.flatMap((call) => [call.name, call.arguments]);
   const inField = (field) =>
@@ -35,6 +38,7 @@ function inDeltas({ client }, pattern) {
       return { step: field.stepSending(end - 1), start, end, field };
     });
   return [client.reasoning, client.content, ...ofCalls].flatMap(inField)
+    .filter(({ step }) => step <= last)
     .sort((a, b) => a.step - b.step);
 }
 

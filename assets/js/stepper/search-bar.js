@@ -11,7 +11,7 @@ const SCOPES = ["input", "deltas"];
 export class SearchBar {
   button = iconButton("search", "Find text, a step or an offset (/)", () => this.open());
   #cursor;
-  #onClose;
+  #onToggle;
   #matches = { input: [], deltas: [] };
   #chosenScope = SCOPES[0];
   #field = h("input.query", {
@@ -31,10 +31,10 @@ export class SearchBar {
   #scopes = SCOPES.map((scope) => this.#scopeButton(scope));
   #goTo;
 
-  /** `onClose` is to take the focus. */
-  constructor(cursor, onClose) {
+  /** `onToggle` gets whether the bar is now shown. */
+  constructor(cursor, onToggle) {
     this.#cursor = cursor;
-    this.#onClose = onClose;
+    this.#onToggle = onToggle;
     this.#goTo = goToFields(
       cursor,
       (problem) => problem ? fill(this.#status, problem) : this.#draw(),
@@ -79,12 +79,11 @@ export class SearchBar {
     this.#setShown(false);
     this.#matches = findMatches(this.#cursor.run, "");
     this.#cursor.pointOut(null);
-    this.#onClose();
   }
 
   #setShown(shown) {
     this.element.hidden = !shown;
-    this.element.parentElement.classList.toggle("searching", shown);
+    this.#onToggle(shown);
   }
 
   /** The chosen one, unless only the other has a match. */
@@ -148,12 +147,12 @@ export class SearchBar {
       fill(this.#scopes[i], isAsked ? `${scope} ${withCommas(length)}` : scope);
       this.#scopes[i].ariaPressed = scope === this.#scope;
     });
-    fill(this.#status, isAsked && progress(this.#found, this.#cursor.mark));
+    fill(this.#status, isAsked && progress(this.#found, this.#cursor));
   }
 }
 
-function progress(found, mark) {
-  if (!found.length) return "No match";
+function progress(found, { mark, run }) {
+  if (!found.length) return run.live ? "No match yet" : "No match";
   const [place, total] = [placeOf(found, mark) + 1, withCommas(found.length)];
   return place ? `${withCommas(place)} of ${total}` : `${total} found`;
 }

@@ -22,7 +22,10 @@ import { withheldPanel } from "./withheld-panel.js";
 export class Stepper {
   cursor = new Cursor();
   player = new Player(this.cursor);
-  search = new SearchBar(this.cursor, () => this.element.focus({ preventScroll: true }));
+  search = new SearchBar(this.cursor, (shown) => {
+    this.element.classList.toggle("searching", shown);
+    if (!shown) this.element.focus({ preventScroll: true });
+  });
 
   /** Both options may be left out: `plotly` brings the timeline, and `onCut` cutting on the tape. */
   constructor({ plotly, onCut } = {}) {
