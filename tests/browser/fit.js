@@ -7,6 +7,8 @@
     );
   const name = (element) =>
     `${element.localName}.${element.classList[0] ?? ""} "${element.textContent.slice(0, 30)}"`;
+  // The start of a user's own text, which may be of any length.
+  const PREVIEWS = ".run-summary code";
   const AXES = [
     { overflow: "overflowX", from: "left", to: "right" },
     { overflow: "overflowY", from: "top", to: "bottom" },
@@ -29,7 +31,8 @@
   const parts = shown("*").filter((each) => hasText(each) || each.matches("button, input, select"));
   const overflows = (element) =>
     !element.matches("textarea, input, select") && element.scrollWidth > element.clientWidth + 1 &&
-    element.clientWidth > 0;
+    element.clientWidth > 0 &&
+    !element.closest(PREVIEWS);
   const isSmall = (element) => {
     const { width, height } = element.getBoundingClientRect();
     return Math.min(width, height) < 43.5;

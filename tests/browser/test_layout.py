@@ -1,5 +1,6 @@
 """The page fits its window, whatever the input."""
 
+import json
 import re
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.long_outputs import code
 from tests.browser.test_accessibility import views
+from tests.browser.test_share import FROZEN
 
 SCREENS = [(390, 844), (1280, 800), (1440, 900)]
 FIT = Path(__file__).with_name("fit.js").read_text(encoding="utf-8")
@@ -76,8 +78,9 @@ def test_nothing_is_clipped_in_any_view(app):
 
 
 def test_a_six_digit_run_with_a_finding_and_a_search_fits(app):
-    app.select("chunking", "chars")
     app.upload(code(101_000)[:-30].encode())
+    expect(app["format-name"]).to_have_text("auto: hermes")
+    app.select("chunking", "chars")
     expect(app["step-count"]).to_have_text(re.compile(r"^\d{6}$"))
     app.settle()
     assert faults_at_each_size(app) == {}
@@ -89,6 +92,36 @@ def test_a_six_digit_run_with_a_finding_and_a_search_fits(app):
     tops = buttons.evaluate_all("all => all.map(each => each.getBoundingClientRect().top)")
     assert max(tops) - min(tops) < 5
     assert app["tape"].bounding_box()["height"] >= 2 * app.chunks.first.bounding_box()["height"]
+
+
+def test_every_note_is_seen_and_a_warning_comes_before_the_routine(app):
+    routine = [
+        f"Read part {number} of the input, which took two lines to say." for number in range(6)
+    ]
+    trace = json.loads(FROZEN.with_name("trace-v1-tokens.json").read_text(encoding="utf-8"))
+    app.page.set_viewport_size({"width": 1280, "height": 800})
+    app.fill("input", json.dumps(trace | {"notes": [*routine, "Beware."]}))
+    notes = app["notes"].locator(".sentences p")
+    said = notes.all_text_contents()
+    assert said.index("Beware.") < said.index(routine[0])
+    for note in notes.all():
+        expect(note).to_be_in_viewport(ratio=0.99)
+
+
+def expect_the_step_on_screen(app):
+    for part in ("step-index", "step-state", "step-chunk", "step-delta"):
+        expect(app[part]).to_be_in_viewport(ratio=0.99)
+    expect(app.page.get_by_role("button", name="Next step", exact=True)).to_be_in_viewport()
+    expect(app["tape"].locator("[aria-current]")).to_be_in_viewport()
+
+
+def test_on_a_phone_a_link_or_a_stream_shows_the_controls_and_the_step(visit, url):
+    app = visit(url + FROZEN.read_text().strip(), width=390)
+    app.page.set_viewport_size({"width": 390, "height": 740})
+    expect_the_step_on_screen(app)
+    app.stream("Replay", replay="hermes/smollm3-two-cities")
+    app.await_recording()
+    expect_the_step_on_screen(app)
 
 
 def test_the_check_for_clipping_can_fail(app):

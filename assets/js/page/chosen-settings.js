@@ -2,15 +2,15 @@
 
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { chunkingInWords } from "./chunking-words.js";
 import { BLANK_INPUTS, OWN, requestFor, SETTINGS, withEngine } from "./inputs.js";
-import { chunkingName } from "./provenance.js";
 
 const WORDS = {
   format: (format) => (format === OWN ? "your own format" : `format ${format}`),
   tools: () => "tools",
   starts_in_reasoning: (opened) => `prompt ${opened ? "opened" : "did not open"} reasoning`,
   finish_reason: (reason) => `finish reason ${reason}`,
-  chunking: (chunking) => `cut ${chunkingName({ chunking })}`,
+  chunking: (chunking) => `cut ${chunkingInWords(chunking)}`,
   tokenizer: (name) => `tokenizer ${name}`,
   raw: () => "raw input",
   engine: (key, engines) => `engine ${engines.title(key)}`,

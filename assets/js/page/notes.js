@@ -8,6 +8,9 @@ const SAVED = {
   again: "This is a new run of the saved trace's text, and not what was stored.",
 };
 
+/** These say only how the run was set up. Any other note may be a warning, and goes before them. */
+const ROUTINE = /^(Read |Took the text |auto chose |The final |To fit the output)/;
+
 /** `run` is missing if the server refused the inputs. */
 export function notesOn(value, run, { examples, engines }) {
   const trace = run?.trace;
@@ -21,7 +24,7 @@ export function notesOn(value, run, { examples, engines }) {
     trace && SAVED[value.saved],
     note,
     ...(value.stream?.notes ?? []),
-    ...(trace?.notes ?? []),
+    ...(trace?.notes ?? []).toSorted((a, b) => ROUTINE.test(a) - ROUTINE.test(b)),
   ];
 }
 

@@ -29,6 +29,7 @@ import { Messages } from "./messages.js";
 import { options } from "./options.js";
 import { followPasteClicks } from "./paste-clicks.js";
 import { provenance } from "./provenance.js";
+import { scrolling } from "./scrolling.js";
 import { server } from "./server.js";
 import { Session } from "./session.js";
 import { Tabs } from "./tabs.js";
@@ -112,7 +113,7 @@ export function mount(root, catalog) {
     messages.privacy,
   );
   followPasteClicks(column.querySelector(".source textarea"), stepper);
-  const views = workbench({ inputs, stepper, session, live, engines, catalog });
+  const views = workbench({ inputs, stepper, session, messages, live, engines, catalog });
   const desk = h("div.desk", {}, column, views);
   fill(
     root,
@@ -153,10 +154,15 @@ function followWindow({ session, history, live, engines }) {
 }
 
 /** The tabs, and the tools that act on the run. */
-function workbench({ inputs, stepper, session, live, engines, catalog }) {
+function workbench({ inputs, stepper, session, messages, live, engines, catalog }) {
   const { cursor } = stepper;
-  const onOpen = (patch, step) => {
+  const scrollTo = scrolling(stepper, messages.error);
+  const showDebug = (top = debug.element) => {
     tabs.select("Debug");
+    scrollTo(top);
+  };
+  const onOpen = (patch, step) => {
+    showDebug();
     session.openResult(patch, step);
     stepper.element.focus({ preventScroll: true });
   };
@@ -173,7 +179,7 @@ function workbench({ inputs, stepper, session, live, engines, catalog }) {
   const exports = exportDialog(inputs, engines);
   const share = shareDialog(inputs, cursor, limits.max_text_bytes);
   const borrow = (other, step) => {
-    tabs.select("Debug");
+    showDebug();
     session.borrow(other, step);
     stepper.element.focus({ preventScroll: true });
   };
@@ -195,18 +201,18 @@ function workbench({ inputs, stepper, session, live, engines, catalog }) {
   const tools = [
     parserPickers(inputs, cursor, engines),
     provenance(cursor),
-    tool("search", "Hunt", "Search for a chunking that changes the result", hunt.open),
+    tool("target", "Hunt", "Search for a chunking that changes the result", hunt.open),
     tool("download", "Export", "Make a test, a bug report or a case from this run", exports.open),
     tool("link", "Share", "Make a link to this step", share.open),
   ];
   const debug = { element: h("div.debug", {}, coach.element, stepper.element), tools, stepper };
   const views = { Debug: debug, Compare: compare, Learn: learn };
   const tabs = new Tabs(views);
-  session.beforeOpening(() => tabs.select("Debug"));
+  session.beforeOpening(showDebug);
   tabs.bar.append(liveBar(live, stepper));
   live.watch((running) => {
     if (!running) return;
-    tabs.select("Debug");
+    showDebug(tabs.bar); // Stop is in that bar.
     stepper.element.focus({ preventScroll: true });
   });
   forwardIdleKeys(() => views[tabs.selected].stepper);
