@@ -22,8 +22,6 @@ GO_ON, STOP = b"y", b"n"
 
 # The server copies a piece at a time, and so never holds the interpreter's lock for long.
 _PIECE_BYTES = 256_000
-# The server goes first, but other programs on a busy machine do not starve the request.
-_NICENESS = 3
 # A trace is millions of objects and no garbage. The default of 700 has them searched many times.
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -51,8 +49,6 @@ class Order(NamedTuple):
 
 def serve() -> None:
     end_with_parent()
-    with suppress(AttributeError):  # Not on Windows.
-        os.nice(_NICENESS)
     orders, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints is no reply.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

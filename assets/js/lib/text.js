@@ -7,7 +7,7 @@ export const SHOWN_UNITS = 2000;
 
 const SIGNS = { " ": "·", "\n": "↵", "\t": "→", "\r": "␍" };
 const SHAPELESS = /^[\p{Cc}\p{Cf}\p{Cs}\p{Z}]$/u;
-const EASILY_MISSED = /(\p{Cc}|^ | $)/u;
+const EASILY_MISSED = /(\p{Cc}|\p{Bidi_Control}|^ | $)/u;
 const NUMBERS = new Intl.NumberFormat("en");
 
 export function withCommas(number) {

@@ -39,7 +39,7 @@ export function internalsPanel(cursor) {
 }
 
 function failureNote(cursor, { kind, message, step: failedAt }, step, run) {
-  const verb = FAILURES[kind] ?? "failed";
+  const verb = Object.hasOwn(FAILURES, kind) ? FAILURES[kind] : "failed";
   const note = (lead, ...rest) => [icon("warning"), h("p", {}, h("b", {}, lead), " ", rest)];
   if (failedAt === null) {
     return step.index === run.last && note(`The non-streaming parse ${verb}.`, message);

@@ -84,7 +84,9 @@ class Cell extends Stretch {
     const { kind, sign, title } = continues
       ? continuation(run.text.slice(start, end), grapheme)
       : looksOf(grapheme);
-    this.set("class", `linked cell fate-${run.fateAt(start) ?? "unknown"} ${kind}`);
+    // A saved trace's fate may be any text, and must not bring classes of its own.
+    const fate = /^[a-z]+$/.exec(run.fateAt(start) ?? "")?.[0] ?? "unknown";
+    this.set("class", `linked cell fate-${fate} ${kind}`);
     this.set("data-sign", sign);
     this.set("title", title);
     this.text = continues ? "" : grapheme;
