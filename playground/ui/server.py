@@ -42,8 +42,7 @@ def serve(host: str, port: int | None, allowed_hosts: Sequence[str] = ()) -> Non
     pool.POOL.gives_way = True  # Or a hang and a hunt would take both cores of a Space.
     maybe_install_engines()
     workers, tickets = RequestWorkers(), Tickets(public=public)
-    # On a user's own machine, they would give way to every other program too.
-    workers.pool.gives_way = public
+    workers.pool.gives_way = True
     workers.warm_up()
     build_page(caller, workers, tickets).launch(
         server_name=host,
