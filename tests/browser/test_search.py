@@ -47,6 +47,13 @@ def test_a_match_deep_in_one_chunk_is_shown(app):
     assert app.page.evaluate(MARKED) == "needle"
 
 
+def test_learn_opens_the_format_of_a_model(app):
+    app.open_tab("Learn")
+    app.page.get_by_role("radiogroup", name="Learn").get_by_label("Formats").check()
+    app["learn-format-search"].fill("Salesforce/Llama-xLAM-2-8b-fc-r")
+    expect(app["format-page"].locator("h2").first).to_have_text("xlam")
+
+
 def test_a_step_or_an_offset_is_reached_by_its_number(app):
     app.paste(CHUNKS)
     app.press("g")

@@ -85,5 +85,28 @@ Deno.test("a place in a paste leads to its character, or to none", () => {
   assert.equal(at(String.raw`['é\n"^H', 'i" there']`), 3);
   const events = String.raw`data: {"id": "x", "text": "é\n"}|^data: {"text": "\"Hi\" there"}`;
   assert.equal(at(events.replace("|", "\n")), 2);
+  assert.equal(at(String.raw`[{'t': 'é\n"H'}, {'t': 'i" ^there'}]`), 7);
   assert.equal(at('["é", "^other"]'), null);
+});
+
+Deno.test("a megabyte of escaped quotes is read, in a string or in none", () => {
+  const text = '"'.repeat(500_000);
+  assert.equal(unitInText(JSON.stringify(text), 2001, text), 1000);
+  assert.equal(unitInText(JSON.stringify(text).slice(0, -1), 2001, text), null);
+});
+
+Deno.test("any piece of any text is found where it stands, and in its JSON", () => {
+  const alphabet = [..."a\\\"'nu0/\n\t:[(.*$É🌊", "\ud800", "\\u00e9"];
+  let seed = 1;
+  const below = (limit) => (seed = seed * 48271 % 2147483647) % limit;
+  const word = () =>
+    Array.from({ length: 1 + below(6) }, () => alphabet[below(alphabet.length)]).join("");
+  for (let round = 0; round < 300; round++) {
+    const query = word();
+    const text = `${word()} ${query} ${word()}`;
+    assert.ok(texts(text, query).length, query);
+    assert.ok(texts(JSON.stringify(text), query).length, query);
+    const unit = unitInText(word() + word(), below(12), query);
+    assert.ok(unit === null || unit < query.length);
+  }
 });

@@ -1,6 +1,8 @@
 /** Which character of a run's text a place in the paste stands for. */
 
-const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"(?!:)|"[^"\\\n]*":|'[^'\\\n]*(?:\\.[^'\\\n]*)*'(?!:)/g;
+// A string, with its colon if it is a key. An escaped quote is passed over: were each to start a
+// string that never closes, the time would be quadratic.
+const STRING = /\\.|(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'):?/g;
 const ESCAPE = /\\(?:u[0-9a-fA-F]{4}|.)/g;
 const CUT_ESCAPE = /(?<!\\)((?:\\\\)*)\\(?:u[0-9a-fA-F]{0,3})?$/;
 
