@@ -112,7 +112,8 @@ def _verdict(engine: Engine, source: str, settings: Settings) -> Verdict:
 
 def _run(engine: Engine, source: str, settings: Settings) -> tuple[str, str, list[Finding]]:
     try:
-        trace = trace_source(source, replace(settings, engine=engine.key))
+        # No finding needs a parser's insides, and watching them takes most of a long run's time.
+        trace = trace_source(source, replace(settings, engine=engine.key), inspect=False)
     except InputError as error:
         return "unsupported", str(error), []
     except EngineError as error:
