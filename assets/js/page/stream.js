@@ -2,6 +2,17 @@
 
 import { NO_ANSWER, post } from "./server.js";
 
+// Firefox breaks off a page's requests as soon as it is asked to leave, while the page lives on
+// until the next has answered. That is no fault of the server's, unless the page then stays.
+const LEAVING_MS = 10_000;
+let askedToLeave = -Infinity;
+addEventListener("beforeunload", () => (askedToLeave = performance.now()));
+
+async function untilThePageStays() {
+  if (performance.now() - askedToLeave > LEAVING_MS) return;
+  await new Promise((resolve) => setTimeout(resolve, LEAVING_MS));
+}
+
 export class Stream {
   #name;
   #controller = null;
@@ -19,6 +30,7 @@ export class Stream {
         if (!signal.aborted) onAnswer(answer);
       }
     } catch {
+      await untilThePageStays();
       if (!signal.aborted) onAnswer({ error: NO_ANSWER });
     }
     if (!signal.aborted) onEnd();
