@@ -40,6 +40,7 @@ export function sideView(side, onOpen) {
     deltaPanel(cursor),
     clientPanel(cursor),
   );
+  for (const panel of element.children) panel.ariaLabel += `, ${side}`;
   // The plain names belong to the Debug stepper.
   for (const part of element.querySelectorAll("[data-testid]")) {
     part.dataset.testid = `${side}-${part.dataset.testid}`;

@@ -69,7 +69,7 @@ export class TwinStepper {
     const onclick = () => this.cursor.moveTo(position);
     return [
       icon("warning"),
-      h("p", {}, h("b", {}, `They conflict at offset ${offset}. `), message),
+      h("p", { tabindex: 0 }, h("b", {}, `They conflict at offset ${offset}. `), message),
       h("button.btn", { type: "button", onclick }, "Go to the conflict"),
     ];
   }
@@ -78,5 +78,5 @@ export class TwinStepper {
 function agreement() {
   const sentence =
     "Neither sends anything that the other contradicts, though one may send it later.";
-  return [icon("check"), h("p", {}, h("b", {}, "No conflict. "), sentence)];
+  return [icon("check"), h("p", { tabindex: 0 }, h("b", {}, "No conflict. "), sentence)];
 }
