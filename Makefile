@@ -10,7 +10,7 @@ export DENO_NO_UPDATE_CHECK := 1
 # The tests start hundreds of processes, and each would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run check test test-js test-engines test-models test-space
+.PHONY: run check test test-js test-firefox test-engines test-models test-space
 .PHONY: lint format bundle install browser engines
 .PHONY: bench bench-commands bench-page bench-awkward bench-load fuzz
 
@@ -26,6 +26,11 @@ test: lint test-js browser
 
 test-js: $(VENV)/.dev-ready
 	$(BIN)/deno test --allow-read=.
+
+test-firefox: $(VENV)/firefox/.ready
+	$(BIN)/python scripts/ensure_browser.py firefox
+	CHUNKSCOPE_TEST_BROWSER=firefox PYTHONPATH=$(abspath $(VENV)/firefox) \
+		$(BIN)/pytest @tests/browser/firefox.txt $(ARGS)
 
 test-engines: engines $(VENV)/xgrammar/.ready
 	$(PYTEST) tests/engines $(ARGS)
@@ -76,7 +81,7 @@ bundle: $(VENV)/.dev-ready
 install: $(VENV)/.runtime-ready
 
 browser: $(VENV)/.dev-ready
-	$(BIN)/python scripts/ensure_chromium.py
+	$(BIN)/python scripts/ensure_browser.py chromium
 
 engines: $(VENV)/.dev-ready
 	$(BIN)/chunkscope engines install vllm
@@ -102,8 +107,8 @@ $(VENV)/.fuzz-ready: $(VENV)/.dev-ready requirements-fuzz.txt
 	$(BIN)/python -m pip install --quiet --requirement requirements-fuzz.txt
 	@touch $@
 
-# A folder of its own keeps xgrammar out of reach of everything but its tests.
-$(VENV)/xgrammar/.ready: requirements-xgrammar.txt | $(VENV)/.dev-ready
+# Folders of their own keep xgrammar and an older Playwright out of reach of all but their tests.
+$(VENV)/xgrammar/.ready $(VENV)/firefox/.ready: $(VENV)/%/.ready: requirements-%.txt | $(VENV)/.dev-ready
 	rm -rf $(@D)
 	$(BIN)/python -m pip install --quiet --no-deps --target $(@D) --requirement $<
 	@touch $@

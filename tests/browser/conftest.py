@@ -1,18 +1,26 @@
-"""A real server and a real Chromium, shared by the browser tests."""
+"""A real server and a real browser, shared by the browser tests."""
 
 import os
-import shutil
 from urllib.parse import urljoin
 
 import pytest
 from gradio_client import Client
 from playwright.sync_api import expect, sync_playwright
 
+from scripts.ensure_browser import find_chromium, find_firefox
 from tests.browser.driver import Playground
-from tests.browser.server import running_app
+from tests.browser.server import running_app, wait_until
 
 # Only a failing test waits this long. It allows for a busy machine importing transformers.
 PATIENCE_MS = 60_000
+
+IN_FIREFOX = os.environ.get("CHUNKSCOPE_TEST_BROWSER") == "firefox"
+FIREFOX_PREFERENCES = {
+    # It has no permission for the clipboard that could be granted.
+    "dom.events.testing.asyncClipboard": True,
+    # As on a phone, and in headless Chromium, scroll bars take no room.
+    "ui.useOverlayScrollbars": 1,
+}
 
 _resting_tabs = set()
 
@@ -33,13 +41,53 @@ def client(url):
     client.close()
 
 
+def new_context(playwright, downloads):
+    if IN_FIREFOX:
+        # The Firefox that users have, over WebDriver BiDi, and not Playwright's patched one.
+        program = find_firefox()
+        assert program, "There is no Firefox. Run: make test-firefox"
+        return playwright.firefox.launch(
+            channel="moz-firefox",
+            executable_path=program,
+            firefox_user_prefs=FIREFOX_PREFERENCES,
+            downloads_path=downloads,
+        ).new_context()
+    browser = playwright.chromium.launch(executable_path=find_chromium())
+    return browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+
+
 @pytest.fixture(scope="package")
-def context():
+def context(tmp_path_factory):
     """One for all tests, so that Gradio's and plotly's scripts come from its cache."""
-    program = shutil.which(os.environ.get("CHUNKSCOPE_CHROMIUM") or "chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program).new_context()
+        yield new_context(playwright, tmp_path_factory.getbasetemp() / "downloads")
+
+
+@pytest.fixture
+def download(tmp_path_factory):
+    """Click a button, and give the name and the bytes of the file that the page itself makes."""
+    folder = tmp_path_factory.getbasetemp() / "downloads"
+
+    def by_its_event(button):
+        with button.page.expect_download() as started:
+            button.click()
+        assert started.value.url.startswith("blob:")
+        return started.value.suggested_filename, started.value.path().read_bytes()
+
+    def from_the_folder(button):
+        """Firefox saves the file, but Playwright drops its event for a `blob:` address."""
+        before = set(folder.glob("*"))
+        button.click()
+
+        def saved():
+            return [path for path in set(folder.glob("*")) - before if path.suffix != ".part"]
+
+        wait_until(lambda: any(path.stat().st_size for path in saved()))
+        (path,) = saved()
+        return path.name, path.read_bytes()
+
+    return from_the_folder if IN_FIREFOX else by_its_event
 
 
 @pytest.fixture

@@ -1,8 +1,7 @@
 import json
 
 
-def test_an_export_is_previewed_copied_and_downloaded_in_the_browser(app, context):
-    context.grant_permissions(["clipboard-read", "clipboard-write"])
+def test_an_export_is_previewed_copied_and_downloaded_in_the_browser(app, download):
     app.paste(["[f(x=", '"<b>é</b>")]'])
     app.click("Export")
     app.settle("export-text")
@@ -11,8 +10,5 @@ def test_an_export_is_previewed_copied_and_downloaded_in_the_browser(app, contex
     assert json.loads(shown)["chunks"] == ["[f(x=", '"<b>é</b>")]']
     app.click("Copy the export")
     assert app.page.evaluate("navigator.clipboard.readText()") == shown
-    with app.page.expect_download() as download:
-        app.click("Download")
-    assert download.value.url.startswith("blob:")
-    assert download.value.suggested_filename == "builtin_pythonic.jsonl"
-    assert download.value.path().read_text(encoding="utf-8") == shown
+    saved = download(app.page.get_by_role("button", name="Download", exact=True))
+    assert saved == ("builtin_pythonic.jsonl", shown.encode())
