@@ -12,7 +12,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run check test test-js test-firefox test-engines test-models test-space
 .PHONY: lint format bundle install browser engines
-.PHONY: bench bench-commands bench-page bench-awkward bench-load fuzz
+.PHONY: bench bench-commands bench-ready bench-page bench-awkward bench-load fuzz
 
 run: $(VENV)/.runtime-ready
 	$(BIN)/chunkscope serve $(ARGS)
@@ -46,6 +46,9 @@ bench: engines browser
 
 bench-commands: engines
 	$(BIN)/python -m tests.bench.commands $(ARGS)
+
+bench-ready: browser
+	$(BIN)/python -m tests.bench.ready $(ARGS)
 
 bench-page: browser
 	$(BIN)/python -m tests.bench.page $(ARGS)

@@ -66,15 +66,15 @@ def _check_deltas(trace: Trace, recording: Recording) -> _Checked:
 def _check_run(trace: Trace, recording: Recording, engine: Engine) -> _Checked:
     if fault := maybe_request_fault(trace, recording):
         return _Checked(_findings(trace, [fault, *_failure(trace)]))
+    if engine.capabilities.reference:
+        of_the_output, faults = _diagnose(trace, recording), _own_faults(trace, trace["result"])
+        return _Checked(of_the_output + _findings(trace, faults), compared=True)
     as_run = Recording.behind(trace, recording.format)._replace(
         detected=recording.detected, readings=recording.readings
     )
     if not has_reference(as_run, engine):
         return _check_foreign_parser(trace, recording, engine, our_result(as_run, engine))
     of_the_output = _diagnose(trace, recording)
-    if engine.capabilities.reference:
-        faults = _own_faults(trace, trace["result"])
-        return _Checked(of_the_output + _findings(trace, faults), compared=True)
     ours = our_result(as_run, engine)
     faults = _own_faults(trace, ours)
     if trace["message"]["finish_reason"] is not None:

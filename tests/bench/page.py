@@ -1,8 +1,7 @@
-"""How soon a long paste can be stepped, and what one step costs: `python -m tests.bench.page`.
+"""What one step of a long run costs: `python -m tests.bench.page`.
 
 It drives a real server and Chromium, and every time is taken inside the page.
 
-- Ready: from a paste off the clipboard to the first frame that shows its run. The median of three.
 - A move: the script time of its event or timer and of the frame callbacks that it asks for.
   Each cell is the median and the 95th percentile. Worst is the slowest of all the moves.
 - Layout: the browser's own time for styles and layout after a move, for the costliest kind of move.
@@ -29,26 +28,15 @@ OUTPUTS = {
 # At four characters a chunk, about 25,000 and 250,000 steps.
 LENGTHS = (100_000, 999_000)
 MOVES = ("arrows", "Home/End", "slider", "play")
-PASTES = 3
 PATIENCE_MS = 300_000
 PROBE = Path(__file__).with_name("page_probe.js")
 
 
-def seconds_until_ready(app, text):
-    app.fill("input", "")
-    app.page.evaluate("text => navigator.clipboard.writeText(text)", text)
-    app.page.evaluate("probe.expectPaste()")
-    app["input"].press("ControlOrMeta+v")
-    seconds = app.page.evaluate("probe.ready") / 1000
+def row(app, name, text):
+    app.fill("input", text)
     assert (app.status, app.text("error")) == ("current", "")
-    assert app.page.evaluate("probe.inputLength()") == len(text)
-    return seconds
-
-
-def row(app, name, text, pastes):
-    ready = statistics.median(seconds_until_ready(app, text) for _ in range(pastes))
     app.plot()
-    cells = [f"{name:13}", f"{app.step_count:>8,}", f"{ready:7.2f}"]
+    cells = [f"{name:13}", f"{app.step_count:>8,}"]
     worst = layout = nodes = 0
     for move in MOVES:
         samples = app.page.evaluate("move => probe.time(move)", move)
@@ -74,18 +62,16 @@ def main():
     ):
         context = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_context(
             viewport={"width": 1440, "height": 900},
-            permissions=["clipboard-read", "clipboard-write"],
         )
         context.set_default_timeout(PATIENCE_MS)
         context.add_init_script(path=PROBE)
         app = Playground(context.new_page(), url)
         app.plot()
         moves = "".join(f"{move + ' ms':>14}" for move in MOVES)
-        print(f"{'output':13} {'steps':>8} ready s{moves} worst ms layout ms  elements")
+        print(f"{'output':13} {'steps':>8}{moves} worst ms layout ms  elements")
         for length in args.length or LENGTHS:
             for name in args.output or OUTPUTS:
-                pastes = PASTES if length <= LENGTHS[0] else 1
-                print(row(app, name, OUTPUTS[name](length), pastes), flush=True)
+                print(row(app, name, OUTPUTS[name](length)), flush=True)
 
 
 if __name__ == "__main__":

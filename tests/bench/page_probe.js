@@ -43,22 +43,6 @@
   };
 
   window.probe = {
-    inputLength: () => part("input").value.length,
-
-    expectPaste() {
-      this.ready = new Promise((resolve) => {
-        addEventListener("paste", ({ timeStamp }) => {
-          const observer = new MutationObserver(async () => {
-            if (part("stepper").ariaBusy === "true") return;
-            observer.disconnect();
-            await painted();
-            resolve(performance.now() - timeStamp);
-          });
-          observer.observe(part("stepper"), { attributeFilter: ["aria-busy"] });
-        }, { once: true, capture: true });
-      });
-    },
-
     async time(move) {
       part("stepper").focus();
       slide(0.9);

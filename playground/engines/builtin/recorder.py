@@ -67,7 +67,8 @@ class Recorder:
         return same_start and ours.format.name == theirs.format.name
 
     def feed(self, chunks: Sequence[str]) -> None:
-        self._chunks += chunks
+        if self._is_live:
+            self._chunks += chunks
         feed, maybe_state = self._parser.feed, self._inspector.maybe_step_state
         steps, deltas, end = self.steps, self._deltas, self._end
         for chunk in chunks:
