@@ -54,9 +54,9 @@ def seconds_until_shown(page, text):
     page.evaluate(PROBE)
     box.press("ControlOrMeta+v")
     waits = page.evaluate("waits")
-    assert box.evaluate("box => box.value.length") == len(text)
     assert int(page.get_by_test_id("step-count").text_content()) > len(text) / 5
     page.wait_for_timeout(PAUSE_MS)
+    assert box.evaluate("box => box.value.length") == len(text)
     return waits
 
 

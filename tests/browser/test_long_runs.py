@@ -129,3 +129,21 @@ def test_what_is_over_a_limit_is_refused_by_name(app):
     assert "256" in app.text("findings")
     app.fill("tools", '[{"name": "f", "parameters": ' + '{"items": ' * 300 + "{}" + "}" * 301 + "]")
     assert "256" in app.text("error")
+
+
+def test_a_long_paste_steps_while_the_rest_is_made_and_can_be_edited(app):
+    text = long_outputs.many_calls(210_000)
+    app["input"].select_text()
+    app["input"].evaluate(PASTE, text)
+    expect(app["stepper"]).to_have_attribute("data-status", "filling")
+    expect(app["findings"]).to_contain_text("None so far")
+    app["stepper"].press("ArrowRight")
+    expect(app["stepper"]).to_have_attribute("data-status", "current", timeout=120_000)
+    assert (app.text("step-index"), app.text("step-chunk")) == ("2", '\n{"n')
+    assert app.step_count > 40_000
+    expect(app["input"]).to_have_value(text)
+    app["input"].press("ControlOrMeta+End")
+    app["input"].press("x")
+    assert app["input"].input_value() == f"{text}x"
+    app.fill("input", "Short.")
+    assert app.step_count == 3

@@ -3,6 +3,7 @@
 import { isRunFile } from "../history/run-file.js";
 import { h, panel } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { FOLDED_FROM, folding } from "./folding.js";
 import { applyEdit, asShown } from "./line-endings.js";
 import { isSavedTrace, megabytes } from "./sizes.js";
 
@@ -13,9 +14,9 @@ const WHOLE_SHARE = 0.9;
 
 /**
  * `key` names the text in the inputs, and `extra` joins the bar. `onFile` gets each file, and
- * `admits` says whether a pasted text may come in.
+ * `admits` says whether a pasted text may come in. `cursor` is the stepper's.
  */
-export function editor(inputs, { key, testId, title, placeholder, extra, onFile, admits }) {
+export function editor(inputs, { key, testId, title, placeholder, extra, onFile, admits, cursor }) {
   let shown = "";
   let replacing = false;
   const area = h("textarea", {
@@ -26,6 +27,9 @@ export function editor(inputs, { key, testId, title, placeholder, extra, onFile,
     autocapitalize: "off",
     autocomplete: "off",
   });
+  const setText = folding(area, cursor);
+  const isAllSelected = () =>
+    isKeptOut(shown) || area.selectionEnd - area.selectionStart > WHOLE_SHARE * area.textLength;
   area.addEventListener("paste", (event) => {
     const text = event.clipboardData.getData("text/plain");
     if (isRunFile(text)) {
@@ -35,12 +39,13 @@ export function editor(inputs, { key, testId, title, placeholder, extra, onFile,
     else if (isKeptOut(text)) {
       event.preventDefault();
       inputs.replace({ [key]: text });
+    } else if (text.length >= FOLDED_FROM && takesThePlaceOfAll(area)) {
+      event.preventDefault();
+      if (isAllSelected()) inputs.replace({ [key]: asShown(text) });
+      else inputs.choose({ [key]: asShown(text) });
     }
   });
-  area.addEventListener("beforeinput", () => {
-    const selected = area.selectionEnd - area.selectionStart;
-    replacing = isKeptOut(shown) || selected > WHOLE_SHARE * area.textLength;
-  });
+  area.addEventListener("beforeinput", () => (replacing = isAllSelected()));
   area.addEventListener("input", ({ inputType }) => {
     shown = isKeptOut(shown) ? area.value : applyEdit(inputs.value[key], area.value);
     if (replacing) inputs.replace({ [key]: shown });
@@ -50,7 +55,7 @@ export function editor(inputs, { key, testId, title, placeholder, extra, onFile,
   });
   inputs.watch(({ [key]: text }) => {
     const keptOut = isKeptOut(text);
-    if (keptOut || text !== shown) area.value = keptOut ? "" : asShown(text);
+    if (keptOut || text !== shown) setText(keptOut ? "" : asShown(text));
     area.placeholder = keptOut ? standIn(text) : placeholder;
     shown = text;
   });
@@ -58,6 +63,10 @@ export function editor(inputs, { key, testId, title, placeholder, extra, onFile,
   const element = panel(`editor.${key}`, title, buttons, area);
   acceptDrops(element, onFile);
   return element;
+}
+
+function takesThePlaceOfAll({ selectionStart, selectionEnd, textLength }) {
+  return selectionEnd - selectionStart === textLength;
 }
 
 function isKeptOut(text) {

@@ -108,7 +108,7 @@ export function mount(root, catalog) {
   const column = h(
     "div.inputs",
     {},
-    editors(inputs, session, messages, { onGrammar: grammar.open, onStream: streams.open }),
+    editors(inputs, session, messages, { cursor, onGrammar: grammar.open, onStream: streams.open }),
     options(inputs, cursor, { formats: catalog.formats, engines }),
     messages.privacy,
   );
@@ -219,10 +219,11 @@ function workbench({ inputs, stepper, session, messages, live, engines, catalog 
   return h("div.workbench", {}, tabs.elements, hunt.element, exports.element, share.element);
 }
 
-function editors(inputs, session, messages, { onGrammar, onStream }) {
+function editors(inputs, session, messages, { cursor, onGrammar, onStream }) {
   const edit = (text) =>
     editor(inputs, {
       ...text,
+      cursor,
       onFile: (file) => session.openFile(text.key, file),
       admits: (pasted) => session.admits(text.key, pasted),
     });
