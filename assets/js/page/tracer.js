@@ -6,8 +6,9 @@ import { requestFor } from "./inputs.js";
 import { Requester } from "./requester.js";
 import { IN_PARTS_FROM, traceInParts } from "./trace-parts.js";
 
-/** A run that takes longer than this is shown while it fills, and redrawn this often. */
-const FILLING_MS = 250;
+/** A run that takes longer than this is shown while it fills. */
+const PATIENCE_MS = 200;
+const REDRAW_MS = 500;
 
 export class Tracer {
   /** Picks the step of the run that was last asked for, in place of `samePlace`. */
@@ -36,7 +37,7 @@ export class Tracer {
     this.land = null;
     this.#engine = value.engine;
     // Someone who is typing keeps the run that they have until the new one is whole.
-    this.#showAt = typing ? Infinity : performance.now() + FILLING_MS;
+    this.#showAt = typing ? Infinity : performance.now() + PATIENCE_MS;
     this.#setStatus("pending");
     this.#stepper.element.dataset.waiting = this.#engines.waitingFor(value.engine);
     this.#requester.request(requestFor(value), { typing, queue: value.engine });
@@ -66,9 +67,8 @@ export class Tracer {
     this.#place ??= { run: cursor.run, index: cursor.index, atEnd: cursor.atEnd };
     cursor.open(soFar, isFirst ? 0 : cursor.index);
     element.dataset.waiting = `Reading the rest… ${Math.floor(100 * progress)}%`;
-    element.style.setProperty("--progress", progress);
-    this.#setStatus("filling");
-    this.#showAt = performance.now() + FILLING_MS;
+    if (isFirst) this.#setStatus("filling");
+    this.#showAt = performance.now() + REDRAW_MS;
   }
 
   #receive({ trace, run = trace && new Run(trace), error, retry }) {

@@ -47,7 +47,8 @@ async function draw(plotly, plot, run) {
       h("p.muted", {}, "The plotting library did not load. Reload the page to try again."),
     );
   }
-  if (!run || !plot.clientWidth) return;
+  // Drawing a run that is still filling would hold up stepping, for a plot that is soon outdated.
+  if (!run || !plot.clientWidth || plot.closest("[data-status=filling]")) return;
   const computed = getComputedStyle(plot);
   const style = (name) => computed.getPropertyValue(`--${name}`).trim();
   const size = { width: plot.clientWidth, height: plot.clientHeight };
