@@ -26,8 +26,10 @@ def try_chunking(engine: Engine, recording: Recording, seconds: float) -> Outcom
         return Outcome.of(engine.record(recording, inspect=False, timeout=seconds))
     launch = own_launch(engine.key, __name__, engine.key)
     format = recording.format
+    fields = recording._asdict() | {"format": format.definition or format.name}
+    del fields["readings"]  # They are this process's own cache.
     with pool.POOL.borrow(launch) as worker:
-        worker.send(recording._asdict() | {"format": format.definition or format.name})
+        worker.send(fields)
         try:
             return Outcome(**worker.receive(time.monotonic() + seconds))
         except TimeoutError:

@@ -52,6 +52,11 @@ def test_a_stream_comes_line_by_line_and_a_mistake_as_a_sentence():
     assert "'nope'" in ask("export", source=TEXT, format="nope")["error"]
 
 
+def test_a_hunt_runs_from_a_worker():
+    report = ask_for_lines("hunt", source=TEXT, budget=0.2)[-1]["report"]
+    assert (report["done"], report["found"]) == (True, False)
+
+
 def test_a_live_stream_is_checked_by_a_worker_and_run_in_the_server(monkeypatch):
     def handler(request, _):
         yield {"messages": request.live.messages}
