@@ -1,11 +1,12 @@
-"""Fuzzes share links. Run as `python -m tests.fuzz.links`, with libFuzzer's flags.
+"""Fuzzes links and runs' files. Run as `python -m tests.fuzz.links`, with libFuzzer's flags.
 
 The promise: any link is ignored, is refused with a sentence, or gives a sound trace. The decoder is
 JavaScript, so the real module runs in one deno process, and the request that the page would make
 goes to the real handler. Coverage feedback comes from that Python half alone: the decoder is only
 seen through which answer it gives.
 
-An input that starts with `#` is the fragment. Any other is the JSON inside a well-made fragment.
+An input that starts with `#` is the fragment. Any other is the JSON inside a well-made fragment,
+and is also made into a run's file, which has the same fields, for the page and the command line.
 """
 
 import base64
@@ -27,7 +28,9 @@ with atheris.instrument_imports(include=["playground", "parsers"]):
     from playground.inputs.examples import load_examples
     from playground.model import limits
     from playground.model.errors import InputError
-    from playground.service.requests import Caller
+    from playground.model.settings import Settings
+    from playground.service.requests import Caller, RunRequest
+    from playground.service.run_files import with_run_opened
     from playground.ui import answers
 
 from tests.fuzz import seeds
@@ -53,6 +56,8 @@ _VALUES = {
     "cut_after": [0, 3],
     "capture": [2],
     "step": [0, 3],
+    "name": ["Tide"],
+    "stream": [{"notes": ["Live."], "fault": "It broke."}, {"notes": [1]}],
     "__proto__": [{"source": 1}],
     "constructor": [None],
 }
@@ -95,8 +100,22 @@ def _maybe_fields(data):
     return fields if isinstance(fields, dict) else None
 
 
+def _check_as_a_run_file(data):
+    text = '{"chunkscope_run": 1, ' + seeds.as_text(data[1:])
+    opened = _open(text)
+    assert "request" in opened or opened["problem"].startswith("This ")
+    try:
+        source, _ = with_run_opened(RunRequest(text, Settings()))
+    except InputError:
+        return
+    if "request" in opened:
+        assert json.loads(opened["request"])["source"] == json.loads(json.dumps(source))
+
+
 @atheris.instrument_func
 def check(data):
+    if data.startswith(b"{"):
+        _check_as_a_run_file(data)
     opened = _open(seeds.as_text(data) if data.startswith(b"#") else _fragment(data))
     if "request" not in opened:
         assert opened["problem"].startswith("This link") if opened else data.startswith(b"#")
