@@ -10,19 +10,27 @@ from tests.browser.driver import SERVER_CALLS
 from tests.frozen.surface import FROZEN, keys_of, sample
 
 HTTP_API = sample("api-v1-http.json")
+PUT_TEXTS = """(texts) => new Promise((resolve) => {
+  indexedDB.open("chunkscope.v2").onsuccess = ({ target }) => {
+    const transaction = target.result.transaction("texts", "readwrite");
+    const table = transaction.objectStore("texts");
+    for (const [key, text] of Object.entries(texts)) table.put(text, key);
+    transaction.oncomplete = () => resolve();
+  };
+})"""
 
 
 def names(pattern):
     return sorted(path.name for path in FROZEN.glob(pattern))
 
 
-def assert_shows(app, shown):
-    assert app.text("error") == ""
+def assert_shows(app, shown, error=""):
+    assert app.text("error") == error
     assert {name: app[name].input_value() for name in shown["values"]} == shown["values"]
     assert {name: app.text(name) for name in shown["texts"]} == shown["texts"]
 
 
-@pytest.mark.parametrize("name", names("storage-v*.json"))
+@pytest.mark.parametrize("name", names("storage-v1-*.json"))
 def test_a_stored_session_opens_whole(visit, url, name):
     stored = sample(name)
     app = visit(url, storage=stored["storage"])
@@ -32,6 +40,25 @@ def test_a_stored_session_opens_whole(visit, url, name):
         app.click("Back to my text")
         app.settle()
         assert_shows(app, stored["my_text"])
+
+
+def test_a_stored_history_and_a_downloaded_run_open_whole(visit, url):
+    stored = sample("storage-v2-history.json")
+    app = visit(url, storage=stored["storage"])
+    assert_shows(app, stored["shown"])
+    app.page.evaluate(PUT_TEXTS, stored["texts"])
+    for place, run in enumerate(stored["runs"]):
+        app.click("History")
+        row = app["runs"].get_by_role("listitem").nth(place)
+        assert row.get_by_label("Name").input_value() == run["name"]
+        row.get_by_role("button").first.click()
+        expect(app["input"]).to_have_value(run["shown"]["values"]["input"])
+        app.settle()
+        assert_shows(app, run["shown"], run["error"])
+    app.upload((FROZEN / "run-v1.json").read_bytes())
+    expect(app["input"]).to_have_value(sample("run-v1.json")["source"])
+    app.settle()
+    assert_shows(app, stored["runs"][0]["shown"])
 
 
 def test_a_stored_theme_and_message_to_translate_are_kept(visit, url):

@@ -47,6 +47,13 @@ def test_a_stored_definition_parses_as_it_did():
     ]
 
 
+def test_a_downloaded_run_is_traced_with_its_definition_and_settings():
+    trace = json.loads(chunkscope("trace", "run-v1.json", "--json").stdout)
+    assert (trace["chunking"], trace["finish_reason"]) == ("chars:7", "length")
+    assert trace["message"]["reasoning"] == "High water? 🌊"
+    assert [call["name"] for call in trace["message"]["tool_calls"]] == ["tide"]
+
+
 def test_stored_cases_pass():
     run = chunkscope("check", "case-v1.jsonl", "--json")
     assert (run.returncode, json.loads(run.stdout)["passed"]) == (0, 2)
