@@ -3,7 +3,7 @@
 import { dialog } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
 import { download } from "../lib/export.js";
-import { icon } from "../lib/icons.js";
+import { iconButton } from "../lib/icons.js";
 import { counted } from "../lib/text.js";
 import { writeRunFile } from "./run-file.js";
 import { runRow } from "./run-row.js";
@@ -20,12 +20,8 @@ export function historyDialog(history, session, engines) {
     "Delete all but pinned and named",
   );
   const element = dialog("history", "History", list, h("div.sheet-foot", {}, status, sweep));
-  const button = h(
-    "button.btn.history-button",
-    { type: "button", "aria-haspopup": "dialog", "aria-label": "History", onclick: open },
-    icon("undo"),
-    h("span", {}, "History"),
-  );
+  const button = iconButton("history", "History", open);
+  button.ariaHasPopup = "dialog";
   const isPassing = ({ id, name, pinned }) => !name && !pinned && id !== history.id;
   const actions = {
     open: async ({ id }) => await session.reopen(id) || fill(status, GONE),
