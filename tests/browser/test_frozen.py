@@ -6,10 +6,11 @@ The samples are in `tests/frozen`. Each `shown` is what that release's page show
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import SERVER_CALLS
+from tests.browser.driver import SERVER_CALLS, Playground
 from tests.frozen.surface import FROZEN, keys_of, sample
 
 HTTP_API = sample("api-v1-http.json")
+PUT_ITEMS = "(items) => { localStorage.clear(); Object.assign(localStorage, items); }"
 PUT_TEXTS = """(texts) => new Promise((resolve) => {
   indexedDB.open("chunkscope.v2").onsuccess = ({ target }) => {
     const transaction = target.result.transaction("texts", "readwrite");
@@ -42,9 +43,12 @@ def test_a_stored_session_opens_whole(visit, url, name):
         assert_shows(app, stored["my_text"])
 
 
-def test_a_stored_history_and_a_downloaded_run_open_whole(visit, url):
+def test_a_stored_history_and_a_downloaded_run_open_whole(context, url):
     stored = sample("storage-v2-history.json")
-    app = visit(url, storage=stored["storage"])
+    page = context.new_page()  # A tab that has been used would go back to its own work.
+    page.goto(f"{url}/chunkscope/icon.svg")
+    page.evaluate(PUT_ITEMS, stored["storage"])
+    app = Playground(page, url)
     assert_shows(app, stored["shown"])
     app.page.evaluate(PUT_TEXTS, stored["texts"])
     for place, run in enumerate(stored["runs"]):

@@ -46,6 +46,7 @@ const REPLACEMENTS = {
 /** Each gives a tab in place of this one, which shows the same work. */
 const RETURNS = {
   reload: (tab) => tab.reload(),
+  killed: (tab) => tab.revive(),
   duplicate: (tab) => tab.duplicate(),
   killedMidStream: async (tab, text) => {
     stream(tab, false).keepStream(text, "Closed.");
@@ -90,7 +91,7 @@ async function walk(seed, taken) {
     path.push(`${author}:${name}`);
     taken.add(name);
     tab.cursor.moveTo(pick([0, 1, 2]));
-    tab.session.save();
+    for (const each of [tab, tabs[1 - author]]) each.session.save();
     const [before, left, step] = [tab.inputs.value, tab.history.id, tab.cursor.index];
     // A tab's edit supersedes its own work, and never the other tab's.
     for (const [key, each] of kind === EDITS ? owed : []) {

@@ -85,7 +85,9 @@ class Tab {
     this.requests.push(request);
     if (source === "bad") return { error: "Refused." };
     return {
-      trace: holdsSavedTrace(source) ? JSON.parse(source) : traceOf([...source.slice(0, 50)]),
+      trace: holdsSavedTrace(source)
+        ? JSON.parse(source.slice(0, source.lastIndexOf("}") + 1))
+        : traceOf([...source.slice(0, 50)]),
     };
   }
 
