@@ -63,6 +63,7 @@ fuzz: $(VENV)/.fuzz-ready
 	for name in core definitions pastes links; do \
 		$(BIN)/python -m tests.fuzz.$$name -max_total_time=600 $(ARGS) || exit; \
 	done
+	$(BIN)/deno run tests/fuzz/searches.js 60
 
 lint: $(VENV)/.dev-ready
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ import { findMatches, firstFrom, placeOf } from "../../assets/js/model/matches.j
 import { unitInText } from "../../assets/js/model/paste-offset.js";
 import { Run } from "../../assets/js/model/run.js";
 import { StepIndex } from "../../assets/js/model/step-index.js";
+import { checkSearches } from "./search-promises.js";
 import { traceOf } from "./traces.js";
 
 function places(matches) {
@@ -95,18 +96,6 @@ Deno.test("a megabyte of escaped quotes is read, in a string or in none", () => 
   assert.equal(unitInText(JSON.stringify(text).slice(0, -1), 2001, text), null);
 });
 
-Deno.test("any piece of any text is found where it stands, and in its JSON", () => {
-  const alphabet = [..."a\\\"'nu0/\n\t:[(.*$É🌊", "\ud800", "\\u00e9"];
-  let seed = 1;
-  const below = (limit) => (seed = seed * 48271 % 2147483647) % limit;
-  const word = () =>
-    Array.from({ length: 1 + below(6) }, () => alphabet[below(alphabet.length)]).join("");
-  for (let round = 0; round < 300; round++) {
-    const query = word();
-    const text = `${word()} ${query} ${word()}`;
-    assert.ok(texts(text, query).length, query);
-    assert.ok(texts(JSON.stringify(text), query).length, query);
-    const unit = unitInText(word() + word(), below(12), query);
-    assert.ok(unit === null || unit < query.length);
-  }
+Deno.test("any piece of any text is found, and no query or click throws", () => {
+  for (let seed = 1; seed <= 200; seed++) checkSearches(seed);
 });
