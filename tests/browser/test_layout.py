@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.long_outputs import code
 from tests.browser.test_accessibility import views
-from tests.browser.test_share import FROZEN
+from tests.browser.test_share import FROZEN, fragment
 
 SCREENS = [(390, 844), (1280, 800), (1440, 900)]
 FIT = Path(__file__).with_name("fit.js").read_text(encoding="utf-8")
@@ -122,6 +122,9 @@ def test_on_a_phone_a_link_or_a_stream_shows_the_controls_and_the_step(visit, ur
     app.stream("Replay", replay="hermes/smollm3-two-cities")
     app.await_recording()
     expect_the_step_on_screen(app)
+    broken = fragment(b'{"source": "x", "tools": "[{"}')
+    app.page.evaluate("(hash) => { location.hash = hash; }", broken)
+    expect(app["error"]).to_be_in_viewport()
 
 
 def test_the_check_for_clipping_can_fail(app):

@@ -52,7 +52,7 @@ Deno.test("a query is never a pattern, and a row of backslashes ends", () => {
   assert.deepEqual(texts("abc", ""), []);
 });
 
-Deno.test("the nearest match goes round, and a mark outlasts growth but not another run", () => {
+Deno.test("the nearest match goes round, and a mark outlasts growth but not another text", () => {
   const run = new Run(traceOf(["ab", "c", "ab"]), { live: true });
   const { deltas } = findMatches(run, "ab");
   assert.deepEqual([0, 1, 2, 3].map((step) => firstFrom(deltas, step)), [0, 1, 1, 0]);
@@ -63,7 +63,9 @@ Deno.test("the nearest match goes round, and a mark outlasts growth but not anot
   cursor.open(run.grownBy({ text: "ab", steps }), cursor.index);
   const grown = findMatches(cursor.run, "ab").deltas;
   assert.deepEqual([cursor.index, grown.length, placeOf(grown, cursor.mark)], [2, 3, 1]);
-  cursor.open(new Run(traceOf(["ab"])), 0);
+  cursor.open(new Run(traceOf(["ab", "c", "ab", "d"])), 2);
+  assert.equal(placeOf(findMatches(cursor.run, "ab").deltas, cursor.mark), 1);
+  cursor.open(new Run(traceOf(["ab", "c", "xy"])), 0);
   assert.equal(cursor.mark, null);
 });
 

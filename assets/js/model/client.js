@@ -70,6 +70,12 @@ export class Client {
     }
   }
 
+  /** Every field so far. Each keeps its place as more arrive. */
+  get fields() {
+    const ofCalls = this.#callsInOrder.flatMap((call) => [call.name, call.arguments]);
+    return [this.reasoning, this.content, ...ofCalls];
+  }
+
   /** Decode long arguments now, or the step that completes them would stall on it. */
   judgeLongCalls() {
     for (const call of this.#callsInOrder) {

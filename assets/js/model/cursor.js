@@ -1,4 +1,5 @@
 import { clamp } from "../lib/search.js";
+import { carriedOver } from "./matches.js";
 
 /** A position in a run. Every view is a function of the two, and follows them through `watch`. */
 export class Cursor {
@@ -19,7 +20,7 @@ export class Cursor {
   }
 
   open(run, index) {
-    if (run.client !== this.run?.client) this.mark = null; // A run that grows keeps its client.
+    this.mark = carriedOver(this.mark, this.run, run);
     this.run = run;
     this.#settle(index);
   }

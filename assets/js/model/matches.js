@@ -30,14 +30,12 @@ function inInput(run, pattern) {
 
 /** The client of a run that is still arriving may be ahead of it. */
 function inDeltas({ client, last }, pattern) {
-  const { calls } = client.callsAt(Infinity, Infinity);
-  const ofCalls = calls.flatMap((call) => [call.name, call.arguments]);
   const inField = (field) =>
     Array.from(field.text.matchAll(pattern), ({ 0: found, index: start }) => {
       const end = start + found.length;
       return { step: field.stepSending(end - 1), start, end, field };
     });
-  return [client.reasoning, client.content, ...ofCalls].flatMap(inField)
+  return client.fields.flatMap(inField)
     .filter(({ step }) => step <= last)
     .sort((a, b) => a.step - b.step);
 }
@@ -83,4 +81,15 @@ export function placeOf(matches, mark) {
   return matches.findIndex((each) =>
     each.start === start && each.end === end && each.field === field
   );
+}
+
+/** The mark of the run `before`, in the run `after`, if that has the same text there at that step. */
+export function carriedOver(mark, before, after) {
+  if (!mark || after.client === before.client) return mark;
+  const { step, start, end } = mark;
+  const field = mark.field && after.client.fields[before.client.fields.indexOf(mark.field)];
+  const [was, is] = mark.field ? [mark.field.text, field?.text] : [before.text, after.text];
+  if (is?.slice(start, end) !== was.slice(start, end)) return null;
+  const stepNow = field ? field.stepSending(end - 1) : after.stepReading(end - 1);
+  return stepNow === step ? { ...mark, field } : null;
 }

@@ -17,8 +17,8 @@ export function scrolling({ cursor, element: stepper }, error) {
   );
   new MutationObserver(() => {
     if (!error.firstChild) return;
+    const isTyping = !awaited && document.activeElement.matches("textarea, input[type=text]");
     awaited = null;
-    const isTyping = document.activeElement.matches("textarea, input[type=text]");
     if (!isTyping && error.getBoundingClientRect().top < 0) scrollTo(error);
   }).observe(error, { childList: true });
   return (element) => {
