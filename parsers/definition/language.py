@@ -8,7 +8,8 @@ from string import ascii_letters, digits
 
 from ..format import Architecture, EngineParsers
 from ..ids import USUAL_IDS, Ids
-from .call_language import CALLS, FRAMING, WORD
+from .call_keys import FRAMING, WORD
+from .call_language import CALLS
 from .kinds import (
     Flag,
     Key,
