@@ -32,6 +32,13 @@ def max_trace_bytes(*, public: bool) -> int:
     return MAX_PUBLIC_TRACE_BYTES if public else MAX_TRACE_BYTES
 
 
+# The longest public chat templates are under 30 KB. A tokenizer_config.json, which also lists the
+# added tokens, has the limit of any other text.
+MAX_TEMPLATE_BYTES = 200_000
+# A template's text for a request, which is itself at most 2 MB.
+MAX_PROMPT_CHARACTERS = 2 * MAX_TEXT_BYTES
+
+
 def begins_as_trace(text: str) -> bool:
     """Whether `text` starts as every saved trace does, and so may be larger than other input."""
     return bool(re.match(r'\ufeff?\s*\{\s*"version": ?\d+,\s*"engine"', text))
