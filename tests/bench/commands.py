@@ -25,6 +25,7 @@ FORMAT = "hermes"
 SIZES = {"short": 40, "100 KB": 100 * workloads.KB, "1 MB": 900 * workloads.KB}
 # The unit of `ru_maxrss`.
 BYTES = 1 if sys.platform == "darwin" else 1024
+KEPT = 1 << 16
 
 Cost = namedtuple("Cost", "first_output wall cpu megabytes printed")
 
@@ -38,15 +39,18 @@ def run(tree, arguments, folder):
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
     ) as process:
-        printed = process.stdout.read(1)
+        head = process.stdout.read(1)
         first_output = perf_counter() - began
-        # Only the end is kept, since a child's peak memory starts at its parent's.
-        while more := process.stdout.read(1 << 16):
-            printed = printed[-(1 << 16) :] + more
+        # Only the two ends are kept, since a child's peak memory starts at its parent's.
+        head, tail = head + process.stdout.read(KEPT), b""
+        while more := process.stdout.read(KEPT):
+            tail = tail[-KEPT:] + more
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, f"{arguments} ended with {status} in {tree}"
     cpu, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss * BYTES / 1e6
-    return Cost(first_output, perf_counter() - began, cpu, megabytes, printed.decode("latin-1"))
+    return Cost(
+        first_output, perf_counter() - began, cpu, megabytes, (head + tail).decode("latin-1")
+    )
 
 
 class Contest:
@@ -54,7 +58,7 @@ class Contest:
         self.trees, self.folder, self.runs = (release, ROOT), folder, runs
 
     def costs(self, *arguments, expect, runs=None):
-        """The release's and this tree's. Every output must end with a part that holds `expect`."""
+        """The release's and this tree's. Every output must hold `expect` near one of its ends."""
         rounds = [
             [run(tree, arguments, self.folder) for tree in self.trees]
             for _ in range(runs or self.runs)
@@ -73,7 +77,7 @@ def show(what, before, now):
 
 
 def measure_trace(contest):
-    saved, table = '"end":', "No findings."
+    saved, table = '"engine":', "No findings."
     contest.costs("trace", "short", expect=table, runs=1)  # This caches the bytecode.
     as_json = contest.costs("trace", "100 KB", "--json", expect=saved)
     as_table = contest.costs("trace", "100 KB", expect=table, runs=1)
