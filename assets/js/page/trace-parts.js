@@ -25,6 +25,11 @@ export class TraceParts {
     if (rest) return { run: this.#run(rest, false) };
   }
 
+  /** It is infinite while the server has read only the head of the text. */
+  get stepsToCome() {
+    return this.#steps.length / this.progress - this.#steps.length;
+  }
+
   /** The run so far, which has not been checked. */
   get soFar() {
     return this.#run({}, true);

@@ -6,8 +6,9 @@ import { requestFor } from "./inputs.js";
 import { Requester } from "./requester.js";
 import { IN_PARTS_FROM, traceInParts } from "./trace-parts.js";
 
-/** A run that takes longer than this is shown while it fills. */
+/** A run is shown while it fills if it has taken this long, and has this much to come. */
 const PATIENCE_MS = 200;
+const WORTH_SHOWING_STEPS = 25_000;
 const REDRAW_MS = 500;
 
 export class Tracer {
@@ -55,9 +56,16 @@ export class Tracer {
     const onPart = (parts) => {
       const wait = this.#showAt - performance.now();
       clearTimeout(timer);
-      if (wait < Infinity) timer = setTimeout(() => signal.aborted || this.#fill(parts), wait);
+      if (wait < Infinity && this.#isWorthShowing(parts)) {
+        timer = setTimeout(() => signal.aborted || this.#fill(parts), wait);
+      }
     };
     return await traceInParts(fields, { signal, onPart }).finally(() => clearTimeout(timer));
+  }
+
+  /** Drawing a run takes as long as making some thousands of its steps. */
+  #isWorthShowing({ stepsToCome }) {
+    return this.#stepper.element.dataset.status === "filling" || stepsToCome > WORTH_SHOWING_STEPS;
   }
 
   #fill({ soFar, progress }) {

@@ -6,6 +6,8 @@ import { stateTone } from "./state-tone.js";
 /** Fixed, so that the cursor and the pointer can be placed without asking plotly. */
 export const MARGIN = { l: 100, r: 64, t: 2, b: 22 };
 
+/** More bars than this touch, and are drawn as one shape, which is several times as quick. */
+const MOST_BARS = 150;
 const MAX_FINDING_MARKS = 300;
 const LABEL_PIXELS_PER_LETTER = 6.2;
 
@@ -69,19 +71,23 @@ function bandTrace(bands, stepPixels, style) {
 }
 
 function barTrace(all, { key, label, tone }, yaxis, style) {
+  const color = style(`tone-${tone}`);
+  const bars = { marker: { color, line: gap(all, style) } };
+  const outline = { type: "scatter", mode: "lines", line: { shape: "hvh", width: 0, color } };
   return {
     ...placed(all),
+    ...(all.length > MOST_BARS ? { ...outline, fill: "tozeroy", fillcolor: color } : bars),
+    opacity: 0.7,
     name: label,
     y: all.map((bucket) => bucket[key]),
     yaxis,
-    marker: { color: style(`tone-${tone}`), opacity: 0.7, line: gap(all, style) },
     hovertemplate: `${label}: %{y}, %{customdata}<extra></extra>`,
   };
 }
 
 /** A line between neighbouring bars, when they are wide enough to spare it. */
 function gap(bars, style) {
-  return { color: style("surface"), width: bars.length > 150 ? 0 : 1.5 };
+  return { color: style("surface"), width: bars.length > MOST_BARS ? 0 : 1.5 };
 }
 
 function findingTrace(run, style) {
