@@ -1,0 +1,138 @@
+"""Derives a model's format from its chat template, and proves it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from parsers.inspection import Format, definition_of, resolve_format
+from playground.templates.adapting import Json
+from playground.templates.inferred import Inferred
+from playground.templates.rendering import compile_template
+from playground.templates.template import ChatTemplate
+
+from . import built_ins
+from .conversations import SAMPLE, SINGLE_SAMPLE
+from .deriving import drafts
+from .proof import Proof, Prover
+from .speaker import Speaker
+from .thinking import unexplained_addition
+from .turns import CALLING, KEYS, UNKNOWN_END, VALUES, Renderer
+
+__all__ = ["infer"]
+
+
+class _Attempt(NamedTuple):
+    speaker: Speaker
+    definition: Json | None
+    proof: Proof
+    built_in: Format | None = None
+
+
+def infer(template: ChatTemplate) -> Inferred:
+    """Raises `TemplateError` for what is no Jinja, and `RunawayError` for what is past a limit."""
+    compile_template(template.source)
+    failures = []
+    speakers = []
+    for always_followed in (False, True):
+        renderer = Renderer(template, always_followed=always_followed)
+        text = renderer.history(CALLING) or ""
+        if VALUES[0] not in text and KEYS[0] not in text:
+            continue
+        speakers.append(Speaker(renderer))
+        for attempt in _attempts(speakers[-1]):
+            if attempt.proof.fault is None:
+                return _result(attempt)
+            failures += [attempt] if attempt.built_in is None else []
+    if not speakers:
+        return _without_calls(Speaker(Renderer(template)))
+    fault = "Its calls fit none of the call syntaxes that a definition can describe."
+    nothing = _Attempt(speakers[0], None, Proof(0, [], [], fault))
+    return _result(max([*failures, nothing], key=lambda attempt: attempt.proof.conversations))
+
+
+def _attempts(speaker: Speaker) -> Iterator[_Attempt]:
+    if not speaker.thinking and (added := unexplained_addition(speaker.renderer)):
+        fault = f"The prompt ends with {added}, and nothing shows what closes it."
+        yield _Attempt(speaker, None, Proof(1, [], [], fault))
+        return
+    prover = Prover(speaker)
+    for format in built_ins.candidates(speaker):
+        definition = definition_of(format.name)
+        if built_ins.prompt_difference(format, speaker):
+            opened = speaker.starts_in_reasoning
+            definition |= {"name": f"custom_{format.name}", "starts_in_reasoning": opened}
+        yield _Attempt(speaker, definition, prover.prove(format.name), format)
+    for definition in drafts(speaker):
+        try:
+            resolve_format(definition)
+        except ValueError as error:
+            fault = f"What it writes breaks a rule for definitions. {error}"
+            yield _Attempt(speaker, None, Proof(0, [], [], fault))
+        else:
+            yield _Attempt(speaker, definition, prover.prove(definition))
+
+
+def _result(attempt: _Attempt) -> Inferred:
+    speaker, definition, proof, built_in = attempt
+    format = built_in or built_ins.nearest(speaker)
+    proven = f"{proof.conversations} fresh conversations were rendered and parsed back."
+    result = _blank(speaker)
+    result["definition"], result["format"] = definition, format.name
+    result["conversations"] = proof.conversations
+    result["losses"] = [*_unknowns(speaker, built_in), *proof.losses, *proof.blanks]
+    if built_in:
+        result["outcome"] = "built_in"
+        result["summary"] = f"This template writes the {format.name} format. {proven}"
+        result["differences"] = built_ins.prompt_difference(format, speaker)
+        result["flags"] = built_ins.flags(format.name, with_reasoning=bool(speaker.thinking))
+        return result
+    result["differences"] = built_ins.differences(format, speaker)
+    if proof.fault:
+        result["outcome"] = "unproven"
+        result["summary"] = f"No definition was proven for this template's calls. {proof.fault}"
+    else:
+        result["outcome"] = "defined"
+        result["summary"] = f"This is a format of its own, nearest to {format.name}. {proven}"
+    return result
+
+
+def _unknowns(speaker: Speaker, built_in: Format | None) -> list[str]:
+    """What the template could not show, so that no proof covers it."""
+    if built_in:
+        return []
+    unknowns = []
+    if UNKNOWN_END in speaker.stops:
+        unknowns.append(
+            "A turn ends with the tokenizer's eos_token, which the template does not spell. "
+            "Add it to the stops, or give the tokenizer_config.json."
+        )
+    if speaker.thinking and speaker.thinking.assumed:
+        unknowns.append(f"The template never writes {speaker.thinking.assumed}, so it is a guess.")
+    return unknowns
+
+
+def _without_calls(speaker: Speaker) -> Inferred:
+    result = _blank(speaker)
+    refusal = speaker.renderer.maybe_refusal(CALLING)
+    if refusal and "tool_calls" in speaker.template.source:
+        result["outcome"] = "unproven"
+        result["summary"] = f"No turn with a call could be rendered. {refusal}"
+    return result
+
+
+def _blank(speaker: Speaker) -> Inferred:
+    turn = SAMPLE if SAMPLE.calls[1].name in (speaker.output(SAMPLE) or "") else SINGLE_SAMPLE
+    if not speaker.output(turn):
+        turn = turn._replace(content="")
+    return Inferred(
+        outcome="no_calls",
+        summary="This template writes no tool calls, so it shows no format for them.",
+        definition=None,
+        format=None,
+        differences=[],
+        starts_in_reasoning=speaker.starts_in_reasoning,
+        flags={},
+        conversations=0,
+        losses=[],
+        sample=speaker.output(turn) or "",
+        tools=turn.tools,
+    )
