@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from parsers.inspection import all_formats, load, spell
+from parsers.inspection import all_formats, spell
 from playground.inputs.tokenizers import load_tokenizer
 from playground.live.request import LiveRequest, read_messages
 from playground.model.errors import InputError
 from playground.model.messages import Tool
+from playground.templates.prompts import with_arguments_read
 
 # SmolLM3's template takes its tools under the second name.
 _TOOL_ARGUMENTS = ("tools", "xml_tools")
@@ -25,7 +26,7 @@ class Prompt:
 def render(name: str, request: LiveRequest, tools: list[Tool] | None, prompt: Prompt) -> str:
     """The prompt's text. What it says about the output goes into `prompt`."""
     messages = read_messages(request)
-    with_objects = list(map(_with_arguments_read, messages))
+    with_objects = list(map(with_arguments_read, messages))
     tokenizer = load_tokenizer(name)
     if not tokenizer.chat_template:
         raise InputError(
@@ -60,25 +61,6 @@ def render(name: str, request: LiveRequest, tools: list[Tool] | None, prompt: Pr
             )
     prompt.starts_in_reasoning = opens_reasoning(text)
     return text
-
-
-def _with_arguments_read(message: dict[str, object]) -> dict[str, object]:
-    calls = message.get("tool_calls")
-    if not isinstance(calls, list):
-        return message
-    return {**message, "tool_calls": list(map(_call_with_arguments_read, calls))}
-
-
-def _call_with_arguments_read(call: object) -> object:
-    if not isinstance(call, dict):
-        return call
-    if "function" in call:
-        return {**call, "function": _call_with_arguments_read(call["function"])}
-    try:
-        arguments = load(call.get("arguments"), "the arguments")
-    except ValueError:  # The broken call may be what the user is looking into.
-        return call
-    return {**call, "arguments": {} if arguments is None else arguments}
 
 
 def opens_reasoning(text: str) -> bool:
