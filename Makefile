@@ -60,7 +60,7 @@ bench-load: engines
 	$(BIN)/python -m tests.bench.load $(ARGS)
 
 fuzz: $(VENV)/.fuzz-ready
-	for name in core definitions pastes links; do \
+	for name in core definitions pastes links templates; do \
 		$(BIN)/python -m tests.fuzz.$$name -max_total_time=600 $(ARGS) || exit; \
 	done
 	$(BIN)/deno run tests/fuzz/searches.js 60

@@ -20,7 +20,15 @@ from playground.model.tool_choice import JSON_ARGUMENTS, JSON_CALLS
 from playground.model.trace import Finding, Trace
 
 # Faults of the set-up that leave the rest of a run as trustworthy as it was.
-_HARMLESS = ("unchecked_schema", "missing_finish_reason")
+_HARMLESS = (
+    "unchecked_schema",
+    "missing_finish_reason",
+    "template_mismatch",
+    "template_refuses",
+    "template_drops_tools",
+    "template_drops_calls",
+    "template_encodes_twice",
+)
 
 
 class _Checked(NamedTuple):

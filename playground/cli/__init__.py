@@ -25,6 +25,7 @@ COMMANDS = {
     "trace": "print what the parser does with each chunk",
     "formats": "list the formats",
     "detect": "rank the formats that fit a model's output",
+    "infer": "derive a format from a chat template",
     "check": "replay a file of cases against their expected results",
     "hunt": "search for a chunking that changes an engine's result",
     "compare": "find where two engines, formats or chunkings conflict",

@@ -23,7 +23,7 @@ def run(args: argparse.Namespace) -> None:
     if args.definition is not None:
         _print_definition(args.definition)
     elif args.schema:
-        _print_laid_out(definition_schema())
+        print_laid_out(definition_schema())
     else:
         _print_list(as_json=args.json)
 
@@ -33,10 +33,10 @@ def _print_definition(name: str) -> None:
         definition = definition_of(name)
     except ValueError as error:
         raise InputError(str(error)) from error
-    _print_laid_out(definition)
+    print_laid_out(definition)
 
 
-def _print_laid_out(value: object) -> None:
+def print_laid_out(value: object) -> None:
     text = definition_text(value)
     if text.isascii() or codecs.lookup(sys.stdout.encoding or "ascii").name == "utf-8":
         print(text, end="")

@@ -4,13 +4,14 @@ import argparse
 import json
 
 from parsers.inspection import format_for_architecture
-from playground.cli.options import read_format
+from playground.cli.options import TEMPLATE_HELP, maybe_template_text, read_format
 from playground.cli.output import print_json, print_notes
 from playground.inputs.files import read_file
 from playground.model import limits
 from playground.model.errors import InputError
+from playground.model.settings import AUTO
 from playground.service import operations
-from playground.service.requests import GrammarRequest
+from playground.service.requests import GrammarRequest, InferRequest
 
 _FILES = ("tools", "response_format", "structured_outputs")
 
@@ -22,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a name from 'chunkscope formats', or a file that defines one "
         "(default: the one for --architecture, or pythonic with --ebnf)",
     )
+    add("--chat-template", metavar="TEMPLATE", help=f"{TEMPLATE_HELP}, in place of --format")
     add("--tools", metavar="FILE", help="JSON: the tools offered, or the whole request body")
     add("--response-format", metavar="FILE", help="JSON: the request's response_format")
     add("--structured-outputs", metavar="FILE", help="JSON: vLLM's structured_outputs")
@@ -31,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if [getattr(args, name) for name in ("format", *_FILES)].count("-") > 1:
+    if [getattr(args, name) for name in ("format", "chat_template", *_FILES)].count("-") > 1:
         raise InputError("Only one option can read standard input.")
     format = _format(args)
     texts = {name: _maybe_read(name, getattr(args, name)) for name in _FILES}
@@ -46,6 +48,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _format(args: argparse.Namespace) -> str:
+    if args.format in (None, AUTO) and (template := maybe_template_text(args.chat_template)):
+        return _format_of_template(template)
     if args.format is not None:
         return read_format(args.format)
     if args.ebnf:
@@ -56,6 +60,15 @@ def _format(args: argparse.Namespace) -> str:
         return format_for_architecture(args.architecture).name
     except ValueError as error:
         raise InputError(str(error)) from error
+
+
+def _format_of_template(text: str) -> str:
+    from playground.service.templates import maybe_format_of
+
+    inferred = operations.INFER(InferRequest(text))["inferred"]
+    if format := maybe_format_of(inferred):
+        return format
+    raise InputError(inferred["summary"])
 
 
 def _maybe_read(name: str, path: str | None) -> str | None:

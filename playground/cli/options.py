@@ -14,6 +14,8 @@ from playground.model.settings import AUTO, FINISH_REASONS, Settings
 from playground.service.requests import RunRequest
 from playground.service.run_files import with_run_opened
 
+TEMPLATE_HELP = "a .jinja file, a tokenizer_config.json, or a model's folder or Hub name"
+
 
 def add_shared_options(
     parser: argparse.ArgumentParser, *, json_help: str, file_help: str = "the model's output"
@@ -25,6 +27,7 @@ def add_shared_options(
         default=Settings.format,
         help="a name from 'chunkscope formats', or a definition's file (default: %(default)s)",
     )
+    add("--chat-template", metavar="TEMPLATE", help=TEMPLATE_HELP)
     add("--tools", metavar="FILE", help="JSON: the tools offered, or the whole request body")
     add(
         "--starts-in-reasoning",
@@ -103,6 +106,8 @@ def read_request(args: argparse.Namespace) -> RunRequest:
 def read_settings(args: argparse.Namespace) -> Settings:
     if args.file == args.tools == "-":
         raise InputError("FILE and --tools cannot both be standard input.")
+    if args.chat_template == "-" and "-" in (args.file, args.tools):
+        raise InputError("Only one of FILE, --tools and --chat-template can be standard input.")
     names_a_parser = args.tool_parser or args.reasoning_parser
     if names_a_parser and registry.get(args.engine).capabilities.reference:
         able = [each.key for each in registry.all_engines() if each.capabilities.named_parsers]
@@ -110,7 +115,7 @@ def read_settings(args: argparse.Namespace) -> Settings:
     configure_workers(args)
     return Settings(
         format=read_format(args.format),
-        tools=None if args.tools is None else _read_tools(args.tools),
+        tools=None if args.tools is None else read_tools_file(args.tools),
         starts_in_reasoning=args.starts_in_reasoning,
         finish_reason=args.finish_reason,
         skip_special_tokens=args.skip_special_tokens,
@@ -122,7 +127,19 @@ def read_settings(args: argparse.Namespace) -> Settings:
         engine=args.engine,
         tool_parser=args.tool_parser,
         reasoning_parser=args.reasoning_parser,
+        chat_template=maybe_template_text(args.chat_template),
     )
+
+
+def maybe_template_text(place: str | None) -> str | None:
+    if place is None:
+        return None
+    from playground.inputs.chat_templates import template_text_at
+
+    text = template_text_at(place)
+    if not text.strip():
+        raise InputError(f"The chat template {place!r} is empty.")
+    return text
 
 
 def read_format(value: str) -> str:
@@ -137,7 +154,7 @@ def read_format(value: str) -> str:
     return definition
 
 
-def _read_tools(path: str) -> str:
+def read_tools_file(path: str) -> str:
     text = read_file(path)
     if not text.strip():
         raise InputError(f"The tools file {path!r} is empty. Leave out --tools to offer none.")

@@ -22,6 +22,12 @@ def tell(label: str, sentence: str) -> None:
     print(f"chunkscope: {label}: {visible(sentence)}", file=sys.stderr)
 
 
+def print_lines(text: str) -> None:
+    """Print a user's text under a heading, indented and with its line breaks."""
+    for line in text.split("\n"):
+        print(f"  {visible(line)}" if line else "")
+
+
 def print_notes(notes: Iterable[str]) -> None:
     for note in notes:
         tell("note", note)

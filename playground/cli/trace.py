@@ -8,7 +8,7 @@ from pathlib import Path
 from playground.analysis.verdict import cause_label, summary_of
 from playground.cli import status
 from playground.cli.options import add_shared_options, read_settings
-from playground.cli.output import json_pieces, print_notes, tell, visible
+from playground.cli.output import json_pieces, print_lines, print_notes, tell, visible
 from playground.cli.step_table import StepTable, text_lines
 from playground.engines import registry
 from playground.inputs.files import read_file
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     settings = read_settings(args)
     is_live = (
         args.file == "-" and sys.stdin and not (args.json or args.html or args.raw or args.reparse)
-    ) and args.capture is None
+    ) and (args.capture, args.chat_template) == (None, None)
     can_follow = registry.get(settings.engine).capabilities.reference
     if is_live and can_follow and settings.chunking in (None, "recorded"):
         trace, table = _follow_pipe(settings)
@@ -120,6 +120,10 @@ def _print_run(trace: Trace, begun: StepTable | None) -> None:
     summary = visible(summary_of(trace))
     if not begun:
         print(summary, end="\n\n")
+    if "prompt" in trace:
+        print("The prompt:")
+        print_lines(trace["prompt"])
+        print()
     (begun or StepTable.fitting(trace)).print_rest(trace)
     print()
     if begun or len(trace["steps"]) > _ROWS_ON_A_SCREEN:

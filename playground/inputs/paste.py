@@ -48,6 +48,8 @@ class Paste(NamedTuple):
     findings: tuple[PasteFinding, ...] = ()
     # How many replies the paste holds, of which this is one.
     captures: int = 1
+    # What a chat template made of the request that the output answers.
+    prompt: str | None = None
 
 
 def from_chunks(chunks: Sequence[str], form: str, **more: Any) -> Paste:

@@ -3,7 +3,15 @@
 import json
 import re
 
-from playground.inputs.forms import literals, logs, markdown, near_misses, responses, saved
+from playground.inputs.forms import (
+    literals,
+    logs,
+    markdown,
+    near_misses,
+    responses,
+    saved,
+    templates,
+)
 from playground.inputs.paste import Paste, choose, counted
 from playground.model.errors import InputError
 
@@ -20,6 +28,7 @@ def read_paste(
     text, unwrapped = markdown.maybe_unwrap(whole) or (whole, ())
     paste = (
         saved.maybe_trace(text)
+        or templates.maybe_template(whole)
         or literals.maybe_literal(text, tokenizer)
         or logs.maybe_parser_log(text, capture)
         or responses.maybe_responses(text, capture)

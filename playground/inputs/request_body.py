@@ -2,16 +2,19 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from parsers.inspection import load_loosely
 from playground.inputs.forms.markdown import maybe_unwrap
+from playground.model.errors import InputError
 from playground.model.messages import Tool
 from playground.model.tool_choice import ToolChoice, maybe_named_tool
 
 # Mistral's and Anthropic's APIs say "any".
 _MODES = {"auto": None, "none": "none", "required": "required", "any": "required"}
 _NAMING_TYPES = ("function", "tool")
+# The fields that servers pass on to a chat template.
+_TEMPLATE_VARIABLES = ("documents", "reasoning_effort")
 
 
 class RequestFields(NamedTuple):
@@ -25,10 +28,7 @@ class RequestFields(NamedTuple):
 
 def read_request_fields(text: str | None, tools: Sequence[Tool] | None) -> RequestFields:
     """`text` has been read as `tools` already, so it is well formed."""
-    fenced = maybe_unwrap(text or "")
-    body = load_loosely(fenced[0] if fenced else text, "the tools")
-    if not isinstance(body, Mapping):
-        return RequestFields()
+    body = _body_in(text)
     given = body.get("tool_choice") or body.get("function_call") or "auto"
     notes = []
     try:
@@ -45,6 +45,26 @@ def read_request_fields(text: str | None, tools: Sequence[Tool] | None) -> Reque
     if isinstance(given, Mapping) and given.get("disable_parallel_tool_use"):
         flags["parallel_tool_calls"] = False
     return RequestFields(choice, notes=tuple(notes), **flags)
+
+
+def read_conversation(text: str | None) -> tuple[list[dict[str, Any]], dict[str, Any], bool]:
+    """For a chat template: the messages, the variables, and whether the last message goes on."""
+    body = _body_in(text)
+    messages = body.get("messages") or []
+    if not (isinstance(messages, list) and all(isinstance(each, dict) for each in messages)):
+        raise InputError("The request's messages must be a list of objects.")
+    variables = {key: body[key] for key in _TEMPLATE_VARIABLES if body.get(key) is not None}
+    extra = body.get("extra_body")
+    for holder in (body, extra if isinstance(extra, Mapping) else {}):
+        if isinstance(given := holder.get("chat_template_kwargs"), Mapping):
+            variables |= given
+    return messages, variables, bool(messages and body.get("continue_final_message"))
+
+
+def _body_in(text: str | None) -> Mapping[str, Any]:
+    fenced = maybe_unwrap(text or "")
+    body = load_loosely(fenced[0] if fenced else text, "the tools")
+    return body if isinstance(body, Mapping) else {}
 
 
 def _read_choice(given: object) -> ToolChoice | None:

@@ -29,3 +29,5 @@ class Settings:
     capture: int | None = None
     # `None` is as the engine's server would have it.
     skip_special_tokens: bool | None = None
+    # Jinja, or the JSON of a tokenizer's settings. It can decide the format and the start.
+    chat_template: str | None = None

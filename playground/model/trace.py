@@ -96,6 +96,8 @@ class Trace(TypedDict):
     notes: list[str]
     # How many replies the input held, if more than this one.
     captures: NotRequired[int]
+    # What the chat template, if one was given, made of the request.
+    prompt: NotRequired[str]
     steps: list[Step]
     spans: NotRequired[list[Span]]
     diagram: NotRequired[Diagram]

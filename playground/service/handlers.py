@@ -102,7 +102,18 @@ def export(request: requests.ExportRequest, _: Caller) -> Stream[replies.ExportR
 def live(request: requests.StreamRequest, caller: Caller) -> "Stream[LiveReply]":
     from playground.live import session
 
-    yield from session.stream(*request, public=caller is Caller.PUBLIC)
+    settings = request.settings
+    if (settings.chat_template or "").strip():
+        from playground.service.templates import apply_template
+
+        settings = apply_template(settings).settings
+    yield from session.stream(request.live, settings, public=caller is Caller.PUBLIC)
+
+
+def infer(request: requests.InferRequest, _: Caller) -> replies.InferReply:
+    from playground.service.templates import infer_format
+
+    return infer_format(*request)
 
 
 def grammar(request: requests.GrammarRequest, _: Caller) -> replies.GrammarReply:

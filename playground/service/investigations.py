@@ -9,13 +9,13 @@ from playground.engines import registry
 from playground.engines.host.config import DEFAULT_TIMEOUT, MAX_TIMEOUT, time_limit
 from playground.inputs.chunking import cut, read_chunking
 from playground.inputs.paste import Paste
-from playground.inputs.recordings import make_recording
 from playground.model.errors import InputError
 from playground.model.recording import Recording
 from playground.model.settings import Settings
 from playground.service.hunt_worker import try_chunking
 from playground.service.replies import Comparison
 from playground.service.runs import trace_source
+from playground.service.sources import make_recording
 
 
 def compare_sources(source: str, left: Settings, right: Settings) -> Comparison:

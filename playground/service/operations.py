@@ -16,6 +16,7 @@ from playground.service.requests import (
     ExportRequest,
     GrammarRequest,
     HuntRequest,
+    InferRequest,
     InstallRequest,
     LearnRequest,
     RunRequest,
@@ -66,6 +67,7 @@ HUNT = Operation("hunt", HuntRequest, handlers.hunt, streams=True)
 CHECK = Operation("check", CheckRequest, handlers.check, streams=True, on_page=False)
 EXPORT = Operation("export", ExportRequest, handlers.export, streams=True)
 LIVE = Operation("live", StreamRequest, handlers.live, streams=True)
+INFER = Operation("infer", InferRequest, handlers.infer)
 GRAMMAR = Operation("grammar", GrammarRequest, handlers.grammar)
 LEARN = Operation("learn", LearnRequest, handlers.learn)
 DECODE = Operation("decode", DecodeRequest, handlers.decode)

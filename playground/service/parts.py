@@ -5,13 +5,14 @@ from typing import cast
 
 from playground.engines import registry
 from playground.inputs.paste import Paste
-from playground.inputs.recordings import read_source, recording_of, token_ids_of
+from playground.inputs.recordings import recording_of, token_ids_of
 from playground.model.engine import Engine
 from playground.model.recording import Recording
 from playground.model.settings import Settings
 from playground.model.trace import Trace
 from playground.service import runs
 from playground.service.replies import TracePart
+from playground.service.sources import read_source
 
 # Working out a longer text's format takes seconds, so its head is first traced by itself.
 _PREVIEWED_FROM = 200_000

@@ -10,6 +10,7 @@ from playground.model.trace import Failure, Finding, Step, Trace
 if TYPE_CHECKING:
     from playground.analysis.compare import Conflict
     from playground.analysis.hunt import Report
+    from playground.templates.inferred import Inferred
 
 
 class ParseReply(TypedDict):
@@ -103,6 +104,23 @@ class CaseReply(TypedDict):
     # `None` if the case passed.
     problem: str | None
     total: int
+
+
+class TemplateFinding(TypedDict):
+    kind: str
+    message: str
+    remedy: str | None
+
+
+class InferReply(TypedDict):
+    # The text to give as a run's `chat_template`.
+    chat_template: str
+    inferred: "Inferred"
+    # These four are about the request that was given as the tools. A refused one has no prompt.
+    prompt: str | None
+    starts_in_reasoning: bool
+    findings: list[TemplateFinding]
+    notes: list[str]
 
 
 class GrammarReply(TypedDict):

@@ -68,6 +68,13 @@ class StreamRequest(NamedTuple):
     settings: Settings
 
 
+class InferRequest(NamedTuple):
+    # As in `Settings`, or else a model's Hub name or folder, under the rules for a tokenizer.
+    chat_template: str = ""
+    tokenizer: str | None = None
+    tools: str | None = None
+
+
 class GrammarRequest(NamedTuple):
     format: str
     tools: str | None

@@ -11,13 +11,14 @@ from playground.engines import registry
 from playground.inputs.chunking import read_chunking
 from playground.inputs.format_selection import hints
 from playground.inputs.paste import Paste
-from playground.inputs.recordings import offer_of, read_source, recording_of, token_ids_of
+from playground.inputs.recordings import offer_of, recording_of, token_ids_of
 from playground.model import limits
 from playground.model.messages import ParseResult
 from playground.model.recording import Recording
 from playground.model.settings import DEFAULT_ENGINE, Settings
 from playground.model.trace import Trace
 from playground.service.paste_findings import add_what_the_paste_showed
+from playground.service.sources import read_source
 
 
 def trace_source(source: str, settings: Settings, *, inspect: bool = True) -> Trace:

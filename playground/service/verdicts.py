@@ -11,13 +11,13 @@ from playground.analysis.verdict import with_other_findings
 from playground.engines import registry
 from playground.engines.host.pool import MAX_WORKERS
 from playground.engines.host.watch import Watch
-from playground.inputs.recordings import make_recording
 from playground.model.engine import Engine
 from playground.model.errors import EngineError, InputError
 from playground.model.settings import Settings
 from playground.model.trace import Finding
 from playground.service.replies import JudgeReply, Verdict
 from playground.service.runs import trace_source
+from playground.service.sources import make_recording
 
 # The caller can only close the generator at a report, so this is also how soon the work stops.
 _SECONDS_BETWEEN_REPORTS = 0.25

@@ -25,15 +25,15 @@ class WorkQueues:
 
 
 def queue_for(operation: str, request: tuple[object, ...]) -> str:
-    """Names the operation, and the engines in other processes that the request will wait for."""
+    """Names the operation, and the other processes that the request will wait for."""
     asked = {settings.engine for settings in settings_in(request)}
     engines = (registry.get(key) for key in registry.KEYS if key in asked)
-    return " ".join(
-        [operation, *(each.key for each in engines if not each.capabilities.in_process)]
-    )
+    awaited = [each.key for each in engines if not each.capabilities.in_process]
+    has_template = any(settings.chat_template for settings in settings_in(request))
+    return " ".join([operation, *awaited, *["template"] * has_template])
 
 
 def waits(operation: str, request: tuple[object, ...]) -> bool:
-    """Whether the request waits for other processes, as a hunt and verdicts always do."""
-    always = (operations.HUNT, operations.VERDICTS, operations.JUDGE)
+    """Whether the request waits for other processes, as some operations always do."""
+    always = (operations.HUNT, operations.VERDICTS, operations.JUDGE, operations.INFER)
     return operations.OPERATIONS[operation] in always or queue_for(operation, request) != operation
