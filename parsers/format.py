@@ -39,6 +39,8 @@ class Layout(NamedTuple):
     # Between any two messages of the turn, and after the last.
     between: Template = ()
     end: Template = ()
+    # Calls stand before the closer of the content, whose markers are written for them too.
+    calls_in_content: bool = False
 
 
 class Architecture(NamedTuple):
@@ -81,6 +83,8 @@ class Format:
     headers: tuple[str, ...]
     # The markers that its models' tokenizers are known to flag as special, as they do the stops.
     special_tokens: tuple[str, ...]
+    # Its tokens decode to no text, so only ids, or their names in the vocabulary, show them.
+    needs_token_ids: bool
     ids: Ids
     engines: Mapping[str, EngineParsers]
     # What is left of a call when special tokens are skipped.

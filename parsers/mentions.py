@@ -8,10 +8,13 @@ import re
 
 # How many characters on either side can matter.
 BEFORE, AFTER = 4, 26
+# And how many more, if the marker is only the start of a tag.
+REST_OF_TAG = 81
 
 _QUOTES = {"`": "`", '"': '"', "'": "'", "“": "”", "‘": "’"}
 _MID_SENTENCE = re.compile(r"[^\W\d_][,:]? \(?\Z").search
 _SENTENCE_GOES_ON = re.compile(r" (?:[a-z]{2,24}[ ,.\n]|[a-z] )|[,.;)][ ,.\n]").match
+_TAG_TEXT = re.compile(rf"[^<>\s]{{0,{REST_OF_TAG - 1}}}").match
 _TOO_EARLY = re.compile(r" [a-z]{0,24}|[,.;)]?").fullmatch
 
 
@@ -24,6 +27,18 @@ def judge_mention(before: str, after: str, *, ended: bool, quoted_only: bool) ->
     if not ended and _TOO_EARLY(after):
         return None
     return _SENTENCE_GOES_ON(after + "\n") is not None
+
+
+def judge_tag_start(before: str, after: str, *, ended: bool, quoted_only: bool) -> bool | None:
+    """The same for a marker such as `<function=`, which prose may mention with its whole tag."""
+    alone = judge_mention(before, after[:AFTER], ended=ended, quoted_only=quoted_only)
+    if alone is not False:
+        return alone
+    size = _TAG_TEXT(after).end()  # type: ignore[union-attr]
+    if size < len(after) and after[size] != ">":
+        return False
+    rest = after[size + 1 : size + 1 + AFTER]
+    return judge_mention(before, rest, ended=ended, quoted_only=quoted_only) and size < len(after)
 
 
 def is_mention(text: str, start: int, end: int, *, quoted_only: bool = False) -> bool:

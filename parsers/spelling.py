@@ -39,6 +39,8 @@ class Keys(NamedTuple):
     id: tuple[str, ...] = ()
     # The template writes the id, first of all.
     id_is_written: bool = False
+    # It writes no space after a comma or a colon.
+    compact: bool = False
 
 
 class Spelling(NamedTuple):

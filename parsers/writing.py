@@ -89,6 +89,9 @@ def _turn(format: Format, reasoning: str, content: str, calls: list[_Call], open
     if layout.reasoning and (reasoning or opened):
         opener, closer = layout.reasoning
         parts.append(_fill(() if opened else opener) + reasoning + _fill(closer))
+    if calls and layout.calls_in_content:
+        content += layout.gap * bool(content) + _calls(format.spelling, calls)
+        calls = []
     if content or layout.always_content:
         opener, closer = layout.content
         opener = (calls and layout.before_calls) or opener
@@ -116,7 +119,8 @@ def _calls(spelling: Spelling, calls: list[_Call]) -> str:
 
 def _call(spelling: Spelling, call: _Call, index: int) -> str:
     if spelling.keys:
-        return _fill(spelling.call, envelope=_json(_envelope(spelling.keys, call)))
+        envelope = _json(_envelope(spelling.keys, call), compact=spelling.keys.compact)
+        return _fill(spelling.call, envelope=envelope)
     arguments = _arguments(spelling, call.arguments)
     counters = {"id": call.id, "index": str(index), "number": str(index + 1)}
     return _fill(spelling.call, name=call.name, arguments=arguments, **counters)
@@ -151,13 +155,15 @@ def _literal(value: object, dialect: Dialect) -> str:
     return {"json": _json, "repr": repr, "python": _python}[dialect.written_as](value)
 
 
-def _json(value: object) -> str:
+def _json(value: object, compact: bool = False) -> str:
     """As `json.dumps`, which cannot be told to keep a number's spelling."""
+    comma, colon = (",", ":") if compact else (", ", ": ")
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_json, value))}]"
+        return f"[{comma.join(_json(item, compact) for item in value)}]"
     if isinstance(value, dict):
         keys = (_json(key if isinstance(key, str) else _json(key)) for key in value)
-        return "{" + ", ".join(map("{}: {}".format, keys, map(_json, value.values()))) + "}"
+        items = (_json(item, compact) for item in value.values())
+        return "{" + comma.join(map(colon.join, zip(keys, items, strict=True))) + "}"
     if isinstance(value, SpelledNumber):
         return repr(value)
     return json.dumps(value, ensure_ascii=False)

@@ -23,6 +23,7 @@ _KEYS = Key(
             "arguments": Key(ListOf(WORD, 1), "Keys for the arguments, the usual one first."),
             "id": Key(ListOf(WORD), "Keys for the call's id, if the model may write one."),
             "id_is_written": Key(Flag(), "The template writes the id, before the name."),
+            "compact": Key(Flag(), "The template writes no space after a comma or a colon."),
             "name_is_key": Key(Flag(), "The object's only key is the tool's name."),
         },
     ),
@@ -70,7 +71,12 @@ CALLS = Variants(
         ),
         "json_after_marker": Section(
             json_calls.json_after_marker,
-            {"marker": literal_key("The marker before each call."), "keys": _KEYS},
+            {
+                "marker": literal_key("The marker before each call."),
+                "other_markers": Key(ListOf(Marker()), "Others that are read but not written."),
+                "no_space": Key(Flag(), "The template writes no space after the marker."),
+                "keys": _KEYS,
+            },
             '<function_call> {"name": "tide", "arguments": {…}}',
         ),
         "bare_json": Section(
@@ -127,6 +133,7 @@ CALLS = Variants(
                 ),
                 "fence": Key(_FENCE, "A fence around the arguments."),
                 "arguments": Key(_OBJECT_ARGUMENTS, "How the arguments are spelled."),
+                "framing": FRAMING,
                 "line_breaks": LINE_BREAKS,
             },
             '<call>tide<sep>{"port": "Brest"}</call>',

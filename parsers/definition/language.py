@@ -61,9 +61,10 @@ _ANSWER = Section(
     Answer,
     {
         "open": _OPEN,
-        "close": _CLOSE,
+        "close": Key(Marker(), "The marker that closes it, if one does."),
         "framing": FRAMING,
         "padding": Key(_BLANKS, "Written after the opener and before the closer."),
+        "holds_calls": Key(Flag(), "Calls are written inside it, after the content."),
         "never_written": Key(Flag(), "It is read, but only some models write it."),
         "always_written": Key(Flag(), "It is there even when empty, so its opener ends thinking."),
     },
@@ -122,6 +123,7 @@ FORMAT = Section(
         "thinking": Key(_THINKING, "The thinking block."),
         "other_thinking": Key(_THINKING, "A second spelling of it, which is read but not written."),
         "answers": Key(ListOf(_ANSWER, most=4), "Markers around content, the written pair first."),
+        "content_label": Key(Literal(), "A label that is dropped where it starts the content."),
         "citation": Key(_CITATION, "The markers around cited text."),
         "before_calls": Key(_BLANKS, "Written between content and calls. It must be framing."),
         "calls": Key(CALLS, "How calls are written.", required=True),
@@ -131,6 +133,9 @@ FORMAT = Section(
         "tokens": Key(ListOf(_TOKEN), "Single tokens besides the markers that are plain text."),
         "special_tokens": Key(
             ListOf(_TOKEN), "The markers, besides stops, that `skip_special_tokens` strips."
+        ),
+        "needs_token_ids": Key(
+            Flag(), "Its tokens decode to no text. Its markers are their names in the vocabulary."
         ),
         "call_ids": Key(_CALL_IDS, "The ids given to calls that the model gave none."),
         "without_tokens": Key(
@@ -146,6 +151,7 @@ CHANNEL_FORMAT_LACKS = (
     "thinking",
     "other_thinking",
     "answers",
+    "content_label",
     "citation",
     "before_calls",
     "message_close",

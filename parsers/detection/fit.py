@@ -41,6 +41,8 @@ class Fit(NamedTuple):
     unexplained: int = 0
     # It finishes every call that it starts, and drops and repairs nothing.
     clean: bool = False
+    # A call lacks the wrapper that this format would put around it.
+    lacks_opener: bool = False
     has_markers: bool = False
     # The first call is laid out just as this format's template would write it.
     same_layout: bool = False
@@ -57,6 +59,7 @@ class Fit(NamedTuple):
             self.unexplained,
             -self.calls - self.calls_in_reasoning,
             bool(self.damage),
+            self.lacks_opener,
             not is_common(self.format),
             not self.same_layout,
         )
@@ -85,7 +88,7 @@ def maybe_fit(sample: Sample, format: Format, tools: Tools) -> Fit | None:
     message = sample.readings.read(text, format, tools, opened).message
     calls = len(message.tool_calls) + len(message.unfinished)
     unexplained = _unexplained(text, message, format)
-    telling = [marker for marker in markers if marker in own and not is_everyday(marker)]
+    telling = [m for m in markers if m in own and m in text and not is_everyday(m)]
     if not (calls or telling or unexplained < _weight(text) or _is_cut_off(message)):
         return None
     # A closer for an opener that this format never closes: some other model chose that tag.
@@ -103,12 +106,21 @@ def maybe_fit(sample: Sample, format: Format, tools: Tools) -> Fit | None:
         calls_in_reasoning=_calls_in_reasoning(message, format, telling),
         foreign_markers=_count_foreign(sample, text, message, format),
         unexplained=unexplained,
-        clean=bool(message.tool_calls) and not any(d.kind in _FAULTS for d in message.diagnostics),
+        clean=_is_clean(sample, message, own),
+        lacks_opener=any(d.kind == "missing_opener" for d in message.diagnostics),
         has_markers=bool(markers),
         same_layout=_has_its_layout(text, message, format),
         evidence=_evidence(message, markers, sign),
         message=message,
     )
+
+
+def _is_clean(sample: Sample, message: Message, own: tuple[str, ...]) -> bool:
+    """Another format's closer, with no other text, shows that these calls are that format's."""
+    content = (message.content or "").strip()
+    is_closer = content.startswith("</") and content in sample.call_tags and content not in own
+    has_fault = is_closer or any(d.kind in _FAULTS for d in message.diagnostics)
+    return bool(message.tool_calls) and not has_fault
 
 
 def leaves_nothing(fit: Fit) -> bool:

@@ -16,12 +16,22 @@ _MAX_OWNERS_NAMED = 3
 _NEXT_MARKER = 64
 _REASONING_PARSER = "Run a reasoning parser for this model before the tool parser."
 _STOP_TOKEN = "Check that the format is this model's, and that the server stops at that token."
+_TOKEN_NAMES = (
+    "Write each token's name from the vocabulary into the text, or give the parser token ids."
+)
 _RAW_TEXT = "Capture the raw text again. If the model itself wrote this, check its tokenizer."
 
 
 def damaged_markers(parsed: Parsed) -> Iterator[Diagnosis]:
     """What was done to the format's markers on their way here."""
     text, format = parsed.text, parsed.format
+    if _lacks_token_ids(parsed):
+        message = (
+            f"{format.name}'s markers are tokens that decode to no text, and this text has none. "
+            "Without token ids, its reasoning, answer and calls cannot be told apart."
+        )
+        yield Diagnosis("stripped_markers", message, 0, len(text), "setup", _TOKEN_NAMES)
+        return
     prose = [
         region for fate in ("content", "reasoning", "dropped") for region in parsed.regions(fate)
     ]
@@ -35,6 +45,15 @@ def damaged_markers(parsed: Parsed) -> Iterator[Diagnosis]:
         if damage := _maybe_stripped(parsed, region):
             yield Diagnosis("stripped_markers", *damage, "setup", KEEP_TOKENS)
             return
+
+
+def _lacks_token_ids(parsed: Parsed) -> bool:
+    """Only a plain answer, after a prompt that closed thinking, needs no marker at all."""
+    text, format = parsed.text, parsed.format
+    if not format.needs_token_ids or any(token in text for token in format.tokens):
+        return False
+    names = format.spelling.keys.name if format.spelling.keys else ()
+    return bool(parsed.message.reasoning) or any(f'{{"{key}":"' in text for key in names)
 
 
 def _maybe_stripped(parsed: Parsed, region: Region) -> Damage | None:

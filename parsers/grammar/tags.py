@@ -31,6 +31,11 @@ def structural_tag(
     demand = read_demand(response_format, structured_outputs)
     if demand.tag:
         return demand.tag
+    if spec.needs_token_ids and (offered or demand.schema is not None):
+        raise ValueError(
+            f"{spec.name} has no structural tag: its markers have no text for a trigger to match, "
+            "and their token ids depend on the model's tokenizer."
+        )
     calls = call_tags(spec, offered) if offered else []
     if demand.schema is None:
         return _whole(triggered(calls, stop_after_first=runs_to_the_end(spec))) if calls else None
@@ -38,7 +43,9 @@ def structural_tag(
     answer = json_schema(definitions.attached_to(definitions.adopt(demand.schema, "the answer")))
     if not wrappers:
         return _whole(_bare_answer(spec, answer, calls))
-    if calls and spec.layout.always_content:
+    if calls and spec.layout.calls_in_content:
+        answer = either([answer, triggered(calls, at_least_one=True, stop_after_first=True)])
+    elif calls and spec.layout.always_content:
         answer = {"type": "optional", "content": answer}  # empty, when calls follow
     return _whole(triggered([_answer_tag(*pair, answer) for pair in wrappers] + calls))
 

@@ -15,7 +15,7 @@ from collections.abc import Callable, Sequence
 from ..buffer import BLANKS
 from ..events import Arguments, Diagnostic, Event
 from ..format import Format
-from ..mentions import AFTER, BEFORE, judge_mention
+from ..mentions import AFTER, BEFORE, REST_OF_TAG, judge_mention, judge_tag_start
 from ..readers.dialects import MalformedError
 from ..readers.skip import Skipper
 from ..readers.strings import escape
@@ -130,9 +130,11 @@ class Machine:
 
     def _take_unless_mentioned(self, match: re.Match[str]) -> bool:
         buffer, (start, end) = self.buffer, match.span()
-        mentioned = buffer.text[start] not in BLANKS and judge_mention(
+        is_tag_start = buffer.text[start] == "<" and buffer.text[end - 1] == "="
+        judge = judge_tag_start if is_tag_start else judge_mention
+        mentioned = buffer.text[start] not in BLANKS and judge(
             self.context.channel.tail(BEFORE),
-            buffer.text[end : end + AFTER],
+            buffer.text[end : end + AFTER + REST_OF_TAG * is_tag_start],
             ended=buffer.final,
             # Thinking that ran on past its closer would swallow the answer.
             quoted_only=self.state.is_reasoning,

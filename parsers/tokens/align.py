@@ -13,8 +13,11 @@ from collections.abc import Collection
 Found = tuple[int, int, str]
 
 
-def align(text: str, tokens: list[str | None], needed: Collection[str]) -> list[Found]:
-    """`tokens` has the text of each special token, and `None` for each ordinary one."""
+def align(text: str, tokens: list[str | None], needed: Collection[str], remedy: str) -> list[Found]:
+    """`tokens` has the text of each special token, and `None` for each ordinary one.
+
+    Raises `ValueError`, with the `remedy`, if one of the `needed` cannot be placed.
+    """
     if not any(tokens):
         return []
     trailing = []
@@ -23,10 +26,12 @@ def align(text: str, tokens: list[str | None], needed: Collection[str]) -> list[
         start = limit - len(token) if text.endswith(token, 0, limit) else limit
         trailing.append((start, limit, token))
         count, limit = count - 1, start
-    return _align_forwards(text[:limit], tokens[:count], needed) + trailing[::-1]
+    return _align_forwards(text[:limit], tokens[:count], needed, remedy) + trailing[::-1]
 
 
-def _align_forwards(text: str, tokens: list[str | None], needed: Collection[str]) -> list[Found]:
+def _align_forwards(
+    text: str, tokens: list[str | None], needed: Collection[str], remedy: str
+) -> list[Found]:
     left = Counter(token for token in tokens if token)
     if not left:
         return []
@@ -47,10 +52,7 @@ def _align_forwards(text: str, tokens: list[str | None], needed: Collection[str]
             pos, ordinary = start + len(token) * text.startswith(token, start), 0
             found.append((start, pos, token))
         elif token in needed:
-            raise ValueError(
-                f"The chunk's ids hold {token!r} but its text does not. "
-                "Decode with skip_special_tokens=False, or feed one token at a time."
-            )
+            raise ValueError(f"The chunk's ids hold {token!r} but its text does not. {remedy}")
     return found
 
 

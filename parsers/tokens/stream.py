@@ -19,6 +19,9 @@ from .align import Found, align
 
 E = TypeVar("E", bound=Event)
 
+_KEEP_TOKENS = "Decode with skip_special_tokens=False, or feed one token at a time."
+_ONE_AT_A_TIME = "This format's tokens decode to no text, so feed one token at a time."
+
 
 class TokenStream:
     """Turns chunks that come with token ids into text and its view."""
@@ -33,6 +36,7 @@ class TokenStream:
         self.preserved = tuple(sorted(preserved, key=lambda text: (-len(text), text)))
         self.diagnostics: list[Diagnostic] = []
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._remedy = _ONE_AT_A_TIME if format.needs_token_ids else _KEEP_TOKENS
         self._in_bytes = False
         self._offset = offset
         # For each token cut out: the machine's offset there, and the characters cut so far.
@@ -91,6 +95,7 @@ class TokenStream:
 
     def _find(self, text: str, token_ids: Sequence[int] | None) -> list[Found]:
         if token_ids is not None:
-            return align(text, [self._texts.get(number) for number in token_ids], self.preserved)
+            tokens = [self._texts.get(number) for number in token_ids]
+            return align(text, tokens, self.preserved, self._remedy)
         spelled = re.finditer("|".join(map(re.escape, self.preserved)) or "(?!)", text)
         return [(match.start(), match.end(), match[0]) for match in spelled]

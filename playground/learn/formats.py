@@ -67,6 +67,7 @@ def _traps_by_definition(format: Format) -> list[str]:
         (raw and not typed, "Only the tool's schema says whether 2 is a number or a string."),
         (not raw, "A marker inside a string is data, so searching for it is not enough."),
         (spelling.keys and spelling.keys.name, "The arguments may come before the name."),
+        (format.needs_token_ids, "Its markers decode to no text, so a server reads token ids."),
         (format.residue, "Its markers vanish if the server decodes with skip_special_tokens."),
     ]
     return [sentence for applies, sentence in traps if applies]

@@ -47,7 +47,7 @@ BAD = [
 ]
 
 PYTHON = [f.name for f in all_formats() if f.spelling.dialect.python]
-TAGGED = [f.name for f in all_formats() if f.name not in ("pythonic", "functiongemma")]
+TAGGED = [f.name for f in all_formats() if f.name not in ("pythonic", "functiongemma", "ergo")]
 JSON = [
     f.name
     for f in all_formats()

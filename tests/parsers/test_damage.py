@@ -16,6 +16,7 @@ OFFERED = read_tools(TOOLS)
 STILL_SOUND = {
     ("llama3_json", "drop 0"): "<|python_tag|> is optional",
     ("mistral", "drop 1"): "[ARGS] is optional",
+    ("plamo3", "drop 1"): "the marker before a call's name is enough to open it",
     ("harmony", "drop 1"): "<|constrain|> is optional",
     ("kimi_k3", "in open thinking"): "the response's opener ends thinking",
     ("phi4_mini_json", "double 0"): "functools is an ordinary word",

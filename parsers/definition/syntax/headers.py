@@ -16,10 +16,12 @@ from .common import (
     CALL_END,
     IN_WRAPPER,
     NO_CLOSER,
+    NO_FRAMING,
     TOOL_ARGS,
     TOOL_NAME,
     WRAPPER_FIRST,
     CallSyntax,
+    Framing,
     Pair,
     after_call,
     without_wrapper,
@@ -53,6 +55,7 @@ def header_then_object(
     nameless_header: Marker = (),
     fence: Fence | None = None,
     arguments: Dialect = JSON,
+    framing: Framing = NO_FRAMING,
     line_breaks: bool = False,
 ) -> CallSyntax:
     """`header` captures the `name`."""
@@ -63,16 +66,16 @@ def header_then_object(
     entries = [begin, on(closer, CONTENT, drop_stray_closer)]
     exits = [begin]
     interruptions = [on(opener, TOOL_NAME, NO_CLOSER, *BEGIN)]
-    states = [State(AFTER_CALL, Sink.NOTHING, (), (go(CONTENT),))]
+    states = [State(AFTER_CALL, Sink.NOTHING, (), (go(CONTENT, *framing.after),))]
     if wrapper:
         entries[:1] = (
             on(wrapper.open, IN_WRAPPER, opens(Level.WRAPPER)),
             without_wrapper(begin, wrapper),
         )
         entries.append(on(wrapper.close, CONTENT, drop_stray_closer))
-        exits.append(on(wrapper.close, CONTENT, closes_or_strays(Level.WRAPPER)))
+        exits.append(on(wrapper.close, CONTENT, closes_or_strays(Level.WRAPPER), *framing.after))
         interruptions.append(on(wrapper.close, CONTENT, WRAPPER_FIRST, closes(Level.WRAPPER)))
-        states = [State(IN_WRAPPER, Sink.STRAY, tuple(exits)), after_call()]
+        states = [State(IN_WRAPPER, Sink.STRAY, tuple(exits)), after_call(*framing.after)]
     headers = [on(header, _ARGS_START, name_call)]
     if nameless_header:
         headers.insert(0, on(nameless_header, BROKEN_CALL, fails("its header names no tool")))
@@ -80,7 +83,7 @@ def header_then_object(
     fences = [on(fence.opener, _ARGS_START), on(fence.marker, CALL_END)] if fence else []
     body = ("\n", *fence, "\n", ARGUMENTS, "\n", fence.marker) if fence else (ARGUMENTS,)
     return CallSyntax(
-        edges=tuple(entries),
+        edges=tuple(edge._replace(terminal=(*framing.before, *edge.terminal)) for edge in entries),
         states=(
             State(TOOL_NAME, Sink.BLANKS, tuple(headers), broken=BROKEN_CALL, expects=expects),
             State(_ARGS_START, Sink.BLANKS, (finish, *fences[:1]), (go(TOOL_ARGS),)),
@@ -93,7 +96,7 @@ def header_then_object(
         ),
         spelling=Spelling(
             template(opener, header, *body, closer),
-            begin=template(wrapper.open) if wrapper else (),
+            begin=template(framing.lead, wrapper.open if wrapper else ()),
             between=template("\n" * line_breaks),
             end=template(wrapper.close) if wrapper else (),
             dialect=dialect,

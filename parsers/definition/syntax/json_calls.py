@@ -92,9 +92,14 @@ def array_after_marker(
     )
 
 
-def json_after_marker(marker: str, keys: Keys = USUAL_KEYS) -> CallSyntax:
+def json_after_marker(
+    marker: str,
+    other_markers: tuple[Marker, ...] = (),
+    no_space: bool = False,
+    keys: Keys = USUAL_KEYS,
+) -> CallSyntax:
     """A marker before each envelope."""
-    tag = on(marker, TAGGED, opens(Level.TAG))
+    tag = on(one_of(marker, *other_markers) if other_markers else marker, TAGGED, opens(Level.TAG))
     return CallSyntax(
         edges=(tag,),
         states=(
@@ -103,9 +108,9 @@ def json_after_marker(marker: str, keys: Keys = USUAL_KEYS) -> CallSyntax:
             State(BROKEN_CALL, Sink.REST_OF_CALL, (tag,), (go(AFTER_CALL),)),
             State(AFTER_CALL, Sink.NOTHING, (), (go(CONTENT, closes(Level.TAG)),)),
         ),
-        spelling=Spelling((marker, " ", ENVELOPE), keys=keys),
+        spelling=Spelling(template(marker, "" if no_space else " ", ENVELOPE), keys=keys),
         first_call=OBJECT_START,
-        tokens=(marker,),
+        tokens=(marker, *other_markers),
     )
 
 

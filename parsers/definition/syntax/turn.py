@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from ...format import Architecture, EngineParsers, Format, Layout, Thinking
 from ...ids import USUAL_IDS, Ids
-from ...machine.actions.nesting import closes, closes_or_strays, drop_stray_closer, opens
-from ...machine.actions.prose import begin_citation, end_citation
+from ...machine.actions.nesting import abandons, closes, closes_or_strays, drop_stray_closer, opens
+from ...machine.actions.prose import begin_citation, end_citation, keep_unless_first
 from ...spelling import template
 from ...states import CONTENT, REASONING, Edge, Level, Sink, State, go, on
 from ...terminals import BLANKS, Marker, as_terminal, followed_by
@@ -36,9 +36,10 @@ class Answer(NamedTuple):
     """Markers that may wrap content."""
 
     open: Marker
-    close: Marker
+    close: Marker = ()
     framing: Framing = NO_FRAMING
     padding: str = ""
+    holds_calls: bool = False
     always_written: bool = False
     never_written: bool = False
 
@@ -50,6 +51,7 @@ class _Parts(NamedTuple):
     thinking: ThinkingBlock | None = None
     other_thinking: ThinkingBlock | None = None
     answers: tuple[Answer, ...] = ()
+    content_label: str = ""
     citation: Pair | None = None
     before_calls: str = ""
     message_close: Marker = ()
@@ -72,6 +74,7 @@ def build_format(
     turn_starts: tuple[str, ...] = (),
     tokens: tuple[str, ...] = (),
     special_tokens: tuple[str, ...] = (),
+    needs_token_ids: bool = False,
     call_ids: Ids = USUAL_IDS,
     without_tokens: tuple[Marker, ...] = (),
     architectures: tuple[Architecture, ...] = (),
@@ -100,6 +103,7 @@ def build_format(
         stops=stops,
         headers=turn_starts,
         special_tokens=special_tokens,
+        needs_token_ids=needs_token_ids,
         ids=call_ids,
         engines=engines or {},
         residue=tuple(map(as_terminal, without_tokens)),
@@ -132,7 +136,13 @@ def _content_state(parts: _Parts) -> State:
     edges = [*parts.calls.edges, *_citation_edges(parts.citation, CONTENT)]
     for answer in parts.answers:
         close = (closes if answer.always_written else closes_or_strays)(Level.BLOCK)
-        edges += [_opening(answer, CONTENT), answer.framing.on(answer.close, CONTENT, close)]
+        opening = _opening(answer, CONTENT)
+        if answer.holds_calls:
+            opening = opening._replace(actions=(abandons(Level.BLOCK), *opening.actions))
+        edges.append(opening)
+        edges += [answer.framing.on(answer.close, CONTENT, close)] if answer.close else []
+    if parts.content_label:
+        edges.append(on(parts.content_label, CONTENT, keep_unless_first))
     if parts.message_close:
         edges.append(on(parts.message_close, CONTENT))
     for state, block in parts.blocks.items():
@@ -160,7 +170,8 @@ def _thinking_states(parts: _Parts) -> Iterator[State]:
 
 
 def _opening(block: ThinkingBlock | Answer, state: str) -> Edge:
-    return block.framing.on(block.open, state, opens(Level.BLOCK))
+    """A block with no closer is never open, so that nothing waits for its end."""
+    return block.framing.on(block.open, state, (opens if block.close else closes)(Level.BLOCK))
 
 
 def _call_from_thinking(calls: CallSyntax) -> Edge:
@@ -183,7 +194,13 @@ def _layout(parts: _Parts) -> Layout:
             template(block.open, after_open),
             template(before_close, block.close, after_close),
         )
-    answer = next((each for each in parts.answers if not each.never_written), Answer((), ()))
+    answer = next((each for each in parts.answers if not each.never_written), Answer(()))
     content = template(answer.open, answer.padding), template(answer.padding, answer.close)
-    end = template(parts.message_close)
-    return Layout(reasoning, content, answer.always_written, gap=parts.before_calls, end=end)
+    return Layout(
+        reasoning,
+        content,
+        answer.always_written,
+        gap=parts.before_calls,
+        end=template(parts.message_close),
+        calls_in_content=answer.holds_calls,
+    )

@@ -12,6 +12,11 @@ def keep(context: Context, lexeme: Lexeme) -> None:
     context.content.write(lexeme.text, lexeme.start, lexeme.end)
 
 
+def keep_unless_first(context: Context, lexeme: Lexeme) -> None:
+    if context.content.begun:
+        keep(context, lexeme)
+
+
 def skip_newlines(context: Context, _: Lexeme) -> None:
     context.skips_newlines = True
 

@@ -41,6 +41,8 @@ _ANCHOR = r"\A"
 def obstacle(format: Format) -> str | None:
     """Why no response template can express the format, if none can."""
     spelling = format.spelling
+    if format.needs_token_ids:
+        return "its markers decode to no text, and a template reads only text"
     if spelling.keys and not spelling.keys.name:
         return "a call's name is a key of its JSON object, and a template can only pick values"
     if spelling.dialect.python and not _text(spelling.begin).endswith("["):
