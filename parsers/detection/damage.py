@@ -57,6 +57,7 @@ def maybe_residue(
     return None
 
 
+@lru_cache(maxsize=128)
 def call_tokens(format: Format) -> list[str]:
     spelling = format.spelling
     written = "".join(part for part in (*spelling.begin, *spelling.call) if isinstance(part, str))

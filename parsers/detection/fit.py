@@ -152,6 +152,7 @@ def _telling_words(format: Format) -> list[str]:
     return [marker for marker in signature(format) if marker not in tags_of(format)]
 
 
+@lru_cache(maxsize=128)
 def _needs_no_marker(format: Format) -> bool:
     return not {"[", "{"}.isdisjoint(format.by_name[format.start].pieces + format.states[0].pieces)
 

@@ -18,7 +18,7 @@ from parsers import __version__
         (["parse", "-", "--tools", "-"], "both be standard input"),
         (["parse", "-", "--engine", "other"], "builtin"),
         (["parse", "-", "two\nlines"], "two\\nlines"),
-        (["trace", "-", "--chunking", "chars:0"], "size of 1 or more"),
+        (["trace", "-", "--chunking", "chars:0"], "a whole number, 1 or more"),
         (["trace", "-", "--chunking", "tokens:1", "--tokenizer", "no such"], "tokenizer 'no such'"),
         (["--port", "70000"], "not a port"),
     ],

@@ -83,7 +83,7 @@ def test_the_page_cannot_install_an_engine():
 @pytest.mark.parametrize("option", ["tool_parser", "reasoning_parser"])
 def test_the_built_in_engine_accepts_a_parsers_name_with_a_note(option):
     plain, named = (ask("trace", source="[f()]", **more)["trace"] for more in ({}, {option: "x"}))
-    assert f"so {option} was ignored" in named["notes"].pop()
+    assert f"so the {option.replace('_', ' ')} was ignored" in named["notes"].pop()
     assert named == plain
 
 
