@@ -10,7 +10,7 @@ from ..message import Message
 from ..readings import UNSHARED, Readings, Tools
 from ..stream import parse
 from ..tools import read_tools
-from .damage import call_tokens, maybe_residue, repair_look_alikes
+from .damage import LookAlikes, call_tokens, maybe_residue
 from .fit import Fit, Sample, leaves_nothing, maybe_fit
 from .markers import tags_of
 
@@ -60,7 +60,8 @@ def maybe_best_fit(text: str, tools: Tools, readings: Readings = UNSHARED) -> Fi
 
 
 def _fits(sample: Sample, tools: Tools) -> Iterator[Fit]:
-    return filter(None, (_maybe_fit(sample, format, tools) for format in all_formats()))
+    look_alikes = LookAlikes(sample.text)
+    return filter(None, (_maybe_fit(sample, each, tools, look_alikes) for each in all_formats()))
 
 
 def _ranked(sample: Sample, fits: list[Fit], tools: Tools) -> list[Fit]:
@@ -74,9 +75,9 @@ def _ranked(sample: Sample, fits: list[Fit], tools: Tools) -> list[Fit]:
     return fits
 
 
-def _maybe_fit(sample: Sample, format: Format, tools: Tools) -> Fit | None:
+def _maybe_fit(sample: Sample, format: Format, tools: Tools, look_alikes: LookAlikes) -> Fit | None:
     fit = maybe_fit(sample, format, tools)
-    repaired, damage = repair_look_alikes(sample.text, format)
+    repaired, damage = look_alikes.repair(format)
     other = maybe_fit(Sample(repaired), format, tools) if damage else None
     if damage and other and (not fit or other.rank < fit.rank):
         return other._replace(damage=(damage.sentence,))

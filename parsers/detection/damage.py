@@ -25,6 +25,7 @@ _LOOK_ALIKES = {
     "]": r"[\]］]",
     '"': '["“”]',
 }
+_WORDS = re.compile("[A-Za-z]+").findall
 
 
 class Damage(NamedTuple):
@@ -64,30 +65,52 @@ def call_tokens(format: Format) -> list[str]:
     return [token for token in format.tokens if token in written]
 
 
-def repair_look_alikes(text: str, format: Format) -> tuple[str, Damage | None]:
-    """The text with the format's markers spelled properly, and the first that was not."""
-    damage, repaired = None, text
-    for marker, word in _markers(format):
-        if word not in text:
-            continue
-        pattern = _pattern(marker)
-        wrong = next((m for m in pattern.finditer(text) if m[0] != marker), None)
-        if wrong:
-            damage = damage or Damage(_sentence(wrong[0], marker, format), *wrong.span())
-            repaired = pattern.sub(marker.replace("\\", r"\\"), repaired)
-    return repaired, damage
+class LookAlikes:
+    """Finds misspelled markers in one text. Formats share markers, and each is sought only once."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._wrong: dict[str, re.Match[str] | None] = {}
+        self._has: dict[str, bool] = {}
+
+    def repair(self, format: Format) -> tuple[str, Damage | None]:
+        """The text with the format's markers spelled properly, and the first that was not."""
+        damage, repaired = None, self._text
+        for marker in _markers(format):
+            if marker not in self._wrong:
+                self._wrong[marker] = self._maybe_wrong(marker)
+            if wrong := self._wrong[marker]:
+                damage = damage or Damage(_sentence(wrong[0], marker, format), *wrong.span())
+                repaired = _pattern(marker).sub(marker.replace("\\", r"\\"), repaired)
+        return repaired, damage
+
+    def _maybe_wrong(self, marker: str) -> re.Match[str] | None:
+        for part in _needed(marker):
+            if part not in self._has:
+                self._has[part] = part in self._text or self._has_look_alike(part)
+            if not self._has[part]:
+                return None
+        return next((m for m in _pattern(marker).finditer(self._text) if m[0] != marker), None)
+
+    def _has_look_alike(self, part: str) -> bool:
+        return part in _LOOK_ALIKES and _pattern(part).search(self._text) is not None
 
 
 @lru_cache(maxsize=128)
-def _markers(format: Format) -> list[tuple[str, str]]:
-    """Each marker, with its longest word: a text without that holds no look-alike of it."""
-    markers = [
-        m for m in format.literals if m in signature(format) or (m[0] in "<[" and len(m) > 3)
+def _markers(format: Format) -> list[str]:
+    return [
+        marker
+        for marker in format.literals
+        if (marker in signature(format) or (marker[0] in "<[" and len(marker) > 3))
+        and _WORDS(marker)
     ]
-    words = {
-        marker: max(re.findall("[A-Za-z]+", marker), key=len, default="") for marker in markers
-    }
-    return [(marker, word) for marker, word in words.items() if word]
+
+
+@lru_cache(maxsize=1024)
+def _needed(marker: str) -> list[str]:
+    """What any look-alike of it holds, which is far cheaper to look for."""
+    signs = [char for char in marker if char in "<[]|｜"]
+    return list(dict.fromkeys([*signs, *sorted(_WORDS(marker), key=len, reverse=True)]))
 
 
 @lru_cache(maxsize=1024)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..detection.damage import Damage, call_tokens, maybe_residue, repair_look_alikes
+from ..detection.damage import Damage, LookAlikes, call_tokens, maybe_residue
 from ..detection.markers import Code, Found, is_everyday, owners, tags_of, turn_tokens, used_markers
 from ..format import Format
 from ..formats import all_formats
@@ -36,7 +36,7 @@ def damaged_markers(parsed: Parsed) -> Iterator[Diagnosis]:
         region for fate in ("content", "reasoning", "dropped") for region in parsed.regions(fate)
     ]
     for start, end in sorted(prose)[:_MAX_REGIONS]:
-        _, damage = repair_look_alikes(text[start:end], format)
+        _, damage = LookAlikes(text[start:end]).repair(format)
         if damage and not Code(text, start, end).around(start + damage.start):
             span = start + damage.start, start + damage.end
             yield Diagnosis("look_alike_marker", damage.sentence, *span, "setup", _RAW_TEXT)
