@@ -58,6 +58,8 @@ class Spelling(NamedTuple):
     types: tuple[tuple[str, str], ...] = ()
     # In place of the arguments, when there are none.
     no_arguments: str = ""
+    # Before each call, if it is a message of its own. The call is whole without it.
+    header: Template = ()
 
 
 def template(*markers: Marker | Slot) -> Template:

@@ -85,6 +85,8 @@ class State:
     broken: str = CONTENT
     # If the stream ends here, the call lacks nothing but its closer.
     closable: bool = False
+    # That closer is an end-of-turn token, which servers take off, so it is not missed.
+    closed_by_stop: bool = False
     # If it ends inside one of the terminals, that text is a cut-off marker and not prose.
     strict: bool = False
     dialect: Dialect = JSON

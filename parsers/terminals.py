@@ -62,6 +62,7 @@ SPACES = Pattern(rf"[ \t]{{0,{MAX_BLANKS}}}")
 # Possessive, since no marker starts with one. It is tried at every place in a long run of them.
 NEWLINES = Pattern(rf"\n{{0,{MAX_BLANKS}}}+")
 ONE_NEWLINE = Pattern(r"\n?")
+ONE_SPACE = Pattern(" ?", written=" ")
 # Where nothing delimits a name, it runs over the characters that tools are named with.
 NAME_CHARACTER = r"[\w.:/@-]"
 

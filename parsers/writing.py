@@ -113,7 +113,10 @@ def _fill(template: Template, **slots: str) -> str:
 
 def _calls(spelling: Spelling, calls: list[_Call]) -> str:
     opener, between, closer = spelling.array or ("", _fill(spelling.between), "")
-    written = between.join(_call(spelling, call, index) for index, call in enumerate(calls))
+    written = between.join(
+        _fill(spelling.header, name=call.name) + _call(spelling, call, index)
+        for index, call in enumerate(calls)
+    )
     return _fill(spelling.begin) + opener + written + closer + _fill(spelling.end)
 
 

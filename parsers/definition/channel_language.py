@@ -1,10 +1,8 @@
-"""The keys of the call syntaxes in which a turn is a series of messages."""
+"""The keys for a turn that is a series of messages."""
 
-from .call_keys import (
-    literal_key,
-)
-from .kinds import Key, ListOf, Literal, Section
-from .syntax import channels
+from .call_keys import literal_key
+from .kinds import Flag, Key, ListOf, Literal, Marker, Section
+from .syntax import channels, messages
 
 _CHANNEL_KEYS = {
     "start": literal_key("The token that starts a message."),
@@ -29,3 +27,35 @@ CHANNEL_SYNTAXES = {
         '<|channel|>commentary to=functions.tide<|message|>{"port": "Brest"}<|call|>',
     ),
 }
+
+MESSAGES = Section(
+    messages.Messages,
+    {
+        "start": Key(Marker(), "What starts each message. The prompt may write the first.", True),
+        "names_author": Key(
+            Flag(), "A name may stand before any header. For a call, the tool's is written."
+        ),
+        "thinking": Key(Marker(), "The header of reasoning."),
+        "answers": Key(ListOf(Marker(), 1), "The headers of content, the written one first.", True),
+        "before_calls": Key(Marker(), "The header of content that calls follow, if that differs."),
+        "dropped": Key(ListOf(Marker()), "The headers of messages that the client does not get."),
+        "call_header": Key(
+            Marker(allows=("name",)),
+            "The header of a message that holds calls. Without it, a call's opener is its header.",
+        ),
+        "end": Key(Literal(distinct=False), "The token that ends a message.", required=True),
+        "end_may_be_missing": Key(Flag(), "A header also ends the message before it."),
+        "last_end_is_written": Key(
+            Flag(), "The last message has `end` too, before the stop token."
+        ),
+    },
+)
+
+# A message holds whole calls, so these are the syntaxes that can mark each call by itself.
+SYNTAXES_IN_MESSAGES = (
+    "json_in_tags",
+    "json_after_marker",
+    "header_then_object",
+    "nested_tags",
+    "name_then_tags",
+)

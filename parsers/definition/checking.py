@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from .channel_language import SYNTAXES_IN_MESSAGES
 from .kinds import (
     Document,
     Flag,
@@ -127,7 +128,16 @@ def _is_pair(*paths: str) -> bool:
 
 
 def _check_turn(whole: Document) -> None:
-    if whole["calls"]["syntax"] == "channels":
+    syntax = whole["calls"]["syntax"]
+    if "messages" in whole:
+        if syntax not in SYNTAXES_IN_MESSAGES:
+            choices = choose_from(SYNTAXES_IN_MESSAGES)
+            raise mistake("calls.syntax", f"cannot be {syntax!r} beside 'messages'. {choices}")
+        for name in whole.keys() & CHANNEL_FORMAT_LACKS:
+            raise mistake(name, "has no place beside 'messages', which covers the turn")
+        if whole.get("starts_in_reasoning") and "thinking" not in whole["messages"]:
+            raise mistake("starts_in_reasoning", "needs a header in 'messages.thinking'")
+    elif syntax == "channels":
         for name in whole.keys() & CHANNEL_FORMAT_LACKS:
             raise mistake(name, "has no place beside the channels syntax, which covers the turn")
     elif "thinking" not in whole:

@@ -10,6 +10,7 @@ from ..format import Architecture, EngineParsers
 from ..ids import USUAL_IDS, Ids
 from .call_keys import FRAMING, WORD
 from .call_language import CALLS
+from .channel_language import MESSAGES
 from .kinds import (
     Flag,
     Key,
@@ -120,6 +121,7 @@ FORMAT = Section(
         "summary": Key(_SENTENCE, "Its calls, in a few words."),
         "models": Key(_SENTENCE, "The models that write it, with commas between them."),
         "starts_in_reasoning": Key(Flag(), "The prompt usually opens the thinking block."),
+        "messages": Key(MESSAGES, "The headers of a turn that is a series of messages."),
         "thinking": Key(_THINKING, "The thinking block."),
         "other_thinking": Key(_THINKING, "A second spelling of it, which is read but not written."),
         "answers": Key(ListOf(_ANSWER, most=4), "Markers around content, the written pair first."),
@@ -127,6 +129,9 @@ FORMAT = Section(
         "citation": Key(_CITATION, "The markers around cited text."),
         "before_calls": Key(_BLANKS, "Written between content and calls. It must be framing."),
         "calls": Key(CALLS, "How calls are written.", required=True),
+        "dotted_names": Key(
+            Flag(), "In a tag or header, `tide.x` and `x.tide` are read as an offered `tide`."
+        ),
         "message_close": Key(Marker(), "A marker that is written last, before the stop token."),
         "stops": Key(ListOf(_TOKEN), "The tokens that end a turn."),
         "turn_starts": Key(ListOf(_TOKEN), "The tokens that start another turn."),
@@ -146,7 +151,7 @@ FORMAT = Section(
     },
 )
 
-# The channels syntax describes the whole turn.
+# The channels syntax describes the whole turn, and so does `messages`.
 CHANNEL_FORMAT_LACKS = (
     "thinking",
     "other_thinking",

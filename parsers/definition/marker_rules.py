@@ -161,8 +161,8 @@ def _looks_ahead_too_early(row: _Row, is_last: bool) -> bool:
 
 
 def _starts_with_text(row: _Row) -> bool:
-    """One newline may come first, for a marker that a template puts on a line of its own."""
-    if row and row[0].value == Placeholder("newline"):
+    """One newline or space may come first, for a marker that a template sets apart."""
+    if row and row[0].value in (Placeholder("newline"), Placeholder("space")):
         row = row[1:]
     if row and row[0].form == "one_of":
         return all(map(_starts_with_text, row[0].options))

@@ -12,6 +12,7 @@ from ..terminals import (
     MAX_NAME,
     NAME_CHARACTER,
     ONE_NEWLINE,
+    ONE_SPACE,
     SPACES,
     Pattern,
 )
@@ -87,6 +88,7 @@ FILLERS = {
     "spaces": CharacterClass("any spaces and tabs", r"[ \t]", MAX_BLANKS, SPACES),
     "blanks": CharacterClass("any spaces, tabs and line ends", r"[ \t\r\n]", MAX_BLANKS, BLANKS),
     "newline": CharacterClass("a newline, or none", r"\n", 1, ONE_NEWLINE),
+    "space": CharacterClass("a space, or none; a space is written", " ", 1, ONE_SPACE),
     "quote": CharacterClass(
         'either quote, or none; `"` is written', "[\"']", 1, Pattern("[\"']?", '"', written='"')
     ),

@@ -32,6 +32,7 @@ _REMEDIES = {
     "missing_opener": "Use a parser that does without it, or constrain decoding with a grammar.",
     "call_as_content": "Check that the tools reach the model's own chat template.",
     "unknown_tool": "Check the tools that were sent, or constrain decoding to their names.",
+    "dotted_name": "Other parsers may not repair the name. Constrain decoding to the tools' names.",
     "no_schema": "Declare the argument in the tool's schema, with a type.",
     "wrong_type": "Describe the argument better, or constrain decoding to the tool's schema.",
     "built_in_tool": "Leave built-in tools out of the system prompt, or run them in the server.",

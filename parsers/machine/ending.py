@@ -55,8 +55,9 @@ def _lacks_only_its_closer(machine: Machine) -> bool:
 
 def _finish_without_closer(machine: Machine, here: Lexeme) -> None:
     context = machine.context
+    is_usual = machine.state.row.closed_by_stop and machine.buffer.offset >= here.end
     context.out.mark(machine.buffer.offset, here.end, "marker")
-    if context.current_call.name:
+    if context.current_call.name and not is_usual:
         message = "The call's closer is missing. The model stopped by itself, so the call counts."
         context.warn(place(context.current_call.start, here.end), "missing_closer", message)
     finish_call(context, here)

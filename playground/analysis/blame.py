@@ -7,7 +7,15 @@ from playground.model.trace import Finding
 
 # An output with only these is well-formed, but engines differ by design on what to make of it.
 _MISFITS = frozenset(
-    {"unknown_tool", "no_schema", "wrong_type", "repeated_key", "nested_arguments", "built_in_tool"}
+    {
+        "unknown_tool",
+        "no_schema",
+        "wrong_type",
+        "repeated_key",
+        "nested_arguments",
+        "built_in_tool",
+        "dotted_name",
+    }
 )
 _AGAINST_OURS = frozenset({"marker_leaked", "input_lost", "unexpected_result", "schema_violation"})
 # A stream cannot take back what it sent before the output broke.

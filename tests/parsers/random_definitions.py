@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from parsers import write
 from parsers.definition import kinds
+from parsers.definition.channel_language import SYNTAXES_IN_MESSAGES
 from parsers.definition.language import CHANNEL_FORMAT_LACKS, FORMAT
 from parsers.definition.placeholders import CLASSES, FILLERS, FIXED_SLOTS
 from parsers.inspection import resolve_format
@@ -21,7 +22,9 @@ CALLS = [{"name": name, "arguments": arguments} for name, arguments in (TIDE, MO
 def random_definition(rng):
     """It may break a rule of the language, and so be refused."""
     definition = _value(rng, FORMAT)
-    if definition["calls"]["syntax"] == "channels":
+    if definition["calls"]["syntax"] not in SYNTAXES_IN_MESSAGES:
+        definition.pop("messages", None)
+    if definition["calls"]["syntax"] == "channels" or "messages" in definition:
         definition = {k: v for k, v in definition.items() if k not in CHANNEL_FORMAT_LACKS}
     return definition | {"version": 2}
 

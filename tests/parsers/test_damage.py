@@ -22,6 +22,8 @@ STILL_SOUND = {
     ("phi4_mini_json", "double 0"): "functools is an ordinary word",
     ("xlam", "fence"): "xLAM may fence its calls",
 }
+# Stripped markers are not looked for in code, and these leave words between the name and its JSON.
+ONLY_CODE = {("plamo3", "fence")}
 # What is left is a sound call in another format, so only naming the format shows the damage.
 SOUND_IN_ANOTHER = {
     ("lfm2", "strip"),
@@ -56,7 +58,7 @@ def test_no_damaged_call_passes(name):
         for what, text in damaged(name)
         for format in (name, None)
         for tools in (OFFERED, None)
-        if (name, what) not in STILL_SOUND
+        if (name, what) not in {*STILL_SOUND, *ONLY_CODE}
         and (format or (name, what) not in SOUND_IN_ANOTHER)
         and (tools or (name, what) not in PLAIN_WITHOUT_TOOLS)
         and not findings(text, format, tools)
@@ -119,8 +121,8 @@ PROSE = [
 
 @pytest.mark.parametrize("text", PROSE)
 def test_prose_about_formats_gets_no_finding(text):
-    # A harmony turn starts inside a header, so bare prose is itself a fault there.
-    for name in (None, *(name for name in format_names() if name != "harmony")):
+    # A turn of messages starts inside a header, so bare prose is itself a fault there.
+    for name in (None, *(name for name in format_names() if not get_format(name).layout.between)):
         for tools in (OFFERED, None):
             assert findings(text, name, tools) == [], name
     assert findings(f"<think>\n{text.replace(' </think> ', ' ')}\n</think>\n\nDone.", None) == []

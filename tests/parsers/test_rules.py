@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from parsers import format_names, parse, write
 from parsers.formats import get_format
+from parsers.spelling import text_of
 from tests.parsers.samples import SAMPLES
 from tests.parsers.support import MOON, TIDE, TOOLS, calls, checked, random_chunks, stream, tool
 
@@ -50,7 +51,9 @@ def test_the_sample_parses_exactly(name):
 
 def test_text_around_calls_is_content(name):
     text = write(name, content="Before.", tool_calls=[{"name": "moon"}])
-    after = "<|call|><|start|>assistant<|channel|>final<|message|>" if name == "harmony" else ""
+    format = get_format(name)
+    next_message = (*format.spelling.between, *format.layout.content[0])
+    after = text_of(next_message) if format.layout.between else ""
     message = checked(f"{text}{after} After.", name, tools=TOOLS, every_split=False)
     assert (message.content, calls(message), message.diagnostics) == ("Before. After.", [MOON], [])
 

@@ -1,10 +1,12 @@
 """A whole turn: a thinking block, an answer, and the way into calls."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...format import Architecture, EngineParsers, Format, Layout, Thinking
 from ...ids import USUAL_IDS, Ids
+from ...machine.actions.calls import begin_call, match_dotted_name, name_call
 from ...machine.actions.nesting import abandons, closes, closes_or_strays, drop_stray_closer, opens
 from ...machine.actions.prose import begin_citation, end_citation, keep_unless_first
 from ...spelling import template
@@ -12,6 +14,7 @@ from ...states import CONTENT, REASONING, Edge, Level, Sink, State, go, on
 from ...terminals import BLANKS, Marker, as_terminal, followed_by
 from .channels import Channels, channel_turn
 from .common import IN_THINKING, NO_FRAMING, CallSyntax, Framing, Pair, TurnSyntax
+from .messages import Messages, message_turn
 
 PROMPT_OPENED = "PROMPT_OPENED"
 
@@ -70,6 +73,8 @@ def build_format(
     summary: str = "",
     models: str = "",
     starts_in_reasoning: bool = False,
+    messages: Messages | None = None,
+    dotted_names: bool = False,
     stops: tuple[str, ...] = (),
     turn_starts: tuple[str, ...] = (),
     tokens: tuple[str, ...] = (),
@@ -84,8 +89,12 @@ def build_format(
     """The arguments are a definition's keys. A marker that is a plain string is a single token."""
     if isinstance(calls, Channels):
         turn = channel_turn(calls, stops)
+    elif messages:
+        turn = message_turn(messages, calls, stops)
     else:
         turn = _turn(_Parts(calls, **parts))
+    if dotted_names:
+        turn = _with_dotted_names(turn)
     markers = (*tokens, *turn.call_tokens, *stops, *turn_starts, *turn.prose_tokens)
     return Format(
         name=name,
@@ -108,6 +117,18 @@ def build_format(
         engines=engines or {},
         residue=tuple(map(as_terminal, without_tokens)),
         architectures=architectures,
+    )
+
+
+def _with_dotted_names(turn: TurnSyntax) -> TurnSyntax:
+    def matching(edge: Edge) -> Edge:
+        if not {begin_call, name_call}.isdisjoint(edge.actions):
+            return edge._replace(actions=(match_dotted_name, *edge.actions))
+        return edge
+
+    return turn._replace(
+        states=tuple(replace(s, edges=tuple(map(matching, s.edges))) for s in turn.states),
+        call_edges=frozenset(map(matching, turn.call_edges)),
     )
 
 

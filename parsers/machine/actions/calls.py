@@ -5,16 +5,34 @@ from functools import cache
 from ...events import Diagnostic
 from ...readers.dialects import MalformedError
 from ...readers.scalars import excerpt
-from ...states import Action
+from ...states import Action, Level
 from ...terminals import Lexeme
 from ..calls import Call
 from ..context import Context
+from .nesting import abandons, closes
 
 
 def begin_call(context: Context, lexeme: Lexeme) -> None:
     context.call = Call(lexeme.start, ["{"], set())
     if lexeme.captures:
         name_call(context, lexeme)
+
+
+def match_dotted_name(context: Context, lexeme: Lexeme) -> None:
+    """A name that was not offered may be one that was, with a part added or left out at a dot."""
+    name, offered = lexeme.captures.get("name"), context.calls.schemas
+    if not name or not offered or name.text in offered or "." not in name.text:
+        return
+    head, _, tail = name.text.partition(".")
+    has_siblings = any(tool.startswith(f"{head}.") for tool in offered)
+    last = name.text.rpartition(".")[2]
+    meant = [tool for tool in offered if tool.rpartition(".")[2] == last]
+    if head in offered and (head == tail or not has_siblings):
+        meant = [head]
+    if len(meant) == 1:
+        message = f"{excerpt(name.text)} was not offered, so it was read as {excerpt(meant[0])}."
+        context.warn(name, "dotted_name", message)
+        name.text = meant[0]
 
 
 def await_id(context: Context, _: Lexeme) -> None:
@@ -66,6 +84,14 @@ def fail_call(context: Context, at: Lexeme, reason: str, kind: str = "malformed_
     end = min(max(at.end, start + 1), context.buffer.end)
     context.out.report(Diagnostic(kind, f"The call is malformed: {reason}.", start, end))
     abandon_call(context, at.start)
+
+
+def end_message(context: Context, lexeme: Lexeme) -> None:
+    """Nothing that a message opened outlives it."""
+    if context.call:
+        fail_call(context, lexeme, "its message ends before it does")
+    for action in (abandons(Level.WRAPPER), closes(Level.TAG), closes(Level.BLOCK)):
+        action(context, lexeme)
 
 
 def abandon_call(context: Context, end: int) -> None:

@@ -87,6 +87,8 @@ def _thinking(recording: Recording, ours: Message) -> str | None:
 def _prompt(format: Format, thinking: str | None) -> str:
     if not format.layout.reasoning or thinking in (None, "model"):
         return ""
+    if thinking == "closed" and format.layout.between:
+        return ""  # In a turn of messages, the model just leaves that message out.
     opener, closer = map(text_of, format.layout.reasoning)
     return opener if thinking == "open" else opener + closer
 

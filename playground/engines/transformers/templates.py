@@ -114,7 +114,10 @@ def _content(format: Format) -> Field:
 def _calls(format: Format) -> Field:
     spelling = format.spelling
     if opener := _opener(spelling):
-        field: Field = {"open_pattern": r"\s*" + _pattern(opener)}
+        header = _pattern(spelling.header).replace("?P<name>", "?:")
+        field: Field = {
+            "open_pattern": (rf"\s*(?:{header})?" if header else "") + r"\s*" + _pattern(opener)
+        }
     else:
         field = {"open_pattern": _PYTHON_LIST}
     if closer := _closer(spelling):
