@@ -10,7 +10,8 @@ from .machine.actions.nesting import closes
 from .machine.actions.prose import keep
 from .spelling import Spelling, Template, spell
 from .states import CONTENT, REASONING, Edge, Level, Sink, State, on
-from .terminals import Marker, Terminal
+from .suffix import Suffix
+from .terminals import Choice, Marker, Terminal
 
 
 class Thinking(NamedTuple):
@@ -22,6 +23,15 @@ class Thinking(NamedTuple):
     ended_by_calls: bool = False
     # The closer has another use, so one with no opener is not stray.
     shared_closer: bool = False
+
+    @property
+    def spellings(self) -> list[tuple[str, str]]:
+        """The opener and closer as text: one pair, or one for each of their alternatives."""
+        opener, closer = self.opener, self.closer
+        if isinstance(opener, Choice) and isinstance(closer, Choice):
+            pairs = zip(opener.options, closer.options, strict=False)
+            return [(spell(first), spell(last)) for first, last in pairs]
+        return [(spell(opener), spell(closer))]
 
 
 class Layout(NamedTuple):
@@ -91,6 +101,9 @@ class Format:
     residue: tuple[Terminal, ...]
     # If the grammar depends on the model's class: the choices, the usual one first.
     architectures: tuple[Architecture, ...]
+    # What a checkpoint may add to its tokens, and the whole definition without that.
+    suffix: Suffix | None = None
+    unsuffixed: dict[str, Any] | None = None
     # A user's own format keeps its definition, as it was given. A built-in format has `None`.
     definition: dict[str, Any] | None = None
 

@@ -2,7 +2,6 @@
 
 from .format import Format
 from .mentions import find_used
-from .spelling import spell
 from .stream import StreamParser
 
 
@@ -11,13 +10,12 @@ def maybe_prompt_sign(text: str, format: Format) -> str | None:
     thinking = format.thinking
     if not thinking or thinking.shared_closer:
         return None
-    closer = spell(thinking.closer)
-    start = find_used(text, closer)
-    if start < 0 or find_used(text[:start], spell(thinking.opener)) >= 0:
-        return None
-    if is_quoted(closer, start, text, format):
-        return None
-    return f"The prompt opened reasoning, since {closer} has no opener."
+    for opener, closer in thinking.spellings:
+        start = find_used(text, closer)
+        unopened = start >= 0 and find_used(text[:start], opener) < 0
+        if unopened and not is_quoted(closer, start, text, format):
+            return f"The prompt opened reasoning, since {closer} has no opener."
+    return None
 
 
 def is_quoted(marker: str, start: int, text: str, format: Format) -> bool:

@@ -30,28 +30,34 @@ _NULLABLE = "nullable"
 _COMBINERS = ("anyOf", "oneOf", "allOf")
 _INDEX = re.compile("0|[1-9][0-9]{0,17}")
 
+# In an object a key, and in a list an index. `None` stands for any other key.
+Place = str | int | None
+_ANY_INDEX = -1
+
 
 class Parameters:
     """One tool's schema. Each part of it is read once, however many keys are asked about."""
 
     def __init__(self, root: Schema) -> None:
         self._root = root
+        # The schemas that the value may have, and those that it must have.
+        self._possible = self._required = [root]
         # By `id`: the types of a schema and of all that it refers to or combines.
         self._known: dict[int, set[str]] = {}
         # By `id`: what is left of those once each `allOf` has had its say.
         self._narrowed: dict[int, frozenset[str]] = {}
-        self._allowed: dict[str | None, frozenset[str]] = {}
+        self._allowed: dict[Place, frozenset[str]] = {}
+        self._inside: dict[Place, Parameters] = {}
 
     def declares(self, key: str) -> bool:
         """Whether `properties` names `key`."""
         return key in self._declared
 
-    def allowed_types(self, key: str) -> frozenset[str]:
-        """Empty if the schema does not say."""
-        entry = key if key in self._declared else None
+    def allowed_types(self, key: str | int) -> frozenset[str]:
+        """For a key, or an index into a list. Empty if the schema does not say."""
+        entry = self._entry(key)
         if entry not in self._allowed:
-            schemas = [each for each in self._declared[entry] if isinstance(each, dict)]
-            binding = [each for each in self._binding.get(entry, ()) if isinstance(each, dict)]
+            schemas, binding = self._schemas_at(entry)
             found = _common(map(self._narrowed_types, binding)) or _either(
                 map(self._narrowed_types, schemas)
             )
@@ -59,19 +65,39 @@ class Parameters:
             self._allowed[entry] = types | {"null"} if types and _NULLABLE in found else types
         return self._allowed[entry]
 
-    @cached_property
-    def _declared(self) -> dict[str | None, list[object]]:
-        return self._schemas_by_key(_COMBINERS)
+    def inside(self, key: str | int) -> "Parameters":
+        """The same questions, about the object or list at a key or index."""
+        entry = self._entry(key)
+        if entry not in self._inside:
+            inner = self._inside[entry] = Parameters(self._root)
+            inner._known, inner._narrowed = self._known, self._narrowed
+            inner._possible, inner._required = self._schemas_at(entry)
+        return self._inside[entry]
+
+    def _entry(self, key: str | int) -> Place:
+        if key in self._declared:
+            return key
+        return None if isinstance(key, str) else _ANY_INDEX
+
+    def _schemas_at(self, entry: Place) -> tuple[list[Schema], list[Schema]]:
+        schemas = [each for each in self._declared[entry] if isinstance(each, dict)]
+        return schemas, [each for each in self._binding.get(entry, ()) if isinstance(each, dict)]
 
     @cached_property
-    def _binding(self) -> dict[str | None, list[object]]:
+    def _declared(self) -> dict[Place, list[object]]:
+        return self._schemas_by_key(self._possible, _COMBINERS)
+
+    @cached_property
+    def _binding(self) -> dict[Place, list[object]]:
         """Those that hold whichever branch of an `anyOf` is taken."""
-        return self._schemas_by_key(("allOf",))
+        return self._schemas_by_key(self._required, ("allOf",))
 
-    def _schemas_by_key(self, combiners: tuple[str, ...]) -> dict[str | None, list[object]]:
-        """The schemas given to each key, and under `None` those for any other."""
-        declared: dict[str | None, list[object]] = {None: []}
-        pending, seen = [self._root], set()
+    def _schemas_by_key(
+        self, nodes: list[Schema], combiners: tuple[str, ...]
+    ) -> dict[Place, list[object]]:
+        """The schemas that `nodes` give to each key and index, and those for any other."""
+        declared: dict[Place, list[object]] = {None: [], _ANY_INDEX: []}
+        pending, seen = list(nodes), set()
         while pending:
             if id(node := pending.pop()) in seen:
                 continue
@@ -81,6 +107,10 @@ class Parameters:
             if isinstance(table := node.get("properties"), dict):
                 for key, schema in table.items():
                     declared.setdefault(key, []).append(schema)
+            declared[_ANY_INDEX] += node.get("items"), node.get("additionalItems")
+            if isinstance(first := node.get("prefixItems", node.get("items")), list):
+                for index, schema in enumerate(first):
+                    declared.setdefault(index, []).append(schema)
         return declared
 
     def _narrowed_types(self, schema: Schema) -> frozenset[str]:

@@ -43,6 +43,13 @@ class Keys(NamedTuple):
     compact: bool = False
 
 
+class Verbatim(NamedTuple):
+    """Markers between which a raw value's text means only itself, as in XML's CDATA."""
+
+    open: str
+    close: str
+
+
 class Spelling(NamedTuple):
     call: Template
     # Around and between all the calls of a turn.
@@ -56,6 +63,11 @@ class Spelling(NamedTuple):
     # If arguments are tags around raw values: one of them, and its `type` for each JSON type.
     argument: Template = ()
     types: tuple[tuple[str, str], ...] = ()
+    # How a value that holds markup is protected: by these markers, or else by XML's entities.
+    verbatim: Verbatim | None = None
+    entities: bool = False
+    # If objects and lists are such tags too: the key of a list's entries.
+    item: str = ""
     # In place of the arguments, when there are none.
     no_arguments: str = ""
     # Before each call, if it is a message of its own. The call is whole without it.

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .buffer import Buffer
+from .definition.compiling import as_spelled_in
 from .events import Event, new_event
 from .formats import FormatSpec, resolve_format
 from .ids import IdMaker
@@ -53,7 +54,10 @@ class StreamParser:
         id_seed: int | str | None = None,
     ) -> None:
         _check_choice("unknown_tools", unknown_tools, "keep", "drop")
-        self._format = spec = resolve_format(format)
+        spec = resolve_format(format)
+        if special_tokens and spec.suffix:
+            spec = as_spelled_in(" ".join(special_tokens.values()), spec)
+        self._format = spec
         if starts_in_reasoning is None:
             starts_in_reasoning = spec.starts_in_reasoning
         self._starts_in_reasoning = starts_in_reasoning and spec.thinking is not None
@@ -73,7 +77,7 @@ class StreamParser:
             spec if parse_calls else spec.without_calls,
             spec.start_in_reasoning if self._starts_in_reasoning else spec.start,
             Context(self._buffer, self._out, tentative, calls),
-            Vocabulary(spec.stops, spec.headers, tuple(schemas)),
+            Vocabulary(spec.stops, spec.headers, tuple(schemas), suffix=spec.suffix),
         )
         self._special_tokens = special_tokens
         self._tokens: TokenStream | None = None

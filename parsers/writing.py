@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from .format import Format
@@ -9,6 +10,7 @@ from .formats import FormatSpec, resolve_format
 from .loading import SpelledNumber, check_depth, load
 from .message import Message, ToolCall
 from .readers.dialects import Dialect
+from .readers.entities import encoded
 from .readers.scalars import excerpt
 from .schema import TYPE_OF_VALUE
 from .spelling import Keys, Spelling, Template
@@ -44,7 +46,8 @@ def write(
     calls = [_read_call(call, index) for index, call in enumerate(tool_calls)]
     opened = spec.starts_in_reasoning if starts_in_reasoning is None else starts_in_reasoning
     text = _turn(spec, reasoning or "", content or "", calls, opened)
-    parsed = parse(text, spec, tools=_tools_for(calls), starts_in_reasoning=opened)
+    tools = _tools_for(calls, at_every_depth=bool(spec.spelling.item))
+    parsed = parse(text, spec, tools=tools, starts_in_reasoning=opened)
     if reason := _maybe_difference(spec, parsed, reasoning or None, content or None, calls):
         raise ValueError(f"{spec.name} cannot represent {reason}.")
     return text
@@ -55,9 +58,12 @@ def spell_call(format: Format, call: ToolCall) -> str:
     return _call(format.spelling, _read_call(call, 0), 0)
 
 
-def tools_for(tool_calls: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+def tools_for(
+    tool_calls: Iterable[Mapping[str, Any]], format: Format | None = None
+) -> list[dict[str, Any]]:
     """Tools with which the written calls parse back."""
-    return _tools_for([_read_call(call, index) for index, call in enumerate(tool_calls)])
+    calls = [_read_call(call, index) for index, call in enumerate(tool_calls)]
+    return _tools_for(calls, at_every_depth=bool(format and format.spelling.item))
 
 
 def _read_call(call: ToolCall | Mapping[str, Any], index: int) -> _Call:
@@ -148,8 +154,22 @@ def _arguments(spelling: Spelling, arguments: dict[str, Any]) -> str:
 
 def _tag(spelling: Spelling, key: str, value: object) -> str:
     kind = _TYPES[type(value)]
-    text = value if isinstance(value, str) else _json(value)
+    if spelling.item and isinstance(value, dict | list):
+        inner = value.items() if isinstance(value, dict) else zip(repeat(spelling.item), value)
+        text = "".join([_tag(spelling, *pair) for pair in inner])
+    else:
+        text = _protected(spelling, value if isinstance(value, str) else _json(value))
     return _fill(spelling.argument, key=key, type=dict(spelling.types).get(kind, kind), value=text)
+
+
+def _protected(spelling: Spelling, text: str) -> str:
+    if not spelling.verbatim:
+        return encoded(text) if spelling.entities else text
+    opener, closer = spelling.verbatim
+    if {opener[0], "<", "&", "\n"}.isdisjoint(text):
+        return text
+    # The closer itself can only be written in two sections.
+    return opener + text.replace(closer, closer[:-1] + closer + opener + closer[-1]) + closer
 
 
 def _literal(value: object, dialect: Dialect) -> str:
@@ -194,14 +214,26 @@ def _with_bare_keys(value: object, quote: str) -> str:
 # Checking.
 
 
-def _tools_for(calls: list[_Call]) -> list[dict[str, Any]]:
+def _tools_for(calls: list[_Call], *, at_every_depth: bool) -> list[dict[str, Any]]:
     """Tools whose schemas give each value its type, which some formats do not write."""
     types: dict[str, dict[str, Any]] = {}
     for call in calls:
         properties = types.setdefault(call.name, {})
         for key, value in call.arguments.items():
             properties.setdefault(key, {"type": []})["type"].append(_TYPES[type(value)])
+            if at_every_depth and isinstance(value, dict | list):
+                properties[key].setdefault("anyOf", []).append(_schema_of(value))
     return [{"name": name or "_", "parameters": {"properties": p}} for name, p in types.items()]
+
+
+def _schema_of(value: object) -> dict[str, Any]:
+    schema: dict[str, Any] = {"type": _TYPES[type(value)]}
+    if isinstance(value, dict):
+        schema["properties"] = {key: _schema_of(item) for key, item in value.items()}
+    elif isinstance(value, list) and (items := [_schema_of(item) for item in value]):
+        alike = all(item == items[0] for item in items)
+        schema |= {"items": items[0]} if alike else {"prefixItems": items}
+    return schema
 
 
 def _maybe_difference(

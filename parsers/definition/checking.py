@@ -37,6 +37,7 @@ def check(whole: Document) -> None:
         found.append((path, kind, value))
     _check_distinct(found)
     _check_turn(whole)
+    _check_json_body(whole["calls"])
     _check_keys(whole["calls"].get("keys", {}))
 
 
@@ -144,6 +145,11 @@ def _check_turn(whole: Document) -> None:
         for name in ("starts_in_reasoning", "other_thinking"):
             if whole.get(name):
                 raise mistake(name, "needs a 'thinking' block, and this format has none")
+
+
+def _check_json_body(calls: Document) -> None:
+    if "json_body" in calls and calls["syntax"] == "nested_tags" and "wrapper" not in calls:
+        raise mistake("calls.json_body", "needs a 'wrapper' to stand in")
 
 
 def _check_keys(keys: Document) -> None:

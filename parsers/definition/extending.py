@@ -15,6 +15,11 @@ DIRECTIVES = ("$schema", "version", "extends", "rename")
 
 
 def inherited(base: Document, renames: Mapping[str, str], tokens: tuple[str, ...]) -> Document:
+    kept = {key: value for key, value in base.items() if key not in NOT_INHERITED}
+    return renamed(kept, renames, tokens)
+
+
+def renamed(whole: Document, renames: Mapping[str, str], tokens: tuple[str, ...]) -> Document:
     """`renames` maps old to new. One of the `tokens` is also renamed inside longer markers."""
     old = sorted((text for text in renames if text in tokens), key=len, reverse=True)
     inside = re.compile("|".join(map(re.escape, old)) or "(?!)")
@@ -22,8 +27,7 @@ def inherited(base: Document, renames: Mapping[str, str], tokens: tuple[str, ...
     def rename(text: str) -> str:
         return renames.get(text) or inside.sub(lambda match: renames[match[0]], text)
 
-    kept = {key: value for key, value in base.items() if key not in NOT_INHERITED}
-    return dict(_rewritten(FORMAT, kept, rename))
+    return dict(_rewritten(FORMAT, whole, rename))
 
 
 def merged(base: Document, changes: Document) -> Document:

@@ -8,6 +8,7 @@ from string import ascii_letters, digits
 
 from ..format import Architecture, EngineParsers
 from ..ids import USUAL_IDS, Ids
+from ..suffix import Suffix
 from .call_keys import FRAMING, WORD
 from .call_language import CALLS
 from .channel_language import MESSAGES
@@ -54,6 +55,7 @@ _THINKING = Section(
         "padding": Key(_PADDING, "The blanks that the template writes, which must be framing."),
         "ended_by_call": Key(Flag(), "A call's opener also ends the block."),
         "open_may_repeat": Key(Flag(), "The opener is dropped anywhere inside the block."),
+        "close_may_come_first": Key(Flag(), "A turn with no reasoning may start with the closer."),
         "close_alone_is_text": Key(Flag(), "A closer with no opener is ordinary text."),
     },
 )
@@ -112,6 +114,16 @@ _ENGINE = Section(
     },
 )
 
+_SUFFIX = Section(
+    Suffix,
+    {
+        "separator": Key(
+            Option({mark: mark for mark in ":@#~+="}), "The character before it.", required=True
+        ),
+        "written": Key(WORD, "The suffix that the writer and the grammars use, if any."),
+    },
+)
+
 _RESIDUE = Marker(allows=("name", "id", "index", "number", "start"), is_header=True)
 
 FORMAT = Section(
@@ -136,6 +148,11 @@ FORMAT = Section(
         "stops": Key(ListOf(_TOKEN), "The tokens that end a turn."),
         "turn_starts": Key(ListOf(_TOKEN), "The tokens that start another turn."),
         "tokens": Key(ListOf(_TOKEN), "Single tokens besides the markers that are plain text."),
+        "token_suffix": Key(
+            _SUFFIX,
+            "A checkpoint may put a word after the name in each single token, as in "
+            "`<tool_call:v2>`. Any such word is read, and so is none.",
+        ),
         "special_tokens": Key(
             ListOf(_TOKEN), "The markers, besides stops, that `skip_special_tokens` strips."
         ),

@@ -54,6 +54,11 @@ CLASSES = {
     "boolean": CharacterClass("`true` or `false`", "[tf]", 5, Pattern("true|false", "BOOL")),
     "tag_word": CharacterClass("anything but `<`, `>` and blanks", r"[^<>\s]"),
     "tag_text": CharacterClass("anything but `<`, `>` and a newline", r"[^<>\n]"),
+    "tag_name": CharacterClass(
+        "the same as `tag_text`, with no `/` first",
+        r"[^<>\n]",
+        pattern=Pattern(rf"[^<>\n/][^<>\n]{{0,{MAX_NAME - 1}}}"),
+    ),
     "attribute_word": CharacterClass("the same as `tag_word`, with no quotes", r"""[^"'<>\s]"""),
     "attribute_text": CharacterClass("the same as `tag_text`, with no quotes", r"""[^"'<>\n]"""),
     "element_text": _shortest("anything but `<` and a newline, as few as will do", r"[^<\n]"),
@@ -89,6 +94,12 @@ FILLERS = {
     "blanks": CharacterClass("any spaces, tabs and line ends", r"[ \t\r\n]", MAX_BLANKS, BLANKS),
     "newline": CharacterClass("a newline, or none", r"\n", 1, ONE_NEWLINE),
     "space": CharacterClass("a space, or none; a space is written", " ", 1, ONE_SPACE),
+    "attributes": CharacterClass(
+        "a blank and the rest of a tag up to its `>`, or nothing",
+        r"[ \t\n]",
+        MAX_NAME,
+        Pattern(rf"(?:[ \t\n][^<>]{{0,{MAX_NAME - 1}}})?"),
+    ),
     "quote": CharacterClass(
         'either quote, or none; `"` is written', "[\"']", 1, Pattern("[\"']?", '"', written='"')
     ),

@@ -76,6 +76,8 @@ def _ranked(sample: Sample, fits: list[Fit], tools: Tools) -> list[Fit]:
 
 
 def _maybe_fit(sample: Sample, format: Format, tools: Tools, look_alikes: LookAlikes) -> Fit | None:
+    if format.suffix and format.suffix.usual_in(sample.text):
+        sample = Sample(format.suffix.removed_from(sample.text))
     fit = maybe_fit(sample, format, tools)
     repaired, damage = look_alikes.repair(format)
     other = maybe_fit(Sample(repaired), format, tools) if damage else None

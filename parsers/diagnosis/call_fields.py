@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..definition.syntax.key_value import TOOL_JSON
+from ..definition.syntax.tag_arguments import TOOL_JSON
 from ..detection.markers import tags_of
 from ..mentions import is_mention
 from ..readers.scalars import excerpt
@@ -69,7 +69,10 @@ def markers_in_values(parsed: Parsed) -> Iterator[Diagnosis]:
     tag = f"(?:{has_tag.pattern})"
     edges = rf"\A\s*+{tag}|{tag}(?:{tag}|\s*+\Z)"
     swallowed = re.compile(rf"{opener}|{closer}(?=\n*+\S[^\n]{{0,80}}?[<>])|{edges}")
+    verbatim = parsed.format.spelling.verbatim
     for start, end in parsed.regions("argument"):
+        if verbatim and parsed.text.endswith(verbatim.open, 0, start):
+            continue
         value = parsed.text[start:end]
         matches = swallowed.finditer(value) if has_tag.search(value) else ()
         if found := next((m for m in matches if not is_mention(value, *m.span())), None):

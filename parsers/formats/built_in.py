@@ -4,10 +4,9 @@ import json
 from functools import cache
 from pathlib import Path
 
+from ..definition.compiling import compile_format
 from ..definition.extending import in_order, inherited, merged
 from ..definition.kinds import Document
-from ..definition.language import FORMAT
-from ..definition.reading import read
 from ..format import Format
 
 _FOLDER = Path(__file__).parent
@@ -48,6 +47,9 @@ _LESS_COMMON = (
     "apertus",
     "internlm",
     "longcat",
+    "minimax_m3",
+    "hy_v4",
+    "hy_v3",
 )
 
 
@@ -69,6 +71,13 @@ def get_format(name: str) -> Format:
         choices = ", ".join(sorted(_names()))
         raise ValueError(f"Unknown format {name!r}. Choose from: {choices}.")
     return _compiled(name) if name in _names() else _by_alias()[name]
+
+
+def formats_named(name: str) -> tuple[Format, ...]:
+    """Several, if an engine reads them with one parser of this name. Otherwise at most one."""
+    if name in _names():
+        return (_compiled(name),)
+    return tuple(format for format in all_formats() if name in format.aliases)
 
 
 def is_common(format: Format) -> bool:
@@ -103,10 +112,10 @@ def _whole(name: str) -> Document:
 @cache
 def _compiled(name: str) -> Format:
     """The tests check these definitions, so that start-up does not have to."""
-    format: Format = read(FORMAT, _whole(name))
-    return format
+    return compile_format(_whole(name))
 
 
 @cache
 def _by_alias() -> dict[str, Format]:
+    """Of the formats that share a name, the last has it."""
     return {alias: format for format in all_formats() for alias in format.aliases}

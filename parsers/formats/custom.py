@@ -7,12 +7,12 @@ from functools import lru_cache
 from typing import Any
 
 from ..definition.checking import check
+from ..definition.compiling import compile_format
 from ..definition.extending import DIRECTIVES, in_order
 from ..definition.kinds import Document
 from ..definition.language import FORMAT, VERSION
 from ..definition.marker_rules import MAX_LITERAL, is_literal
 from ..definition.mistakes import choose_from, mistake, quoted
-from ..definition.reading import read
 from ..format import Format
 from ..loading import check_depth, load
 from .built_in import definition_of, get_format, is_format_name, with_base
@@ -53,8 +53,7 @@ def _compiled(text: str) -> Format:
         whole = with_base(_upgraded(definition))
     else:
         whole = _checked_whole(definition)
-    format: Format = read(FORMAT, whole)
-    return replace(format, definition=definition)
+    return replace(compile_format(whole), definition=definition)
 
 
 def _checked_whole(definition: Document) -> Document:

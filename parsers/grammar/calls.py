@@ -37,6 +37,7 @@ _STYLES = {
     '<|open|>argument key="{key}" type="{type}"<|sep|>{value}<|close|>argument<|sep|>': (
         "kimi_k3_xml"
     ),
+    "]<]minimax[>[<{key}>{value}]<]minimax[>[</{key}>": "minimax_m3_xml",
     '<|"|>': "gemma",
 }
 # xgrammar refuses endless repetition in a tag that has no end. No real turn has this many calls.
@@ -133,6 +134,8 @@ def _filled(part: str | Slot, name: str) -> Part:
 def _arguments(format: Format, tool: Tool) -> Node:
     spelling = format.spelling
     written = text_of(spelling.argument).replace("\n", "") or spelling.dialect.token
+    if spelling.item not in ("", "item"):
+        written += f" and lists of {spelling.item}"
     if written and written not in _STYLES:
         raise ValueError(
             f"{format.name} has no structural tag for calls: its arguments are not JSON, and "

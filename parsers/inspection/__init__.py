@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from ..definition.compiling import as_spelled_in
 from ..diagram import Diagram, diagram
 from ..format import EngineParsers, Format
 from ..formats import (
@@ -11,6 +12,7 @@ from ..formats import (
     is_format_name,
     resolve_format,
 )
+from ..formats.built_in import formats_named
 from ..inspector import Inspector, StepState
 from ..loading import load, load_loosely
 from ..prompt import maybe_prompt_sign
@@ -50,6 +52,7 @@ __all__ = [
     "StepState",
     "Template",
     "all_formats",
+    "as_spelled_in",
     "constrains_answer",
     "definition_of",
     "definition_schema",
@@ -57,6 +60,7 @@ __all__ = [
     "diagnose",
     "diagram",
     "format_for_architecture",
+    "formats_named",
     "get_format",
     "is_format_name",
     "is_the_models_fence",

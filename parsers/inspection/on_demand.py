@@ -37,11 +37,13 @@ def is_the_models_fence(inside: str, format: Format | None, tools: Any) -> bool:
     return fences.is_the_models_fence(inside, format, tools)
 
 
-def tools_for(tool_calls: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+def tools_for(
+    tool_calls: Iterable[Mapping[str, Any]], format: Format | None = None
+) -> list[dict[str, Any]]:
     """Tools with which these calls parse back once they are written."""
     from .. import writing
 
-    return writing.tools_for(tool_calls)
+    return writing.tools_for(tool_calls, format)
 
 
 def format_for_architecture(architecture: str) -> Format:

@@ -2,6 +2,7 @@
 
 from ..buffer import Buffer
 from ..events import Citation, Content, Diagnostic, Reasoning
+from ..readers.elements import ElementTree
 from ..readers.raw import RawReader
 from ..states import Level
 from ..terminals import Lexeme
@@ -29,6 +30,8 @@ class Context:
         # The value being read, if any: a JSON or Python literal, or raw text between tags.
         self.literal: LiteralField | None = None
         self.raw: RawReader | None = None
+        # The elements around that raw text, in a format whose tags nest.
+        self.tree: ElementTree | None = None
         # The newlines that come next are framing.
         self.skips_newlines = False
 
@@ -51,11 +54,13 @@ class Context:
     def open_since(self, offset: int) -> list[str]:
         """The tags, brackets and quotes that opened from `offset` on and are still open."""
         tags = [opener.text.strip() for opener in self.stack.values() if opener.start >= offset]
+        if self.tree:
+            tags += [element.tag.text.strip() for element in self.tree.open[1:]]
         return tags + self.literal.reader.stack if self.literal else tags
 
     def leave_call(self, start: int) -> None:
         """Forget the call, and all that opened from `start` on."""
-        self.call = self.literal = self.raw = None
+        self.call = self.literal = self.raw = self.tree = None
         self.stack = {level: opener for level, opener in self.stack.items() if opener.start < start}
 
     def warn(self, at: Lexeme, kind: str, message: str) -> None:

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ..buffer import mask
+from ..suffix import Suffix
 from ..terminals import (
     BLANKS,
     MAX_NAME,
@@ -37,6 +38,7 @@ class Vocabulary(NamedTuple):
     headers: tuple[str, ...]
     offered: tuple[str, ...] = ()
     special: tuple[str, ...] = ()
+    suffix: Suffix | None = None
 
 
 class Patterns:
@@ -91,7 +93,7 @@ def _source(terminal: Terminal, vocabulary: Vocabulary, suffix: str | None) -> s
 def _piece_source(piece: Piece, vocabulary: Vocabulary, suffix: str | None) -> str:
     match piece:
         case str():
-            return re.escape(mask(piece, vocabulary.special))
+            return _literal_source(piece, vocabulary)
         case Pattern():
             return f"(?:{piece.source})" if "|" in piece.source else piece.source
         case Capture():
@@ -109,6 +111,15 @@ def _piece_source(piece: Piece, vocabulary: Vocabulary, suffix: str | None) -> s
             # Until the stream has ended, the end is a character that never comes.
             end = NEVER if suffix is None else r"\Z"
             return f"(?:{stop}){{0,{MAX_STOPS}}}{BLANKS.source}{end}"
+
+
+def _literal_source(literal: str, vocabulary: Vocabulary) -> str:
+    masked, suffix = mask(literal, vocabulary.special), vocabulary.suffix
+    if not suffix:
+        return re.escape(masked)
+    cuts = [0, *(cut for place in suffix.places_in(literal) for cut in place), len(masked)]
+    pieces = (masked[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
+    return suffix.pattern.join(map(re.escape, pieces))
 
 
 def _any(sources: list[str]) -> str:

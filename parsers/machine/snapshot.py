@@ -26,7 +26,8 @@ def withheld_suffix(context: Context) -> str:
         return ""
     if context.literal and context.literal.streams:
         return context.literal.reader.suffix + "}"
-    return '"}' if context.raw and context.raw.streams else "}"
+    quote = '"' if context.raw and context.raw.streams else ""
+    return quote + (context.tree.suffix if context.tree else "") + "}"
 
 
 def maybe_hold(machine: Machine) -> Hold | None:
@@ -73,6 +74,8 @@ def _hold_in_call(context: Context, call: Call) -> Hold | None:
         return (start, _why_literal_waits(context)) if start < context.buffer.end else None
     if call.waiting_from is None:
         return None
+    if context.tree and context.tree.holds:
+        return start, "No schema says whether this is a list or an object, so it waits for its end."
     if context.raw:
         return start, "A value that need not be a string waits for its closer, to be typed."
     return start, "A comma and key wait for the start of their value."

@@ -14,6 +14,8 @@ ANY_JSON = frozenset({"null", "number", "boolean", "object", "array", "quoted st
 _WHOLE_NUMBER = re.compile(r"-?[0-9]+(?:\.0+)?")
 _TYPE_BY_FIRST_CHARACTER = {"n": "null", "t": "boolean", "f": "boolean", "{": "object"}
 _TYPE_BY_FIRST_CHARACTER |= {"[": "array", '"': "quoted string"}
+# What an element with nothing in it means, by the first of these types that it may have.
+_EMPTY = {"array": "[]", "object": "{}", "null": "null"}
 
 
 class RawReader:
@@ -21,6 +23,9 @@ class RawReader:
 
     With `nests`, a value that is a JSON object gives the call its arguments.
     """
+
+    # Nothing has been read or sent that would rule out an object or a list of elements.
+    is_blank = False
 
     def __init__(self, lead: str, types: frozenset[str], start: int, *, nests: bool) -> None:
         self.streams = types == STRING and not nests
@@ -72,3 +77,32 @@ class RawReader:
         if "integer" in self._types and _WHOLE_NUMBER.fullmatch(json):
             return True
         return _TYPE_BY_FIRST_CHARACTER.get(json[0], "number") in self._types
+
+
+class ElementReader(RawReader):
+    """The text of an element, which may yet turn out to hold other elements instead.
+
+    With no `types` it is a string, and streams from its first character that is not blank. One that
+    is `held` sends nothing before its end.
+    """
+
+    def __init__(self, lead: str, types: frozenset[str], start: int, *, held: bool) -> None:
+        super().__init__(lead, types or STRING, start, nests=False)
+        self.is_blank = types != STRING
+        self.streams = types == STRING and not held
+        self._will_stream = not (types or held)
+
+    def read(self, text: str) -> str:
+        if self.is_blank and text.strip():
+            self.is_blank = False
+            if self._will_stream:
+                self.streams = True
+                return self.begin() + escape("".join(self._parts) + text)
+        return super().read(text)
+
+    def end(self, offset: int) -> tuple[str, list[Diagnostic]]:
+        if self.is_blank and "string" not in self._types:
+            for kind, json in _EMPTY.items():
+                if kind in self._types:
+                    return self._lead + json, []
+        return super().end(offset)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..format import Format
-from ..spelling import spell
 
 
 class Split(NamedTuple):
@@ -25,16 +24,17 @@ def split_at_reasoning(
     ids: Sequence[int], special: Mapping[int, str], format: Format, starts_in_reasoning: bool
 ) -> Split:
     """As in the parser, an open thinking block heeds only its own markers."""
-    pairs = [(spell(block.opener), spell(block.closer)) for block in format.thinking_blocks]
+    pairs = [pair for block in format.thinking_blocks for pair in block.spellings]
     if pairs and not any(_is_spelled(closer, special) for _, closer in pairs):
         raise ValueError(
             f"To find {pairs[0][1]!r} in ids, special_tokens must hold its every token."
         )
     markers = [*format.headers, *(m for pair in pairs for m in pair), *format.openers_in_reasoning]
+    alike = set(format.thinking.spellings if format.thinking else ())
     split, open_pair = Split(None, 0), pairs[0] if starts_in_reasoning else None
     for marker, start, end in reversed([*_last_turn(ids, special, markers, format.headers)]):
         pair = next((pair for pair in pairs if marker in pair), None)
-        if pair and open_pair in (None, pair):
+        if pair and (open_pair in (None, pair) or {open_pair, pair} <= alike):
             closes = marker == pair[1] and (open_pair is not None or marker != pair[0])
             split, open_pair = Split(closes, end), None if closes else pair
         elif marker in format.headers:

@@ -8,6 +8,8 @@ from parsers.inspection import (
     Format,
     Readings,
     all_formats,
+    as_spelled_in,
+    formats_named,
     get_format,
     maybe_best_detection,
     maybe_prompt_sign,
@@ -43,12 +45,28 @@ def select_format(
 ) -> Selection:
     if asked == AUTO:
         return _detected(text, starts_in_reasoning, tools, readings)
-    format = named_format(asked)
+    if len(shared := formats_named(asked)) > 1:
+        return _one_of(shared, text, asked, starts_in_reasoning, tools)
+    format = as_spelled_in(text, named_format(asked))
     definition = format.definition or {}
     unsaid = starts_in_reasoning is None and definition.get("starts_in_reasoning") is None
     if unsaid and not format.starts_in_reasoning and (sign := maybe_prompt_sign(text, format)):
         return Selection(format, True, (sign,))
     return Selection(format, starts_in_reasoning)
+
+
+def _one_of(
+    formats: tuple[Format, ...], text: str, asked: str, opened: bool | None, tools: object
+) -> Selection:
+    """Detection decides between the formats that one parser of an engine reads."""
+    names = [format.name for format in formats]
+    fits = (each for each in parsers.detect(text, tools=tools) if each.format in names)
+    best = next(fits, None)
+    name = best.format if best else get_format(asked).name
+    if opened is None:
+        opened = bool(best and best.starts_in_reasoning)
+    note = f"{asked} stands for {' and '.join(sorted(names))}. This output is read as {name}."
+    return Selection(as_spelled_in(text, get_format(name)), opened, (note,))
 
 
 def _detected(
@@ -61,7 +79,7 @@ def _detected(
         return Selection(usual, bool(starts_in_reasoning), notes=(note,))
     opened = best.starts_in_reasoning if starts_in_reasoning is None else starts_in_reasoning
     note = " ".join([f"auto chose {best.format}.", *best.reasons])
-    return Selection(get_format(best.format), opened, notes=(note,))
+    return Selection(as_spelled_in(text, get_format(best.format)), opened, notes=(note,))
 
 
 def hints(recording: Recording, asked: str) -> list[str]:

@@ -59,11 +59,15 @@ def _role(marker: str, format: Format) -> str:
 def _traps_by_definition(format: Format) -> list[str]:
     spelling, thinking = format.spelling, format.thinking
     raw = bool(spelling.argument)
+    bare = raw and not (spelling.verbatim or spelling.entities)
     typed = any(getattr(part, "name", "") == "type" for part in spelling.argument)
     traps = [
         (format.starts_in_reasoning, "The prompt opens the thinking block, so no opener is seen."),
         (thinking and thinking.ended_by_calls, "A call may start before thinking is closed."),
-        (raw, "Nothing is escaped in a value, so it may hold its own closing tag."),
+        (bare, "Nothing is escaped in a value, so it may hold its own closing tag."),
+        (spelling.verbatim, "A value may be wrapped in markers, and a tag inside those is data."),
+        (spelling.item, "Objects and lists are tags too, so the schema is needed at every depth."),
+        (format.suffix, "Each checkpoint may add its own suffix to the name in every token."),
         (raw and not typed, "Only the tool's schema says whether 2 is a number or a string."),
         (not raw, "A marker inside a string is data, so searching for it is not enough."),
         (spelling.keys and spelling.keys.name, "The arguments may come before the name."),

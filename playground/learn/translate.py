@@ -77,5 +77,5 @@ def _written(
 
 
 def page_input(format: Format, text: str, calls: list[Any]) -> PageInput:
-    tools = json.dumps(tools_for(calls), indent=2) if calls else None
+    tools = json.dumps(tools_for(calls, format), indent=2) if calls else None
     return {"source": text, "format": format.name, "tools": tools, "raw": True}

@@ -22,6 +22,8 @@ EXCEPTIONS = {
     "harmony": "the tool detector streams plain text, keeps it, and sends it again with a call",
     "cohere_command4": "the reasoning detector drops everything after a text block",
     "internlm": "the tool detector needs a space between the two openers",
+    "zaya": "SGLang pairs no reasoning parser with ZAYA1",
+    "minicpm5": "SGLang pairs no reasoning parser with MiniCPM5",
     "lfm2": "SGLang pairs no reasoning parser with LFM2, so the thinking block is content",
 }
 
@@ -89,6 +91,12 @@ def test_lfm2_is_right_once_a_reasoning_parser_is_named():
     assert both(run("sglang", SAMPLES["lfm2"], "lfm2")) == (unsplit, unsplit)
     trace = run("sglang", SAMPLES["lfm2"], "lfm2", reasoning_parser="qwen3")
     assert both(trace) == (expected, expected)
+
+
+@pytest.mark.parametrize("format", ["zaya", "minicpm5"])
+def test_qwen3s_reasoning_parser_serves_a_format_that_has_none(format):
+    trace = run("sglang", SAMPLES[format], format, reasoning_parser="qwen3")
+    assert both(trace) == (ours(SAMPLES[format], format),) * 2
 
 
 def test_a_parser_that_always_thinks_runs_on_plain_text_only_if_it_is_named():

@@ -50,7 +50,13 @@ def test_a_prompt_may_open_the_thinking_block(format):
 
 
 def test_the_formats_that_no_template_can_express():
-    assert set(format_names()) - set(FORMATS) == {"llama3_json", "olmo3", "apertus"}
+    assert set(format_names()) - set(FORMATS) == {
+        "llama3_json",
+        "olmo3",
+        "apertus",
+        "minicpm5",
+        "minimax_m3",
+    }
     assert "key of its JSON object" in obstacle(get_format("apertus"))
     with pytest.raises(InputError, match="apertus"):
         run("transformers", SAMPLES["apertus"], "apertus")

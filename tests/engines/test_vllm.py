@@ -36,6 +36,9 @@ EXCEPTIONS = {
     "xlam": (f"{NO_REASONING_PARSER}, and {NO_CONTENT_FIRST}", {"reasoning", "content"}),
     "internlm": (f"{NO_REASONING_PARSER}, and a second call raises", {"reasoning", "moon"}),
     "granite": ("its reasoning parser never hands a stream to the tool parser", {"reasoning"}),
+    "step3": ('a call with no arguments is streamed with ""', {"moon"}),
+    "dots": (NO_REASONING_PARSER, {"reasoning"}),
+    "minicpm5": (f"{NO_REASONING_PARSER}, which a whole reply drops", {"reasoning", "content"}),
     "phi4_mini_json": ("the parser streams nothing at all", None),
 }
 NEED_THE_OPENER = ("mistral", "harmony", "cohere_command3")
@@ -115,7 +118,8 @@ def test_output_without_reasoning_is_not_taken_for_reasoning(format, message):
 def test_the_thinking_block_may_be_opened(format, opened):
     text = write(format, reasoning="Hm.", content="Yes.", starts_in_reasoning=opened)
     unreadable = opened and format in NEED_THE_OPENER
-    assert is_right(text, format, starts_in_reasoning=opened) != unreadable
+    keeps_the_opener = format == "step3" and not opened
+    assert is_right(text, format, starts_in_reasoning=opened) != (unreadable or keeps_the_opener)
     notes = run("vllm", text, format, starts_in_reasoning=opened)["notes"]
     assert any("does not look for that" in note for note in notes) == unreadable
 

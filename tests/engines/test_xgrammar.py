@@ -47,7 +47,10 @@ BAD = [
 ]
 
 PYTHON = [f.name for f in all_formats() if f.spelling.dialect.python]
-TAGGED = [f.name for f in all_formats() if f.name not in ("pythonic", "functiongemma", "ergo")]
+NO_STYLE = ("gigachat35", "step3", "xing4_0", "k2_horizon", "minicpm5")
+TAGGED = [
+    f.name for f in all_formats() if f.name not in ("pythonic", "functiongemma", "ergo", *NO_STYLE)
+]
 JSON = [
     f.name
     for f in all_formats()

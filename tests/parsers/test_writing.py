@@ -32,14 +32,18 @@ def messages(strings, prose, keys):
     return st.fixed_dictionaries({"reasoning": prose, "content": prose, "tool_calls": tool_calls})
 
 
+def schema_of(value):
+    schema = {"type": TYPES[type(value)]}
+    if isinstance(value, dict):
+        schema["properties"] = {key: schema_of(item) for key, item in value.items()}
+    if isinstance(value, list):
+        schema["prefixItems"] = [schema_of(item) for item in value]
+    return schema
+
+
 def assert_reads_back(name, text, message, seed):
     tools = [
-        {
-            "name": call["name"],
-            "parameters": {
-                "properties": {k: {"type": TYPES[type(v)]} for k, v in call["arguments"].items()}
-            },
-        }
+        {"name": call["name"], "parameters": schema_of(call["arguments"])}
         for call in message["tool_calls"]
     ]
     parsed, _ = stream(random_chunks(text, seed), name, tools=tools)

@@ -11,12 +11,14 @@ from ...machine.actions.nesting import abandons, closes, closes_or_strays, drop_
 from ...machine.actions.prose import begin_citation, end_citation, keep_unless_first
 from ...spelling import template
 from ...states import CONTENT, REASONING, Edge, Level, Sink, State, go, on
+from ...suffix import Suffix
 from ...terminals import BLANKS, Marker, as_terminal, followed_by
 from .channels import Channels, channel_turn
 from .common import IN_THINKING, NO_FRAMING, CallSyntax, Framing, Pair, TurnSyntax
 from .messages import Messages, message_turn
 
 PROMPT_OPENED = "PROMPT_OPENED"
+MAYBE_CLOSED = "MAYBE_CLOSED"
 
 
 class Padding(NamedTuple):
@@ -32,6 +34,7 @@ class ThinkingBlock(NamedTuple):
     padding: Padding = Padding()
     ended_by_call: bool = False
     open_may_repeat: bool = False
+    close_may_come_first: bool = False
     close_alone_is_text: bool = False
 
 
@@ -78,6 +81,7 @@ def build_format(
     stops: tuple[str, ...] = (),
     turn_starts: tuple[str, ...] = (),
     tokens: tuple[str, ...] = (),
+    token_suffix: Suffix | None = None,
     special_tokens: tuple[str, ...] = (),
     needs_token_ids: bool = False,
     call_ids: Ids = USUAL_IDS,
@@ -117,6 +121,7 @@ def build_format(
         engines=engines or {},
         residue=tuple(map(as_terminal, without_tokens)),
         architectures=architectures,
+        suffix=token_suffix,
     )
 
 
@@ -142,7 +147,9 @@ def _turn(parts: _Parts) -> TurnSyntax:
         call_edges=frozenset([*calls.edges, *first, _call_from_thinking(calls)]),
         spelling=calls.spelling,
         layout=_layout(parts),
-        start=calls.start,
+        start=MAYBE_CLOSED
+        if parts.thinking and parts.thinking.close_may_come_first
+        else calls.start,
         start_in_reasoning=PROMPT_OPENED,
         thinking_blocks=tuple(
             Thinking(block.open, block.close, block.ended_by_call, block.close_alone_is_text)
@@ -179,6 +186,9 @@ def _thinking_states(parts: _Parts) -> Iterator[State]:
         if parts.thinking.ended_by_call:  # With no thought before it, a call interrupts none.
             first.append(parts.calls.edges[0])
         yield State(PROMPT_OPENED, Sink.NOTHING, tuple(first), (go(REASONING),))
+        if parts.thinking.close_may_come_first:
+            closer = parts.thinking.framing.on(parts.thinking.close, parts.calls.start)
+            yield State(MAYBE_CLOSED, Sink.NOTHING, (closer,), (go(parts.calls.start),))
     for state, block in parts.blocks.items():
         edges = [block.framing.on(block.close, parts.calls.start, closes(Level.BLOCK))]
         edges += _citation_edges(parts.citation, state)

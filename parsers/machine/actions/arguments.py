@@ -3,9 +3,10 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from ...readers.entities import decoded
 from ...readers.raw import ANY_JSON, STRING, RawReader
 from ...readers.scalars import excerpt
-from ...schema import ANY_TYPE
+from ...schema import ANY_TYPE, Parameters, shared_types, types_named
 from ...states import Action
 from ...terminals import Lexeme
 from ..context import Context
@@ -42,13 +43,27 @@ def take_key(context: Context, lexeme: Lexeme) -> None:
     context.calls.add_key(call, lexeme.captures["key"])
 
 
+def schema_of_call(context: Context) -> Parameters | None:
+    name = context.current_call.name
+    return (context.calls.schemas or {}).get(name.text) if name else None
+
+
+def warn_of_no_schema(context: Context, key: str, argument: Lexeme) -> None:
+    """`argument` is the call's own key, at or under which the value stands."""
+    message = f"No schema gives a type for {excerpt(key)}, so it stays a string."
+    context.warn(argument, "no_schema", message)
+
+
 # Users' definitions bring typings of their own.
 @lru_cache(maxsize=64)
 def begins_value(typing: Typing) -> Action:
     def begin_value(context: Context, lexeme: Lexeme) -> None:
         call, key = context.current_call, lexeme.captures["key"]
-        schema = (context.calls.schemas or {}).get(call.name.text) if call.name else None
+        schema = schema_of_call(context)
         types = schema.allowed_types(key.text) if schema else frozenset()
+        if hint := lexeme.captures.get("hint"):
+            named = types_named(hint.text)
+            types = (shared_types([types, named]) or types) if types else named
         may_nest = key.text in typing.nests and len(call.keys) == 1
         nests = may_nest and schema is not None and not schema.declares(key.text)
         if stated := lexeme.captures.get("type"):
@@ -59,13 +74,23 @@ def begins_value(typing: Typing) -> Action:
         elif not types and typing.guesses:
             types = ANY_TYPE
         elif not types:
-            message = f"No schema gives a type for {excerpt(key.text)}, so it stays a string."
-            context.warn(key, "no_schema", message)
+            warn_of_no_schema(context, key.text, key)
             types = STRING
         context.raw = RawReader(call.lead, types, lexeme.end, nests=nests)
         context.calls.write(call, context.raw.begin(), lexeme.start, lexeme.end)
 
     return begin_value
+
+
+def add_to_value(context: Context, text: str, lexeme: Lexeme) -> None:
+    """What a terminal matched is no marker, but stands for `text` in the raw value."""
+    assert context.raw, "a format's edges begin a value before they add to it"
+    context.calls.write(context.current_call, context.raw.read(text), lexeme.start, lexeme.end)
+    context.out.mark(lexeme.start, lexeme.end, "argument")
+
+
+def decode_entity(context: Context, lexeme: Lexeme) -> None:
+    add_to_value(context, decoded(lexeme.text), lexeme)
 
 
 def end_value(context: Context, lexeme: Lexeme) -> None:

@@ -35,6 +35,11 @@ def match_dotted_name(context: Context, lexeme: Lexeme) -> None:
         name.text = meant[0]
 
 
+def forget_call(context: Context, _: Lexeme) -> None:
+    """What began as one call, and has no name yet, is a list of them."""
+    context.call = None
+
+
 def await_id(context: Context, _: Lexeme) -> None:
     context.current_call.awaits_id = True
 

@@ -12,6 +12,7 @@ from functools import cache
 from importlib import import_module
 from importlib.metadata import packages_distributions, version
 from importlib.util import find_spec
+from types import SimpleNamespace
 from typing import Any
 
 PROTOCOL = "sglang.srt.entrypoints.openai.protocol"
@@ -22,6 +23,8 @@ JSON_ARRAYS = "sglang.srt.function_call.json_array_parser"
 RECIPE_OUTPUT = "sglang.srt.parser.deepseek_recipe_output"
 RECIPE_RENDERER = "sglang.srt.parser.deepseek_recipe_renderer"
 
+# K2 Horizon names its thinking block after the request's effort.
+K2_EFFORTS = {"ifm|think_fast>": "medium", "ifm|think_faster>": "low"}
 HARMONY_CALL = "<|call|>"
 # These models open their own thinking block, so a prompt only does by continuing their message.
 SELF_OPENING = ("mistral", "apertus2509")
@@ -157,7 +160,7 @@ class Driver:
             return None
         tools = self._request.tools or []
         parser = import_module(TOOL_PARSERS).FunctionCallParser(
-            tools, name, tool_choice=self._request.tool_choice
+            tools, name, _maybe_tokenizer(name, self._job), tool_choice=self._request.tool_choice
         )
         if choice and not parser.owns_tool_format():
             return import_module(JSON_ARRAYS).JsonArrayParser()
@@ -169,8 +172,9 @@ class Driver:
         return import_module(REASONING_PARSERS).ReasoningParser(
             name,
             stream_reasoning=stream,
-            force_reasoning=_thinks(self._job),
+            force_reasoning=_forces_reasoning(self._job),
             request=self._request,
+            tokenizer=_maybe_tokenizer(name, self._job),
             tool_call_parser_active=self.tool is not None,
         )
 
@@ -273,6 +277,12 @@ class Driver:
         return HARMONY_CALL if is_call and job["stop"] == HARMONY_CALL else ""
 
 
+def _maybe_tokenizer(parser: str, job: Mapping[str, Any]) -> object:
+    """Hunyuan's detectors read their tags' suffix, and the model's version, off the vocabulary."""
+    vocabulary = {token: number for number, token in enumerate(job["tokens"])}
+    return SimpleNamespace(get_vocab=vocabulary.copy) if parser == "hunyuan" else None
+
+
 def _detector(parser: Any) -> Any:
     """The parser of bare JSON is a detector itself."""
     return getattr(parser, "detector", parser)
@@ -348,8 +358,19 @@ def _thinks(job: Mapping[str, Any]) -> bool:
     return job["thinking"] in ("open", "model")
 
 
+def _forces_reasoning(job: Mapping[str, Any]) -> bool:
+    """MiniMax M3 may be left to decide whether to think, and K2 Horizon always does."""
+    if job["reasoning_parser"] == "minimax-m3":
+        return bool(job["thinking"] == "open")
+    return _thinks(job) or job["reasoning_parser"] == "k2_horizon"
+
+
 def _request(job: Mapping[str, Any]) -> Any:
-    switches = dict.fromkeys(("thinking", "enable_thinking"), _thinks(job))
+    switches: dict[str, object] = dict.fromkeys(("thinking", "enable_thinking"), _thinks(job))
+    if job["reasoning_parser"] == "k2_horizon":
+        text = "".join(job["chunks"])
+        efforts = (effort for tag, effort in K2_EFFORTS.items() if tag in text)
+        switches["reasoning_effort"] = next(efforts, "high")
     messages = [{"role": "user", "content": "Hello"}]
     continues = job["thinking"] == "open" and job["reasoning_parser"] in SELF_OPENING
     if continues:

@@ -24,7 +24,7 @@ class Sglang(HostedEngine):
     name = "sglang"
     title = "SGLang"
     releases = Releases(r"1\.0\.", "1.0.x")
-    always_thinking = ("deepseek-r1", "minimax")
+    always_thinking = ("deepseek-r1", "minimax", "step3", "gigachat35", "k2_horizon")
     need_their_tokenizer = (
         ("tool", "ergo"),
         ("tool", "response_template"),

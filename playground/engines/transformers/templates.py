@@ -45,6 +45,10 @@ def obstacle(format: Format) -> str | None:
         return "its markers decode to no text, and a template reads only text"
     if spelling.keys and not spelling.keys.name:
         return "a call's name is a key of its JSON object, and a template can only pick values"
+    if spelling.item:
+        return "its tags nest, and a template reads only a flat run of them"
+    if spelling.verbatim or spelling.entities:
+        return "its values are escaped as in XML, which a template cannot undo"
     if spelling.dialect.python and not _text(spelling.begin).endswith("["):
         return "its Python calls are not in a list, the only form that a template reads"
     if spelling.call == (ENVELOPE,) and not spelling.array:

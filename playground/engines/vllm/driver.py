@@ -17,6 +17,9 @@ REQUEST_FIELDS = ("tools", "tool_choice", "parallel_tool_calls")
 NEVER_READ_JSON = {"HarmonyParser", "CohereCommandParser"}
 DROP_CALLS = {*NEVER_READ_JSON, "KimiK3Parser"}
 MISTRAL_CALLS = "[TOOL_CALLS]"
+SUFFIXED_CALLS = re.compile("<tool_calls(:[^>]+)>")
+# K2 Horizon names its thinking block after the request's effort.
+K2_EFFORTS = {"ifm|think_fast>": "medium", "ifm|think_faster>": "low"}
 
 
 def vllm(module: str) -> Any:
@@ -75,6 +78,8 @@ class Tokenizer:
         self.all_special_tokens = [marker for marker in self.ids if marker == stop]
         self.all_special_ids = [self.ids[marker] for marker in self.all_special_tokens]
         self.splitter = any_of(self.ids)
+        suffixes = (match[1] for match in map(SUFFIXED_CALLS.fullmatch, self.ids) if match)
+        self.init_kwargs = {"token_suffix": next(suffixes, "")}
 
     def get_vocab(self) -> dict[str, int]:
         return self.vocab
@@ -118,6 +123,26 @@ def switches(thinks: bool) -> dict[str, bool]:
     return {"enable_thinking": thinks, "thinking": thinks}
 
 
+def template_options(job: Any, thinks: bool) -> dict[str, object]:
+    """What a request must have asked of these models' templates, for them to write this output."""
+    text, reasoner = "".join(job["chunks"]), job["reasoning_parser"]
+    options: dict[str, object] = {}
+    if reasoner in ("hy_v3", "hy_v4"):
+        options["reasoning_effort"] = "high" if thinks else "no_think"
+    elif reasoner == "minimax_m3":
+        modes = {"open": "enabled", "closed": "disabled"}
+        options["thinking_mode"] = modes.get(job["thinking"], "adaptive")
+    elif reasoner == "k2_horizon":
+        efforts = (effort for tag, effort in K2_EFFORTS.items() if tag in text)
+        options["reasoning_effort"] = next(efforts, "high")
+    if job["tool_parser"] == "k2_horizon":
+        tags = "xml_typed" if "<ifm|arg_type>" in text else "xml"
+        options["tool_call_format"] = (
+            "json" if re.search(r"<ifm\|tool_call>\s*[{[]", text) else tags
+        )
+    return options
+
+
 def any_of(tokens: Iterable[str]) -> re.Pattern[str]:
     longest_first = sorted(tokens, key=len, reverse=True)
     return re.compile(f"({'|'.join(map(re.escape, longest_first)) or '(?!)'})")
@@ -147,6 +172,9 @@ class Driver:
         # The server keeps the id of the token that ended the turn, and drops its text.
         stop_ids = self.tokenizer.encode(job["stop"] or "")
         self.stop_ids = stop_ids if job["finish_reason"] == "stop" and len(stop_ids) == 1 else []
+        self.options = template_options(job, self.thinking != "closed")
+        if self.options:
+            self.notes.append(f"To fit the output, chat_template_kwargs has {self.options}.")
         self.request = self.new_request(stream=True)
         self.parser = self.new_parser(self.request)
         self.call_rules = self.rules_for_calls()
@@ -312,11 +340,12 @@ class Driver:
         return {k: sent[k] for k in ("reasoning", "content", "tool_calls") if sent.get(k)} or None
 
     def new_request(self, *, stream: bool) -> Any:
+        thinking = switches(self.thinking != "closed") if self.thinking else {}
         request = vllm("entrypoints.openai.chat_completion.protocol").ChatCompletionRequest(
             model="model",
             messages=[{"role": "user", "content": PROMPT_START}],
             stream=stream,
-            chat_template_kwargs=switches(self.thinking != "closed") if self.thinking else {},
+            chat_template_kwargs={**thinking, **self.options},
             **{key: self.job[key] for key in REQUEST_FIELDS if self.job[key] is not None},
         )
         parser = self.new_parser(request)

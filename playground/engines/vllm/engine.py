@@ -9,7 +9,7 @@ class Vllm(HostedEngine):
     title = "vLLM"
     capabilities = HostedEngine.capabilities._replace(plugins=True)
     releases = Releases(r"0\.35\.", "0.35.x")
-    always_thinking = ("deepseek_r1", "granite", "minimax_m2", "ernie45")
+    always_thinking = ("deepseek_r1", "granite", "minimax_m2", "ernie45", "step3", "k2_horizon")
     need_the_opener = ("mistral", "openai_gptoss", "cohere_command3")
     need_their_tokenizer = (
         ("tool", "beam"),

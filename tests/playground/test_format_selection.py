@@ -1,0 +1,26 @@
+"""Which format reads an output, where its name or its markers leave a choice."""
+
+import pytest
+
+from playground.inputs.format_selection import select_format
+from tests.parsers.samples import SAMPLES
+
+
+@pytest.mark.parametrize("name", ["hy_v3", "hy_v4"])
+def test_detection_decides_between_the_formats_of_one_parser(name):
+    format, opened, notes = select_format(SAMPLES[name], "hunyuan", None, None)
+    assert (format.name, opened) == (name, name == "hy_v4")
+    assert notes == (f"hunyuan stands for hy_v3 and hy_v4. This output is read as {name}.",)
+
+
+def test_plain_text_is_content_under_a_shared_name():
+    format, opened, _ = select_format("Hello.", "hunyuan", None, None)
+    assert (format.name, opened) == ("hy_v3", False)
+
+
+@pytest.mark.parametrize("asked", ["auto", "hunyuan", "hy_v3"])
+def test_the_tokens_have_the_outputs_own_suffix(asked):
+    text = SAMPLES["hy_v3"].replace(">", ":9f3a>")
+    format = select_format(text, asked, None, None).format
+    assert format.name == "hy_v3"
+    assert {"<tool_sep:9f3a>", "</think:9f3a>", "<｜hy_eos:9f3a｜>"} <= set(format.tokens)
