@@ -64,6 +64,7 @@ fuzz: $(VENV)/.fuzz-ready
 		$(BIN)/python -m tests.fuzz.$$name -max_total_time=600 $(ARGS) || exit; \
 	done
 	$(BIN)/deno run tests/fuzz/searches.js 60
+	$(BIN)/deno run tests/fuzz/editor.js 60
 
 lint: $(VENV)/.dev-ready
 	$(BIN)/ruff check .

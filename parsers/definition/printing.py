@@ -2,21 +2,19 @@
 
 import json
 
-_WIDTH = 100
+
+def as_text(value: object, width: int) -> str:
+    return _laid_out(value, "", 0, width, expand=True) + "\n"
 
 
-def as_text(value: object) -> str:
-    return _laid_out(value, "", 0, expand=True) + "\n"
-
-
-def _laid_out(value: object, indent: str, column: int, expand: bool = False) -> str:
+def _laid_out(value: object, indent: str, column: int, width: int, expand: bool = False) -> str:
     line = json.dumps(value, ensure_ascii=False)
-    if not isinstance(value, dict | list) or (column + len(line) < _WIDTH and not expand):
+    if not isinstance(value, dict | list) or (column + len(line) < width and not expand):
         return line
     inner = indent + "  "
     if isinstance(value, dict):
         items = [(f"{inner}{json.dumps(k, ensure_ascii=False)}: ", v) for k, v in value.items()]
     else:
         items = [(inner, item) for item in value]
-    body = ",\n".join(lead + _laid_out(item, inner, len(lead)) for lead, item in items)
+    body = ",\n".join(lead + _laid_out(item, inner, len(lead), width) for lead, item in items)
     return f"{line[0]}\n{body}\n{indent}{line[-1]}"

@@ -67,8 +67,8 @@ def definition_schema() -> dict[str, Any]:
     return json_schema()
 
 
-def definition_text(value: object) -> str:
+def definition_text(value: object, width: int = 100) -> str:
     """A definition, or its schema, as JSON that is laid out for people."""
     from ..definition.printing import as_text
 
-    return as_text(value)
+    return as_text(value, width)

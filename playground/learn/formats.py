@@ -2,19 +2,11 @@
 
 import json
 
-from parsers import detect, write
+from parsers import detect
 from parsers.inspection import Format, diagram, get_format
-from playground.engines.builtin.engine import Builtin
-from playground.inputs.recordings import make_recording
-from playground.learn.translate import page_input
+from playground.learn.samples import sample_of
 from playground.model.assets import ASSETS
 from playground.model.errors import InputError
-from playground.model.settings import Settings
-
-_CALLS: list[dict[str, object]] = [
-    {"name": "tide", "arguments": {"port": "Brest", "days": 2}},
-    {"name": "moon", "arguments": {}},
-]
 
 
 def format_page(name: str) -> dict[str, object]:
@@ -22,23 +14,15 @@ def format_page(name: str) -> dict[str, object]:
         format = get_format(name)
     except ValueError as error:
         raise InputError(str(error)) from error
-    reasoning = "Need both." if format.thinking else None
-    work = page_input(
-        format, write(format, reasoning=reasoning, content="Checking.", tool_calls=_CALLS), _CALLS
-    )
-    text = work["source"]
-    trace = Builtin().record(make_recording(text, Settings(format.name, work["tools"], raw=True)))
-    starts = [0, *(end for end, _ in trace["spans"])]
+    sample = sample_of(format)
+    text = "".join(piece for piece, _ in sample["pieces"])
     own = next(each for each in detect(text) if each.format == format.name)
     return {
         "name": format.name,
         "summary": format.summary,
         "models": format.models,
-        "sample": [
-            [text[start:end], fate]
-            for start, (end, fate) in zip(starts, trace["spans"], strict=False)
-        ],
-        "work": work,
+        "sample": sample["pieces"],
+        "work": sample["work"],
         "markers": [[marker, _role(marker, format)] for marker in format.tokens],
         "diagram": diagram(format),
         "flags": {"vLLM": own.vllm_flags, "SGLang": own.sglang_flags},

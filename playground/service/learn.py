@@ -1,6 +1,8 @@
-"""The Learn tab's views."""
+"""The views of the Learn and Define tabs."""
 
 from playground.learn import gallery
+from playground.learn.definition_lesson import about_definition_lesson, load_definition_lesson
+from playground.learn.definitions import preview, whole_definition
 from playground.learn.formats import format_page
 from playground.learn.lessons import load_lessons
 from playground.learn.translate import translate
@@ -12,7 +14,17 @@ from playground.service.runs import trace_source
 def learn_view(request: LearnRequest) -> dict[str, object]:
     match request.view:
         case "index":
-            return {"lessons": load_lessons(), "gallery": gallery.listing()}
+            return {
+                "lessons": load_lessons(),
+                "definition_lesson": about_definition_lesson(),
+                "gallery": gallery.listing(),
+            }
+        case "definition_lesson":
+            return {"lesson": load_definition_lesson()}
+        case "definition":
+            return {"definition": whole_definition(request.name)}
+        case "preview":
+            return {**preview(request.definition)}
         case "format":
             return format_page(request.name)
         case "exhibit":

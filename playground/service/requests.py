@@ -85,7 +85,8 @@ class GrammarRequest(NamedTuple):
 
 
 class LearnRequest(NamedTuple):
-    # `index`, `format` or `exhibit` with a name, or `translate` with the rest.
+    # `index` or `definition_lesson`; `format`, `definition` or `exhibit` with a name; `preview`
+    # with a definition; or `translate` with the rest.
     view: str
     name: str = ""
     formats: Sequence[str] = ()
@@ -93,6 +94,7 @@ class LearnRequest(NamedTuple):
     content: str = ""
     calls: str = ""
     tokenizer: str | None = None
+    definition: str = ""
 
 
 class DecodeRequest(NamedTuple):

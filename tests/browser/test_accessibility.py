@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from playground.cli import main
 from tests.browser.axe import faults, fetch_axe
+from tests.browser.templates import TERN
 
 # It has reasoning, content, a call and a finding.
 DAMAGED = '<think>Hm.</think>Here.<tool_call>{"name": "tide", "arguments": {"port": "Br'
@@ -12,7 +13,7 @@ DAMAGED = '<think>Hm.</think>Here.<tool_call>{"name": "tide", "arguments": {"por
 OPENERS = """() => [...document.querySelectorAll("button")].filter((button) =>
   (button.ariaHasPopup === "dialog" || button.popoverTargetElement) && button.checkVisibility()
 )"""
-KNOWN_DIALOGS = {"Share", "Export", "Hunt", "Stream", "Grammar"}
+KNOWN_DIALOGS = {"Share", "Export", "Hunt", "Stream", "Grammar", "Add a template"}
 OPEN = "dialog[open], :popover-open"
 LEARN = {
     "Lessons": ".lesson-cards button",
@@ -70,6 +71,27 @@ def views(app):
     app.fill("tools", "{")
     expect(app["error"]).to_be_visible()
     yield "An error"
+    app.fill("tools", "")
+    yield from defining(app)
+
+
+def defining(app):
+    app.upload(TERN.encode())
+    expect(app["template-outcome"]).to_be_visible()
+    yield "A template"
+    app.click("Step through its sample")
+    app.settle()
+    app.click("Prompt")
+    yield "The prompt"
+    app.page.keyboard.press("Escape")
+    app.open_tab("Define")
+    yield "The ways to define"
+    app.click("Take the lesson")
+    for label in ["Type it for me", "Next"] * 3:
+        app.click(label)
+    app.fill("definition", app["definition"].input_value().replace("wrapper", "wraper"))
+    expect(app["definition-error"]).to_contain_text("wraper")
+    yield "The editor, with its lesson and a mistake"
 
 
 def assert_none(found):

@@ -11,7 +11,13 @@ import { frozen } from "./traces.js";
 const given = (fields) => ({ ...BLANK_INPUTS, ...fields });
 const changed = (before, patch, cause = "replace") => amend(before, { ...before, ...patch }, cause);
 const TEXT = "The text that was there before.";
-const LASTING = { engine: "vllm", format: "hermes", tools: "[]", tokenizer: "t" };
+const LASTING = {
+  engine: "vllm",
+  format: "hermes",
+  tools: "[]",
+  tokenizer: "t",
+  chat_template: "c",
+};
 const PASSING = {
   starts_in_reasoning: true,
   finish_reason: "length",

@@ -9,6 +9,7 @@ import { Engines } from "../../assets/js/page/engines.js";
 import { Inputs } from "../../assets/js/page/inputs.js";
 import { holdsSavedTrace } from "../../assets/js/page/saved-trace.js";
 import { Session } from "../../assets/js/page/session.js";
+import { withTemplateTaken } from "../../assets/js/template/taking.js";
 import { after, storageOf, useAddress, useStorage } from "./browser.js";
 import { traceOf } from "./traces.js";
 
@@ -53,7 +54,9 @@ export class Browser {
 }
 
 class Tab {
-  inputs = new Inputs(amend);
+  inputs = new Inputs((before, after, cause) =>
+    amend(before, withTemplateTaken(before, after, CATALOG.examples), cause)
+  );
   cursor = new Cursor();
   requests = [];
   unsaved = null;

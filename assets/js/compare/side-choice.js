@@ -29,7 +29,7 @@ export class SideChoice {
     const plain = (name) => option(name, name);
     this.#selects = {
       engine: select("engine", engines.keys.map((key) => option(key, engines.title(key)))),
-      format: select("format", [AUTO, ...formats.map(({ name }) => name)].map(plain)),
+      format: select("format", [AUTO, ...formats.map(({ name }) => name).sort()].map(plain)),
       chunking: select("chunking", CHUNKINGS.map((each) => option(each, chunkingInWords(each)))),
     };
     const { engine, format, chunking } = this.#selects;

@@ -7,7 +7,7 @@
  */
 
 import { isNewText, removedBy } from "../page/changes.js";
-import { BLANK_INPUTS, differences, TEXTS } from "../page/inputs.js";
+import { BLANK_INPUTS, differences, hasTexts, TEXTS } from "../page/inputs.js";
 import { JsonStorage } from "./json-storage.js";
 import { RunStore } from "./run-store.js";
 
@@ -63,7 +63,7 @@ export class History {
     const step = Number.isInteger(place?.step) ? place.step : null;
     const entry = place?.id && await this.store.maybeRead(place.id);
     if (entry) return { inputs: entry.inputs, origin: { entry, step } };
-    const isWhole = TEXTS.every((name) => typeof place?.inputs?.[name] === "string");
+    const isWhole = hasTexts(place?.inputs);
     return isWhole ? { inputs: place.inputs, origin: { bundled: true, step } } : null;
   }
 

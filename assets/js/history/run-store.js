@@ -7,7 +7,7 @@
  * - `about.ID` is `{time, name, pinned, step, outcome}`, which any tab may change.
  */
 
-import { completed, TEXTS } from "../page/inputs.js";
+import { completed, hasTexts, TEXTS } from "../page/inputs.js";
 import { JsonStorage } from "./json-storage.js";
 import { LongTexts } from "./long-texts.js";
 import { lineOf } from "./outcome.js";
@@ -57,7 +57,7 @@ export class RunStore {
   /** All that is known of a run, but for its long texts. */
   maybeEntry(id) {
     const run = this.#get(`run.${id}`);
-    if (!TEXTS.every((name) => typeof run?.inputs?.[name] === "string")) return null;
+    if (!hasTexts(run?.inputs)) return null;
     const about = { time: 0, name: "", pinned: false, step: null, ...this.#get(`about.${id}`) };
     const isUnsaved = Boolean(this.#unsaved.get(`run.${id}`)?.problem);
     return { long: [], ...about, ...run, inputs: completed(run.inputs), id, isUnsaved };
@@ -149,5 +149,5 @@ export class RunStore {
 
 function firstLine(inputs) {
   const name = TEXTS.find((each) => inputs[each].trim()) ?? "source";
-  return `${name === "source" ? "" : `Only ${name}: `}${lineOf(inputs[name])}`;
+  return `${name === "source" ? "" : `Only ${name.replace("_", " ")}: `}${lineOf(inputs[name])}`;
 }

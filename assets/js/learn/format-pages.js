@@ -1,16 +1,16 @@
 /** A page for each format. The server makes it from the format's definition. */
 
 import { fill, h, panel, scroller } from "../lib/dom.js";
-import { visible } from "../lib/text.js";
 import { formatSearchField, searchFormats } from "../page/format-search.js";
-import { Diagram } from "../stepper/diagram.js";
 import { asker, menu, stepThrough } from "./asking.js";
+import { colouredText, colourKey } from "./sample.js";
+import { statesPanel } from "./states.js";
 
 export function formatPages({ send, formats, onOpen }) {
   const page = h("div.format-page", { "data-testid": "format-page" });
   const { problem, ask } = asker(
     send,
-    (data) => fill(page, facts(data, onOpen), states(data.diagram)),
+    (data) => fill(page, facts(data, onOpen), statesPanel(data.diagram)),
   );
   const list = searchableMenu(formats, (name) => ask({ view: "format", name }));
   return { element: h("div.browser", {}, list, h("div.shown", {}, problem, page)) };
@@ -31,17 +31,14 @@ function searchableMenu(formats, onPick) {
 }
 
 function facts({ name, summary, models, sample, work: inputs, markers, flags, traps }, onOpen) {
-  const fates = [...new Set(sample.map(([, fate]) => fate))];
-  const piece = ([text, fate]) =>
-    h(`span.fate-${fate}`, { title: fate }, text.replaceAll("\n", "↵\n"));
   const rows = (pairs) =>
     h("dl", {}, pairs.map(([term, text]) => [h("dt", {}, term), h("dd", {}, text)]));
   const flag = ([engine, text]) => [engine, text ? h("code", {}, text) : "has no parser for it"];
   const body = scroller(
     `About ${name}`,
     h("p", {}, `${summary}. Written by ${models}.`),
-    h("pre.sample", {}, sample.map(piece)),
-    h("p.sample-key", {}, fates.map((fate) => piece([fate, fate]))),
+    colouredText(sample),
+    colourKey(sample),
     h("h3", {}, "Known traps"),
     h("ul", {}, traps.map((trap) => h("li", {}, trap))),
     h("h3", {}, "Server flags"),
@@ -50,33 +47,4 @@ function facts({ name, summary, models, sample, work: inputs, markers, flags, tr
     rows(markers.map(([marker, role]) => [h("code", {}, marker), role])),
   );
   return panel("facts", name, stepThrough(name, () => onOpen(inputs)), body);
-}
-
-/** The diagram, and the transitions that leave one state. */
-function states(data) {
-  const leaving = h("ol.leaving");
-  const options = data.states.map((state) => h("option", {}, state));
-  const select = h(
-    "select",
-    { "aria-label": "State", onchange: () => show(select.value) },
-    options,
-  );
-  const diagram = new Diagram(data, show);
-  const row = ([, trigger, to]) => h("li", {}, h("code", {}, visible(trigger)), ` → ${to}`);
-
-  function show(state) {
-    const edges = data.edges.filter(([from]) => from === state);
-    select.value = state;
-    diagram.light(state, edges);
-    fill(leaving, edges.map(row));
-  }
-
-  show("CONTENT");
-  const picker = h("label.compact", {}, h("span", {}, "Leaving"), select);
-  return panel(
-    "states",
-    "States",
-    picker,
-    scroller("States and transitions", diagram.element, leaving),
-  );
 }

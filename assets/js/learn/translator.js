@@ -2,6 +2,7 @@
 
 import { fill, h, panel } from "../lib/dom.js";
 import { counted } from "../lib/text.js";
+import { formatSearchField, searchFormats } from "../page/format-search.js";
 import { recall, remember } from "../page/storage.js";
 import { asker, stepThrough } from "./asking.js";
 
@@ -77,7 +78,21 @@ export function translator({ send, formats, tokenizers, onOpen }) {
     "div.panel.message-form",
     {},
     h("div.fields", {}, fields, tokenizer),
-    h("div.chips", { role: "group", "aria-label": "Formats to write" }, formats.map(chip)),
+    searchable(formats, chip),
   );
   return { element: h("div.translate", {}, form, problem, results) };
+}
+
+/** The formats by name, under a field that narrows them. `chip` draws one. */
+function searchable(formats, chip) {
+  const sorted = formats.toSorted((a, b) => a.name.localeCompare(b.name, "en"));
+  const chips = h("div.chips", {
+    role: "group",
+    "aria-label": "Formats to write",
+    "data-placeholder": "No such format.",
+  });
+  const show = () => fill(chips, searchFormats(sorted, search.value).map(chip));
+  const search = formatSearchField("translate-search", "Find a format by its name or model", show);
+  show();
+  return [search, chips];
 }

@@ -74,7 +74,7 @@ export class Live {
   /** The tools and the user's own choices apply to a model. A replay brings its own. */
   #inputsToKeep() {
     const { inputs: { value }, examples } = this.#context;
-    const { definition, engine, format } = lastingPartOf(value);
+    const { definition, engine, format, chat_template } = lastingPartOf(value);
     const inputs = { ...BLANK_INPUTS, definition, ...withEngine(engine) };
     if (this.isReplay) return { ...inputs, brought: ["tools"] };
     const { tools, tool_parser, reasoning_parser, starts_in_reasoning: opened } = value;
@@ -83,6 +83,7 @@ export class Live {
       ...inputs,
       ...(engine === value.engine && { tool_parser, reasoning_parser }),
       format,
+      chat_template,
       tools,
       starts_in_reasoning: opened === example?.starts_in_reasoning ? null : opened,
       brought: value.brought.filter((key) => key === "tools"),

@@ -4,7 +4,7 @@ import { BLANK_INPUTS, dropOutdated, SETTINGS, withEngine } from "./inputs.js";
 import { holdsSavedTrace } from "./saved-trace.js";
 
 /** What tells of the user's model and server, and so holds for their next text too. */
-export const LASTING = ["engine", "format", "tools", "tokenizer"];
+export const LASTING = ["engine", "format", "tools", "tokenizer", "chat_template"];
 
 /** A text that is pasted over another, and differs in less than this share, is an edit of it. */
 const EDIT_SHARE = 0.1;
@@ -12,7 +12,9 @@ const EDIT_SHARE = 0.1;
 /** `after`, with what the change from `before` brings about. `cause` is as `Inputs` gives it. */
 export function amend(before, after, cause) {
   const changed = (key) => before[key] !== after[key];
-  const brought = after.brought.filter((key) => !changed(key));
+  // Editing a definition makes its format the user's own.
+  const isTakenOver = (key) => changed(key) || (key === "format" && changed("definition"));
+  const brought = after.brought.filter((key) => !isTakenOver(key));
   const value = { ...dropOutdated(before, after), brought };
   if (!changed("source")) {
     const runsAgain = before.saved && !changed("saved") && SETTINGS.some(changed);

@@ -3,11 +3,12 @@
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { chunkingInWords } from "./chunking-words.js";
-import { BLANK_INPUTS, OWN, requestFor, SETTINGS, withEngine } from "./inputs.js";
+import { BLANK_INPUTS, OWN, requestFor, SETTINGS, TEXTS, withEngine } from "./inputs.js";
 
 const WORDS = {
   format: (format) => (format === OWN ? "your own format" : `format ${format}`),
   tools: () => "tools",
+  chat_template: () => "chat template",
   starts_in_reasoning: (opened) => `prompt ${opened ? "opened" : "did not open"} reasoning`,
   finish_reason: (reason) => `finish reason ${reason}`,
   chunking: (chunking) => `cut ${chunkingInWords(chunking)}`,
@@ -40,8 +41,8 @@ export function chosenSettings(inputs, engines) {
     tabindex: -1,
   });
   const clear = (patch) => {
-    // Only tools are too much to choose again, so only they need a run in the history.
-    if ("tools" in patch) inputs.replace(patch);
+    // Only texts are too much to choose again, so only they need a run in the history.
+    if (TEXTS.some((key) => key in patch)) inputs.replace(patch);
     else inputs.choose(patch);
     (element.querySelector("button") ?? element).focus({ preventScroll: true });
   };

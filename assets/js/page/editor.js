@@ -14,9 +14,11 @@ const WHOLE_SHARE = 0.9;
 
 /**
  * `key` names the text in the inputs, and `extra` joins the bar. `onFile` gets each file, and
- * `admits` says whether a pasted text may come in. `cursor` is the stepper's.
+ * `admits` says whether a pasted text may come in, and `standsAlone` whether it is never a part of
+ * another. `cursor` is the stepper's.
  */
-export function editor(inputs, { key, testId, title, placeholder, extra, onFile, admits, cursor }) {
+export function editor(inputs, options) {
+  const { key, testId, title, placeholder, extra, onFile, admits, standsAlone, cursor } = options;
   let shown = "";
   let replacing = false;
   const area = h("textarea", {
@@ -36,7 +38,7 @@ export function editor(inputs, { key, testId, title, placeholder, extra, onFile,
       event.preventDefault();
       onFile(new File([text], "What you pasted"));
     } else if (!admits(text)) event.preventDefault();
-    else if (isKeptOut(text)) {
+    else if (isKeptOut(text) || standsAlone?.(text)) {
       event.preventDefault();
       inputs.replace({ [key]: text });
     } else if (text.length >= FOLDED_FROM && takesThePlaceOfAll(area)) {

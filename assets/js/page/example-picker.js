@@ -9,7 +9,8 @@ export function exampleIn(inputs, examples) {
 
 export function examplePicker(inputs, examples, onPick) {
   const label = ({ kind, title }) => (kind === "sound" ? title : `${title} (${kind})`);
-  const groups = [...Map.groupBy(examples, (example) => example.format)].map((
+  const sorted = examples.toSorted((a, b) => a.format.localeCompare(b.format, "en"));
+  const groups = [...Map.groupBy(sorted, (example) => example.format)].map((
     [format, members],
   ) =>
     h("optgroup", { label: format }, members.map((example) => option(example.id, label(example))))

@@ -6,8 +6,8 @@ import { formatList } from "./format-list.js";
 import { ownFormatStarter } from "./own-format.js";
 import { ranking } from "./ranking.js";
 
-/** `onExample` gets the name of a format whose example the user wants. */
-export function formatDialog(inputs, cursor, { formats, detect, onExample }) {
+/** `onExample` gets the name of a format whose example the user wants, and `onDefine` a definition. */
+export function formatDialog(inputs, cursor, { formats, detect, onExample, onDefine, onTemplate }) {
   const closing = (act) => (value) => {
     element.close();
     act(value);
@@ -21,7 +21,10 @@ export function formatDialog(inputs, cursor, { formats, detect, onExample }) {
     const usual = formats.find(({ name }) => name === format).starts_in_reasoning;
     choose({ format, starts_in_reasoning: opened === usual ? null : opened });
   });
-  const starter = ownFormatStarter(inputs, formats, closing((patch) => inputs.replace(patch)));
+  const starter = ownFormatStarter(inputs, formats, {
+    onStart: closing(onDefine),
+    onTemplate: closing(onTemplate),
+  });
   const element = dialog(
     "formats",
     "Formats",

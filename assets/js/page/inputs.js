@@ -11,6 +11,7 @@ export const BLANK_INPUTS = Object.freeze({
   format: AUTO,
   definition: "",
   tools: "",
+  chat_template: "",
   starts_in_reasoning: null,
   finish_reason: null,
   chunking: null,
@@ -26,9 +27,15 @@ export const BLANK_INPUTS = Object.freeze({
   stream: null, // `{notes, isReplay, fault}` if the source was recorded from a live stream.
   saved: null, // If the source is a saved trace: shown as "stored", or run "again".
   brought: [], // The lasting settings that came with the text, and that the user has not changed.
+  // It has `source` too if the text is a lesson's or a sample, and so none of the user's.
 });
 
-export const TEXTS = ["source", "tools", "definition"];
+export const TEXTS = ["source", "tools", "definition", "chat_template"];
+
+/** Whether stored `values` have their texts. Those of before chat templates lack that one. */
+export function hasTexts(values) {
+  return TEXTS.every((name) => typeof { chat_template: "", ...values }[name] === "string");
+}
 
 /** The fields of the server's `Settings`. */
 export const SETTINGS = Object.keys(BLANK_INPUTS).filter((key) =>
@@ -43,6 +50,7 @@ export function requestFor(value) {
     ...Object.fromEntries(SETTINGS.map((key) => [key, inputs[key]])),
     format: inputs.format === OWN ? inputs.definition : inputs.format,
     tools: inputs.tools.trim() ? inputs.tools : null,
+    chat_template: inputs.chat_template.trim() ? inputs.chat_template : null,
     tokenizer: (cutsByTokens(inputs) || holdsTokenIds(inputs)) && inputs.tokenizer || null,
   };
 }

@@ -8,6 +8,9 @@ const SAVED = {
   again: "This is a new run of the saved trace's text, and not what was stored.",
 };
 
+const NO_OUTPUT = "There is no output yet. Paste one, or see what the chat template shows and " +
+  "step through its sample.";
+
 /** These say only how the run was set up. Any other note may be a warning, and goes before them. */
 const ROUTINE = /^(Read |Took the text |auto chose |The final |To fit the output)/;
 
@@ -23,6 +26,7 @@ export function notesOn(value, run, { examples, engines }) {
   return [
     trace && SAVED[value.saved],
     note,
+    !value.source && value.chat_template.trim() && NO_OUTPUT,
     ...(value.stream?.notes ?? []),
     ...(trace?.notes ?? []).toSorted((a, b) => ROUTINE.test(a) - ROUTINE.test(b)),
   ];

@@ -4,9 +4,10 @@ import { h } from "../lib/dom.js";
 import { capturePicker } from "./capture-picker.js";
 import { chosenSettings } from "./chosen-settings.js";
 import { segmented } from "./controls.js";
+import { OWN } from "./inputs.js";
 import { cutsByTokens, holdsTokenIds, tokenizerField } from "./tokenizer.js";
 
-export function options(inputs, cursor, { formats, engines }) {
+export function options(inputs, cursor, { formats, engines, onTemplate, onDefinition }) {
   const usual = h("span", {}, "auto");
   const recorded = h("span", {}, "auto");
   cursor.watchRun(({ trace, live }) => {
@@ -24,6 +25,8 @@ export function options(inputs, cursor, { formats, engines }) {
     "section.panel.options",
     { "aria-label": "Options" },
     chosenSettings(inputs, engines),
+    definitionRow(inputs, onDefinition),
+    templateRow(inputs, onTemplate),
     capturePicker(inputs, cursor),
     ids,
     segmented(inputs, "starts_in_reasoning", "Prompt opened reasoning", [
@@ -38,6 +41,21 @@ export function options(inputs, cursor, { formats, engines }) {
     skipping(inputs, cursor, formats),
     segmented(inputs, "raw", "Read the input", [[false, "detect its form"], [true, "raw"]]),
   );
+}
+
+function definitionRow(inputs, onclick) {
+  const button = h("button.action", { type: "button", onclick }, "Edit the definition");
+  const element = h("div.option", {}, "Your own format", button);
+  inputs.watch(({ format }) => (element.hidden = format !== OWN));
+  return element;
+}
+
+function templateRow(inputs, onclick) {
+  const button = h("button.action", { type: "button", "aria-haspopup": "dialog", onclick });
+  inputs.watch(({ chat_template: text }) => {
+    button.textContent = text.trim() ? "See what it shows" : "Add a template";
+  });
+  return h("div.option", {}, "Chat template", button);
 }
 
 /** Shown only while the output has a marker to skip, or the choice has to be taken back. */

@@ -1,46 +1,40 @@
 /** The playground: the inputs beside the stepper. */
 
-import { CompareTab } from "../compare/compare-tab.js";
 import { History } from "../history/history.js";
 import { historyDialog } from "../history/history-dialog.js";
-import { Coach } from "../learn/coach.js";
-import { LearnTab } from "../learn/learn-tab.js";
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { Live, PAGE_CLOSED } from "../live/live.js";
-import { liveBar } from "../live/live-bar.js";
 import { liveDialog } from "../live/live-dialog.js";
-import { shareDialog } from "../share/share-dialog.js";
 import { Stepper } from "../stepper/stepper.js";
+import { looksLikeATemplate, withTemplateTaken } from "../template/taking.js";
+import { templateDialog } from "../template/template-dialog.js";
 import { amend } from "./changes.js";
 import { chunkingPicker, withCutToggled } from "./chunking-picker.js";
 import { cutShort } from "./cut-short.js";
 import { editor } from "./editor.js";
-import { enginePicker, parserPickers } from "./engine-picker.js";
+import { enginePicker } from "./engine-picker.js";
 import { Engines } from "./engines.js";
 import { examplePicker } from "./example-picker.js";
-import { exportDialog } from "./export-dialog.js";
 import { formatDialog } from "./format-dialog.js";
 import { formatPicker } from "./format-picker.js";
 import { grammarDialog } from "./grammar-dialog.js";
 import { header } from "./header.js";
-import { huntDialog } from "./hunt-dialog.js";
 import { Messages } from "./messages.js";
 import { options } from "./options.js";
 import { followPasteClicks } from "./paste-clicks.js";
-import { provenance } from "./provenance.js";
-import { scrolling } from "./scrolling.js";
 import { server } from "./server.js";
 import { Session } from "./session.js";
-import { Tabs } from "./tabs.js";
-import { Inputs, OWN } from "./inputs.js";
+import { Inputs } from "./inputs.js";
+import { workbench } from "./workbench.js";
 
 const SOURCE = {
   key: "source",
   testId: "input",
   title: "Model output",
+  standsAlone: looksLikeATemplate,
   placeholder:
-    "Paste what the model wrote, its chunks, a server's events or a log, or drop a file here.",
+    "Paste what the model wrote, its chunks, a server's events, a log or its chat template, or drop a file here.",
 };
 const TOOLS = {
   key: "tools",
@@ -51,8 +45,8 @@ const TOOLS = {
 const DEFINITION = {
   key: "definition",
   testId: "definition",
-  title: "Your own format",
-  placeholder: '{"version": 1, "base": "hermes", "markers": {"<tool_call>": "<call>"}}',
+  title: "Definition",
+  placeholder: '{"version": 2, "extends": "hermes", "rename": {"<tool_call>": "<call>"}}',
 };
 
 /** What would change the inputs, or act on a text that is not there yet. */
@@ -65,7 +59,9 @@ let mounted = new AbortController();
 export function mount(root, catalog) {
   mounted.abort();
   mounted = new AbortController();
-  const inputs = new Inputs(amend);
+  const inputs = new Inputs((before, after, cause) =>
+    amend(before, withTemplateTaken(before, after, catalog.examples), cause)
+  );
   const history = new History();
   const shownCuts = () => stepper.cursor.run?.cuts() ?? [];
   const onCut = (offset) =>
@@ -78,6 +74,8 @@ export function mount(root, catalog) {
     detect: server.detect,
     onExample: (name) =>
       session.openExample(catalog.examples.find(({ format }) => format === name)),
+    onDefine: (definition) => views.define.edit(definition),
+    onTemplate: () => template.open(),
   });
   const grammar = grammarDialog(inputs, cursor, { formats: catalog.formats, send: server.grammar });
   const messages = new Messages(catalog.public, {
@@ -105,21 +103,57 @@ export function mount(root, catalog) {
     enginePicker(inputs, engines),
     chunkingPicker(inputs, { tokenizers: catalog.tokenizers, shownCuts, onKind }),
   ];
+  const template = templateDialog({
+    inputs,
+    cursor,
+    session,
+    engines,
+    catalog,
+    send: server.infer,
+    onSample: (work) => {
+      views.stepOn();
+      session.openSample(work);
+    },
+    onEdit: (format) => views.define.editCopyOf(format),
+  });
+  const edit = (text) =>
+    editor(inputs, {
+      cursor,
+      onFile: (file) => session.openFile(text.key, file),
+      admits: (pasted) => session.admits(text.key, pasted),
+      ...text,
+    });
   const column = h(
     "div.inputs",
     {},
-    editors(inputs, session, messages, { cursor, onGrammar: grammar.open, onStream: streams.open }),
-    options(inputs, cursor, { formats: catalog.formats, engines }),
+    editors(edit, messages, { onGrammar: grammar.open, onStream: streams.open }),
+    options(inputs, cursor, {
+      formats: catalog.formats,
+      engines,
+      onTemplate: template.open,
+      onDefinition: () => views.define.resume(),
+    }),
     messages.privacy,
   );
   followPasteClicks(column.querySelector(".source textarea"), stepper);
-  const views = workbench({ inputs, stepper, session, messages, live, engines, catalog });
-  const desk = h("div.desk", {}, column, views);
+  const views = workbench({
+    inputs,
+    stepper,
+    session,
+    messages,
+    live,
+    engines,
+    catalog,
+    definitionPanel: edit(DEFINITION),
+    onTemplate: template.open,
+  });
+  forwardIdleKeys(views.shownStepper);
+  const desk = h("div.desk", {}, column, views.element);
   fill(
     root,
     header(pickers, recent.button),
     desk,
-    [formats, grammar, streams, recent].map(({ element }) => element),
+    [formats, grammar, streams, recent, template].map(({ element }) => element),
   );
   session.beforeOpening(() => {
     live.stop();
@@ -153,89 +187,13 @@ function followWindow({ session, history, live, engines }) {
   listen(window, "focus", () => engines.refresh());
 }
 
-/** The tabs, and the tools that act on the run. */
-function workbench({ inputs, stepper, session, messages, live, engines, catalog }) {
-  const { cursor } = stepper;
-  const scrollTo = scrolling(stepper, messages.error);
-  const showDebug = (top = debug.element) => {
-    tabs.select("Debug");
-    scrollTo(top);
-  };
-  const onOpen = (patch, step) => {
-    showDebug();
-    session.openResult(patch, step);
-    stepper.element.focus({ preventScroll: true });
-  };
-  const { formats, limits } = catalog;
-  const compare = new CompareTab({
-    inputs,
-    cursor,
-    engines,
-    formats,
-    send: server.compare,
-    onOpen,
-  });
-  const hunt = huntDialog(inputs, { engines, maxSeconds: limits.seconds, onOpen });
-  const exports = exportDialog(inputs, engines);
-  const share = shareDialog(inputs, cursor, limits.max_text_bytes);
-  const borrow = (other, step) => {
-    showDebug();
-    session.borrow(other, step);
-    stepper.element.focus({ preventScroll: true });
-  };
-  const coach = new Coach(inputs, cursor, borrow);
-  const learn = new LearnTab({
-    send: server.learn,
-    formats,
-    tokenizers: catalog.tokenizers,
-    onOpen: borrow,
-    onLesson: (lessons, index) => coach.start(lessons, index),
-  });
-  const tool = (name, label, title, onclick) =>
-    h(
-      "button.btn",
-      { type: "button", "aria-haspopup": "dialog", title, onclick },
-      icon(name),
-      label,
-    );
-  const tools = [
-    parserPickers(inputs, cursor, engines),
-    provenance(cursor),
-    tool("target", "Hunt", "Search for a chunking that changes the result", hunt.open),
-    tool("download", "Export", "Make a test, a bug report or a case from this run", exports.open),
-    tool("link", "Share", "Make a link to this step", share.open),
-  ];
-  const debug = { element: h("div.debug", {}, coach.element, stepper.element), tools, stepper };
-  const views = { Debug: debug, Compare: compare, Learn: learn };
-  const tabs = new Tabs(views);
-  session.beforeOpening(showDebug);
-  tabs.bar.append(liveBar(live, stepper));
-  live.watch((running) => {
-    if (!running) return;
-    showDebug(tabs.bar); // Stop is in that bar.
-    stepper.element.focus({ preventScroll: true });
-  });
-  forwardIdleKeys(() => views[tabs.selected].stepper);
-  return h("div.workbench", {}, tabs.elements, hunt.element, exports.element, share.element);
-}
-
-function editors(inputs, session, messages, { cursor, onGrammar, onStream }) {
-  const edit = (text) =>
-    editor(inputs, {
-      ...text,
-      cursor,
-      onFile: (file) => session.openFile(text.key, file),
-      admits: (pasted) => session.admits(text.key, pasted),
-    });
+function editors(edit, messages, { onGrammar, onStream }) {
   const opener = (onclick, ...label) =>
     h("button.btn", { type: "button", "aria-haspopup": "dialog", onclick }, label);
   const source = edit({ ...SOURCE, extra: opener(onStream, icon("live"), "Stream") });
   source.append(messages.notes);
-  const definition = edit(DEFINITION);
-  definition.append(h("p.notes", {}, "Change the right-hand markers to your model's."));
-  inputs.watch(({ format }) => (definition.hidden = format !== OWN));
   const tools = edit({ ...TOOLS, extra: opener(onGrammar, "Grammar") });
-  return [source, messages.error, messages.storage, definition, tools];
+  return [source, messages.error, messages.storage, tools];
 }
 
 /** Let the keys step when nothing has the focus, and the side arrows also right after a picker. */

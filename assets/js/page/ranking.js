@@ -1,9 +1,9 @@
 /** The formats that fit the text, best first, each with its reasons and the servers' flags. */
 
 import { fill, h } from "../lib/dom.js";
-import { copyButton } from "../lib/export.js";
 import { counted } from "../lib/text.js";
 import { Requester } from "./requester.js";
+import { serverFlags } from "./server-flags.js";
 import { AUTO, requestFor } from "./inputs.js";
 
 /** `onPick` gets the detection that the user switches to. */
@@ -53,13 +53,7 @@ function card(detection, onPick) {
       h("button.btn", use, "Use"),
     ),
     h("p", {}, reasons.join(" ")),
-    flags("vLLM", format, vllm_flags),
-    flags("SGLang", format, sglang_flags),
+    serverFlags("vLLM", format, vllm_flags),
+    serverFlags("SGLang", format, sglang_flags),
   );
-}
-
-function flags(engine, format, text) {
-  const value = text ? h("code", {}, text) : h("span.muted", {}, "has no parser for it");
-  const copy = text && copyButton(value, `Copy the ${engine} flags for ${format}`);
-  return h("div.flags", {}, h("span.tag", {}, engine), value, copy);
 }

@@ -27,6 +27,7 @@ export class Session {
   #isAdopting = false; // The inputs are taking on the settings of the trace that is on show.
   #linkProblem = null;
   #awaited = { step: null }; // Where the run is to open, while the stepper still shows another.
+  #complain = (text) => this.#messages.showError(text);
 
   constructor({ inputs, stepper, messages, catalog, engines, history, send }) {
     this.#inputs = inputs;
@@ -67,13 +68,22 @@ export class Session {
 
   /** Show inputs that come with the page, at `step` or else where they have most to show. */
   borrow(inputs, step) {
-    this.#inputs.load(asBrought(withSavedState(inputs)), { bundled: true, step });
+    const { brought, ...values } = asBrought(withSavedState(inputs));
+    this.#inputs.load({ ...values, brought: [...brought, "source"] }, { bundled: true, step });
   }
 
   openExample({ work }) {
     const { definition, engine } = lastingPartOf(this.#inputs.value);
     const inputs = { ...asBrought(work), definition, ...withEngine(engine) };
     this.#inputs.load(inputs, { bundled: true });
+  }
+
+  /** Step through a sample, which `work` has with its format and tools. The template stays. */
+  openSample(work) {
+    const { chat_template, brought } = this.#inputs.value;
+    const lent = [...brought.filter((key) => key === "chat_template"), "source", "tools"];
+    const inputs = { ...lastingPartOf(this.#inputs.value), chat_template, ...work };
+    this.#inputs.load({ ...inputs, brought: lent }, { own: true });
   }
 
   /** Open a run of the history at its step. Resolves to whether the browser still has it. */
@@ -134,7 +144,7 @@ export class Session {
   }
 
   /** Put a file's text under `key` of the inputs. A file that is refused changes nothing. */
-  async openFile(key, file) {
+  async openFile(key, file, complain = this.#complain) {
     const { limits } = this.#catalog;
     const before = this.#inputs.value[key];
     this.#newestFiles[key] = file;
@@ -148,15 +158,15 @@ export class Session {
       else this.#inputs.replace({ [key]: text });
     } catch (error) {
       if (!(error instanceof FileProblem)) throw error;
-      this.#messages.showError(error.message);
+      complain(error.message);
     }
   }
 
   /** Whether `key` of the inputs has room for pasted text. If not, the user is told. */
-  admits(key, text) {
+  admits(key, text, complain = this.#complain) {
     const limit = limitFor(key, text, this.#catalog.limits);
     if (!exceeds(text, limit)) return true;
-    this.#messages.showError(overLimit("What you pasted", limit));
+    complain(overLimit("What you pasted", limit));
     return false;
   }
 

@@ -2,12 +2,13 @@
 
 import { isSavedTrace } from "../page/sizes.js";
 
-/** What version 1 of either may hold, each with the types that it may have. */
+/** What either may hold, each with the types that it may have. */
 const FIELDS = {
   source: "string",
   format: "string",
   definition: "string",
   tools: "string",
+  chat_template: "string",
   starts_in_reasoning: "boolean",
   finish_reason: "string",
   chunking: "string",

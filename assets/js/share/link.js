@@ -1,9 +1,10 @@
-/** Inputs as a URL fragment: `#v1.` and then its JSON, deflated, in base64url. No server sees it. */
+/** Inputs as a URL fragment: `#v1.` or `#v2.`, then its JSON, deflated, in base64url. No server sees it. */
 
 import { exceeds, isSavedTrace, megabytes } from "../page/sizes.js";
 import { maybeReadFields, writeFields } from "./fields.js";
 
-const VERSION = 1;
+/** Only a link with a chat template has version 2. A page that reads 1 would drop it unsaid. */
+const VERSIONS = [1, 2];
 /** Chromium opens no address over 2 MiB. This leaves room for what stands before the fragment. */
 const MAX_FRAGMENT = 2_000_000;
 /** JSON's escapes, the tools and a definition come on top of the text itself. */
@@ -36,7 +37,7 @@ export async function writeLink(inputs, maxTextBytes) {
   }
   const json = JSON.stringify(writeFields(inputs));
   if (exceeds(json, JSON_BYTES_A_TEXT_BYTE * maxTextBytes)) {
-    throw overLimit("With its escapes, tools and cuts, the input");
+    throw overLimit("With its escapes, tools, template and cuts, the input");
   }
   const deflated = new Blob([json]).stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
@@ -45,14 +46,15 @@ export async function writeLink(inputs, maxTextBytes) {
     const size = megabytes(base64.length);
     throw new LinkProblem(`The link would take ${size}, which is more than a browser opens.`);
   }
-  return `#v${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+  const version = inputs.chat_template ? 2 : 1;
+  return `#v${version}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
 /** Throws `LinkProblem`. */
 async function readLink(fragment, maxTextBytes) {
   const [, version, data] = FRAGMENT.exec(fragment);
-  if (Number(version) !== VERSION) {
-    throw new LinkProblem(`This link has version ${version}, and this release reads ${VERSION}.`);
+  if (!VERSIONS.includes(Number(version))) {
+    throw new LinkProblem(`This link has version ${version}, and this release reads 1 and 2.`);
   }
   const tooLarge = new LinkProblem(
     `This link holds more than the limit of ${megabytes(maxTextBytes)}, so it was not opened.`,

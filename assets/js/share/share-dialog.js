@@ -16,8 +16,8 @@ export function shareDialog(inputs, cursor, maxTextBytes) {
   const size = h("span.file-name");
   const problem = h("p.problem", { role: "alert", "data-testid": "share-error" });
   const copy = copyButton(link, "Copy the link");
-  const about = "The link itself holds the text, the tools, the options and this step. " +
-    "Nothing is stored on the server, and anyone who has the link can read it all.";
+  const about = "The link itself holds the text, the tools, any definition or chat template, the " +
+    "options and this step. Nothing is stored on the server, and anyone who has the link can read it all.";
   const element = dialog(
     "share",
     "Share a link",

@@ -10,6 +10,7 @@ import { handleKey } from "./keys.js";
 import { lead } from "./lead.js";
 import { watchLinks } from "./links.js";
 import { Player } from "./player.js";
+import { promptDock } from "./prompt-dock.js";
 import { SearchBar } from "./search-bar.js";
 import { stackPanel } from "./stack-panel.js";
 import { statePanel } from "./state-panel.js";
@@ -31,7 +32,11 @@ export class Stepper {
   constructor({ plotly, onCut } = {}) {
     const { cursor, player, search } = this;
     this.transport = transport(cursor, player);
-    const tools = [stopButtons(cursor, "call"), stopButtons(cursor, "busy", "skip idle")];
+    const tools = [
+      stopButtons(cursor, "call"),
+      stopButtons(cursor, "busy", "skip idle"),
+      promptDock(cursor),
+    ];
     this.tape = new Tape(cursor, { onCut, footer: this.transport, tools, search });
     const summary = lead(cursor);
     this.element = h(
