@@ -17,7 +17,9 @@
   /** Past the edge of a box that hides its overflow, with no box between them that scrolls. */
   function isCut(element, { overflow, from, to }) {
     const inner = element.getBoundingClientRect();
-    for (let box = element.parentElement; root.contains(box); box = box.parentElement) {
+    // A popover floats above the page, so no box around it can cut it.
+    const outermost = element.closest(":popover-open") ?? root;
+    for (let box = element.parentElement; outermost.contains(box); box = box.parentElement) {
       const style = getComputedStyle(box)[overflow];
       if (style === "visible") continue;
       if (style === "auto" && overflow === "overflowY") return false;
