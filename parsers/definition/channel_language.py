@@ -38,6 +38,7 @@ MESSAGES = Section(
         "thinking": Key(Marker(), "The header of reasoning."),
         "answers": Key(ListOf(Marker(), 1), "The headers of content, the written one first.", True),
         "before_calls": Key(Marker(), "The header of content that calls follow, if that differs."),
+        "faulty": Key(ListOf(Marker()), "Headers that do not say what follows. It is content."),
         "dropped": Key(ListOf(Marker()), "The headers of messages that the client does not get."),
         "call_header": Key(
             Marker(allows=("name",)),

@@ -188,7 +188,11 @@ def _unexplained(text: str, message: Message, format: Format) -> int:
 
 def _count_foreign(sample: Sample, text: str, message: Message, format: Format) -> int:
     calls = message.tool_calls + message.unfinished
-    foreign = (tag for tag in sample.call_tags if tag not in tags_of(format) and tag in text)
+    foreign = [tag for tag in sample.call_tags if tag not in tags_of(format) and tag in text]
+    if format.layout.between and message.content:
+        # A header that it leaves in the content is another format's, though made of its tokens.
+        own = (tag for tag in sample.call_tags if tag in tags_of(format))
+        foreign += [tag for tag in own if find_used(message.content, tag) >= 0]
     return sum(not any(escape(tag) in call.arguments for call in calls) for tag in foreign)
 
 

@@ -129,7 +129,7 @@ def test_vllm_reads_gpt_oss_by_ids_even_when_skipping_is_forced():
     assert said(trace, "by token ids")
 
 
-@pytest.mark.parametrize(("engine", "name"), [("vllm", "beam"), ("sglang", "ergo")])
+@pytest.mark.parametrize(("engine", "name"), [("vllm", "hf"), ("sglang", "response_template")])
 def test_a_parser_that_cannot_run_is_refused_in_plain_words(engine, name):
     with pytest.raises(InputError) as refusal:
         run(engine, "hermes", tool_parser=name)

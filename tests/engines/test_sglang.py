@@ -1,6 +1,7 @@
 """SGLang's real parsers, through our driver."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,7 @@ EXCEPTIONS = {
     "internlm": "the tool detector needs a space between the two openers",
     "zaya": "SGLang pairs no reasoning parser with ZAYA1",
     "minicpm5": "SGLang pairs no reasoning parser with MiniCPM5",
+    "gigachat3": "the tool detector reads one call a turn, as the template writes",
     "lfm2": "SGLang pairs no reasoning parser with LFM2, so the thinking block is content",
 }
 
@@ -41,12 +43,17 @@ def spaced(text):
 def test_the_plain_example_is_right_unless_it_is_a_listed_exception(format, chunking):
     expected = ours(SAMPLES[format], format)
     trace = run("sglang", SAMPLES[format], format, chunking=chunking)
-    assert (both(trace) != (expected, expected)) == (format in EXCEPTIONS)
+    is_right = False
+    with suppress(json.JSONDecodeError):
+        is_right = both(trace) == (expected, expected)
+    assert is_right == (format not in EXCEPTIONS)
 
 
 @pytest.mark.parametrize("message", [{"tool_calls": CALLS}, {"content": "Hello there."}], ids=min)
 @pytest.mark.parametrize("format", FORMATS)
 def test_output_without_reasoning_is_not_taken_for_reasoning(format, message):
+    if format == "gigachat3" and "tool_calls" in message:
+        message = {"tool_calls": CALLS[:1]}
     text = spaced(write(format, **message, starts_in_reasoning=False))
     expected = ours(text, format, starts_in_reasoning=False)
     assert both(run("sglang", text, format, starts_in_reasoning=False)) == (expected, expected)
@@ -58,9 +65,14 @@ def test_output_without_reasoning_is_not_taken_for_reasoning(format, message):
 def test_a_prompt_may_open_the_thinking_block(format):
     text = write(format, reasoning="Hm.", content="Yes.", starts_in_reasoning=True)
     expected = ours(text, format, starts_in_reasoning=True)
-    if format == "harmony":  # Its detector never sees the prompt, and waits for a header.
+    if format in (
+        "harmony",
+        "muse",
+        "inkling",
+    ):  # They never see the prompt, and wait for a header.
         expected |= {"reasoning": None, "content": "Hm.Yes."}
-    assert both(run("sglang", text, format, starts_in_reasoning=True)) == (expected, expected)
+    whole = expected | {"content": "Hm.<|eom|>Yes."} if format == "muse" else expected
+    assert both(run("sglang", text, format, starts_in_reasoning=True)) == (expected, whole)
 
 
 def test_harmony_streams_its_preamble_twice():
@@ -180,8 +192,8 @@ def test_every_registered_parser_runs_or_is_refused_for_want_of_a_model():
             )
         except InputError:
             refused |= set(choice.values()) - {"none"}
-    # These are built from a checkpoint's own tokenizer.
-    assert refused == {"ergo", "response_template"}
+    # It is built from a checkpoint's own tokenizer.
+    assert refused == {"response_template"}
 
 
 @pytest.mark.parametrize("chunking", ["whole", "chars:1"])

@@ -54,6 +54,7 @@ def test_the_formats_that_no_template_can_express():
         "llama3_json",
         "olmo3",
         "apertus",
+        "ergo",
         "minicpm5",
         "minimax_m3",
     }

@@ -39,9 +39,13 @@ EXCEPTIONS = {
     "step3": ('a call with no arguments is streamed with ""', {"moon"}),
     "dots": (NO_REASONING_PARSER, {"reasoning"}),
     "minicpm5": (f"{NO_REASONING_PARSER}, which a whole reply drops", {"reasoning", "content"}),
+    "gigachat3": ("the parser reads one call a turn, as the template writes", {"moon"}),
+    "hunyuan_a13b": ("its tags are streamed as content", None),
     "phi4_mini_json": ("the parser streams nothing at all", None),
 }
-NEED_THE_OPENER = ("mistral", "harmony", "cohere_command3")
+NEED_THE_OPENER = ("mistral", "harmony", "cohere_command3", "muse")
+# No part of the example can be left out to cure these.
+NEVER_RIGHT = [format for format, (_, parts) in EXCEPTIONS.items() if not parts]
 CURABLE = [format for format, (_, parts) in EXCEPTIONS.items() if parts]
 
 
@@ -98,7 +102,7 @@ def test_phi4_mini_streams_nothing_and_is_right_without_streaming():
 
 
 @pytest.mark.parametrize("message", [{"tool_calls": CALLS[:1]}, {"content": "Hi there."}], ids=str)
-@pytest.mark.parametrize("format", [name for name in FORMATS if name != "phi4_mini_json"])
+@pytest.mark.parametrize("format", [name for name in FORMATS if name not in NEVER_RIGHT])
 def test_output_without_reasoning_is_not_taken_for_reasoning(format, message):
     text = write(format, **message, starts_in_reasoning=False)
     if format == "ernie45":  # Only a model that thinks writes these.
@@ -112,14 +116,17 @@ def test_output_without_reasoning_is_not_taken_for_reasoning(format, message):
     [
         name
         for name in FORMATS
-        if get_format(name).parsers_in("vllm").reasoning_parser and name != "granite"
+        if get_format(name).parsers_in("vllm").reasoning_parser
+        and name not in ("granite", *NEVER_RIGHT)
     ],
 )
 def test_the_thinking_block_may_be_opened(format, opened):
     text = write(format, reasoning="Hm.", content="Yes.", starts_in_reasoning=opened)
     unreadable = opened and format in NEED_THE_OPENER
     keeps_the_opener = format == "step3" and not opened
-    assert is_right(text, format, starts_in_reasoning=opened) != (unreadable or keeps_the_opener)
+    needs_streaming = format == "inkling" and opened
+    is_wrong = unreadable or keeps_the_opener or needs_streaming
+    assert is_right(text, format, starts_in_reasoning=opened) != is_wrong
     notes = run("vllm", text, format, starts_in_reasoning=opened)["notes"]
     assert any("does not look for that" in note for note in notes) == unreadable
 
@@ -151,13 +158,7 @@ def test_every_registered_parser_starts_but_those_that_need_a_models_own_tokeniz
             refused.append((tool, reasoning))
         else:
             assert "failure" not in trace, (tool, reasoning)
-    assert refused == [
-        ("beam", "none"),
-        ("hf", "none"),
-        ("none", "beam"),
-        ("none", "hf"),
-        ("none", "hunyuan_a13b"),
-    ]
+    assert refused == [("hf", "none"), ("none", "hf")]
 
 
 @pytest.mark.parametrize("chunking", ["whole", "markers:1", "markers:4"])

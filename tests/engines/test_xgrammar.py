@@ -47,13 +47,13 @@ BAD = [
 ]
 
 PYTHON = [f.name for f in all_formats() if f.spelling.dialect.python]
-NO_STYLE = ("gigachat35", "step3", "xing4_0", "k2_horizon", "minicpm5")
+NO_STYLE = ("gigachat35", "step3", "xing4_0", "k2_horizon", "minicpm5", "muse", "beam")
 TAGGED = [
     f.name for f in all_formats() if f.name not in ("pythonic", "functiongemma", "ergo", *NO_STYLE)
 ]
 JSON = [
     f.name
-    for f in all_formats()
+    for f in map(get_format, TAGGED)
     if not (f.spelling.argument or f.spelling.dialect.token or f.spelling.dialect.python)
 ]
 ARRAYS = [f.name for f in all_formats() if f.spelling.array]

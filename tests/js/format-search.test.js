@@ -16,6 +16,7 @@ const FORMATS = [...Deno.readDirSync(FOLDER)]
 
 const CHECKPOINTS = {
   apertus: ["swiss-ai/Apertus-8B-Instruct-2509"],
+  beam: ["Beam"],
   cohere_command3: [
     "CohereLabs/c4ai-command-r7b-12-2024",
     "CohereLabs/c4ai-command-a-03-2025",

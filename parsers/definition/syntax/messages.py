@@ -30,6 +30,7 @@ IN_CALLS = "IN_CALLS"
 
 _AUTHOR = capture("author", NAME_CHARACTER)
 _NO_HEADER = warns("broken_header", "This text has no header, so it is taken for content.")
+_UNCLEAR = warns("broken_header", "This header does not say what follows, so that is content.")
 _NO_END = warns("missing_closer", "The message before this has no marker to end it.")
 _NOT_FOR_THE_CLIENT = warns("built_in_tool", "This message is not for the client, and is dropped.")
 
@@ -42,6 +43,7 @@ class Messages(NamedTuple):
     end: str
     thinking: Marker = ()
     before_calls: Marker = ()
+    faulty: tuple[Marker, ...] = ()
     dropped: tuple[Marker, ...] = ()
     call_header: Marker = ()
     names_author: bool = False
@@ -84,7 +86,13 @@ def message_turn(messages: Messages, calls: CallSyntax, stops: tuple[str, ...]) 
         start_in_reasoning=REASONING,
         thinking_blocks=(thinking,) if messages.thinking else (),
         call_tokens=calls.tokens,
-        prose_tokens=(messages.start, messages.end, messages.thinking, *messages.answers),
+        prose_tokens=(
+            messages.start,
+            messages.end,
+            messages.thinking,
+            *messages.answers,
+            *messages.faulty,
+        ),
     )
 
 
@@ -110,6 +118,7 @@ def _prose_headers(messages: Messages) -> tuple[Edge, ...]:
     return (
         *thinking,
         *(on(header, CONTENT) for header in answers),
+        *(on(header, CONTENT, _UNCLEAR) for header in messages.faulty),
         *(on(header, NO_BODY, _NOT_FOR_THE_CLIENT) for header in messages.dropped),
     )
 

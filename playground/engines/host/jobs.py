@@ -36,9 +36,9 @@ def make_plan(recording: Recording) -> Plan:
     """The engine has yet to fill in the job's parsers or its template."""
     format, ours = recording.format, recording._replace(call_rules=()).reference_parse()
     thinking = _thinking(recording, ours)
-    stop = next((stop for stop in format.stops if recording.text.endswith(stop)), "")
+    stop = next((stop for stop in format.stops if recording.text.rstrip().endswith(stop)), "")
     tools = recording.tools or infer_tools(ours) or [_tool(PLACEHOLDER_TOOL, {})]
-    output = recording.text.removesuffix(stop)
+    output = without_stop(recording.text, stop)
     special = skippable_tokens(format, recording.skip_special_tokens)
     job: Job = {
         "format": format.name_in_trace,
@@ -58,6 +58,11 @@ def make_plan(recording: Recording) -> Plan:
         "template": None,
     }
     return Plan(job, tuple(_input_notes(recording, tools, stop)))
+
+
+def without_stop(text: str, stop: str) -> str:
+    """Blanks after an end-of-turn token are part of that token, or of the paste."""
+    return text.rstrip().removesuffix(stop) if stop and text.rstrip().endswith(stop) else text
 
 
 def without_special_tokens(plan: Plan) -> Plan:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 from typing import Any, cast
 
-from playground.engines.host.jobs import Plan
+from playground.engines.host.jobs import Plan, without_stop
 from playground.engines.host.process import Worker, WorkerDiedError
 from playground.engines.host.watch import Watch
 from playground.model.builder import TraceBuilder
@@ -29,7 +29,7 @@ class Recorder:
         self._ends = (*recording.cuts, len(recording.text))
         self._recording = recording
         self._stripped = plan.stripped
-        self._fed = len(recording.text.removesuffix(job["stop"] or ""))
+        self._fed = len(without_stop(recording.text, job["stop"] or ""))
         info: EngineInfo = {
             "name": engine.name,
             "version": version,

@@ -5,6 +5,7 @@ The request has the job's tools and its choices about them, and leaves `separate
 
 import json
 import re
+import sys
 import uuid
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
@@ -12,7 +13,7 @@ from functools import cache
 from importlib import import_module
 from importlib.metadata import packages_distributions, version
 from importlib.util import find_spec
-from types import SimpleNamespace
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 PROTOCOL = "sglang.srt.entrypoints.openai.protocol"
@@ -22,10 +23,32 @@ REASONING_PARSERS = "sglang.srt.parser.reasoning_parser"
 JSON_ARRAYS = "sglang.srt.function_call.json_array_parser"
 RECIPE_OUTPUT = "sglang.srt.parser.deepseek_recipe_output"
 RECIPE_RENDERER = "sglang.srt.parser.deepseek_recipe_renderer"
+ERGO_SERVER = "sglang.srt.entrypoints.openai.serving_ergo"
 
 # K2 Horizon names its thinking block after the request's effort.
 K2_EFFORTS = {"ifm|think_fast>": "medium", "ifm|think_faster>": "low"}
 HARMONY_CALL = "<|call|>"
+BEAM_START = "<|start|>assistant"
+BEAM_NOTE = (
+    "SGLang's server usually holds Beam to a grammar. Any output can be pasted here, so it is "
+    "parsed as it is with that grammar off."
+)
+INKLING_START = "<|message_model|>"
+INKLING_STAND_IN = (
+    "SGLang's server parses this model from token ids with the tml-renderers library, which "
+    "Chunkscope does not run. SGLang's text detectors ran in its place, so the server's result "
+    "may differ."
+)
+# Ergo's control tokens, by the server's names for their ids.
+ERGO_TOKENS = {
+    "open_id": "<ctrl0>",
+    "reasoning_open_id": "<ctrl1>",
+    "reasoning_close_id": "<ctrl2>",
+    "function_open_id": "<ctrl3>",
+    "function_close_id": "<ctrl4>",
+    "close_id": "<ctrl100>",
+    "eos_id": "</s>",
+}
 # These models open their own thinking block, so a prompt only does by continuing their message.
 SELF_OPENING = ("mistral", "apertus2509")
 
@@ -50,21 +73,13 @@ def load(plugin: str | None = None) -> dict[str, Any]:
     }
 
 
-class Recipe:
-    """DeepSeek's own parser, as `serving_deepseek_recipe.py` runs it. It reads token ids."""
+class TokenReader:
+    """A parser of token ids, which the server runs in place of its detectors."""
 
-    def __init__(self, spec: str, job: Mapping[str, Any]) -> None:
+    def __init__(self, job: Mapping[str, Any], tokens: list[tuple[int, int]]) -> None:
+        """Each of the `tokens` is where it ends in the text, and its id."""
         self._job = job
-        tokenizer = _byte_tokenizer()
-        self._recipe = import_module(RECIPE_RENDERER).DeepSeekRecipe(spec, tokenizer)
-        # Tokenizers refuse lone surrogates. One stand-in for each keeps the offsets true.
-        text = re.sub("[\ud800-\udfff]", "\ufffd", "".join(job["chunks"]))
-        encoded = tokenizer.encode(text, add_special_tokens=False)
-        # The server's prompt always ends with the opener, so the parser never gets one.
-        opener = re.match(r"\s*<think>", text) if _thinks(job) else None
-        start = opener.end() if opener else 0
-        tokens = zip(encoded.offsets, encoded.ids, strict=True)
-        self._tokens = [(end, token) for (_, end), token in tokens if end > start]
+        self._tokens = tokens
         self._read = 0
         self.parser = self._new_parser()
 
@@ -77,20 +92,87 @@ class Recipe:
 
     def parse(self) -> tuple[str, str, list[Any]]:
         whole = self._finish(self._new_parser(), [token for _, token in self._tokens])
-        calls = import_module(RECIPE_OUTPUT).whole_tool_calls(whole)
-        return whole.reasoning, whole.content, _call_items(calls)
+        return whole.reasoning, whole.content, _call_items(self._whole_calls(whole))
 
     def _finish(self, parser: Any, ids: list[int]) -> Any:
         return parser.finish(ids, {"type": self._job["finish_reason"]})
 
+    def _parses_calls(self) -> bool:
+        return bool(self._job["tool_parser"]) and self._job["tool_choice"] != "none"
+
+    def _whole_calls(self, whole: Any) -> Any:
+        return whole.tool_calls
+
     def _new_parser(self) -> Any:
-        job = self._job
+        raise NotImplementedError
+
+
+class Recipe(TokenReader):
+    """DeepSeek's own parser, as `serving_deepseek_recipe.py` runs it."""
+
+    def __init__(self, spec: str, job: Mapping[str, Any]) -> None:
+        tokenizer = _byte_tokenizer()
+        self._recipe = import_module(RECIPE_RENDERER).DeepSeekRecipe(spec, tokenizer)
+        # Tokenizers refuse lone surrogates. One stand-in for each keeps the offsets true.
+        text = re.sub("[\ud800-\udfff]", "\ufffd", "".join(job["chunks"]))
+        encoded = tokenizer.encode(text, add_special_tokens=False)
+        # The server's prompt always ends with the opener, so the parser never gets one.
+        opener = re.match(r"\s*<think>", text) if _thinks(job) else None
+        start = opener.end() if opener else 0
+        tokens = zip(encoded.offsets, encoded.ids, strict=True)
+        super().__init__(job, [(end, token) for (_, end), token in tokens if end > start])
+
+    def _whole_calls(self, whole: Any) -> Any:
+        return import_module(RECIPE_OUTPUT).whole_tool_calls(whole)
+
+    def _new_parser(self) -> Any:
         return import_module(RECIPE_OUTPUT).DeepSeekRecipeOutputParser(
             self._recipe,
-            thinking_stage=self._recipe.parse_start(thinking=_thinks(job)),
-            parse_tool_calls=bool(job["tool_parser"]) and job["tool_choice"] != "none",
-            separate_reasoning=bool(job["reasoning_parser"]),
+            thinking_stage=self._recipe.parse_start(thinking=_thinks(self._job)),
+            parse_tool_calls=self._parses_calls(),
+            separate_reasoning=bool(self._job["reasoning_parser"]),
         )
+
+
+class Ergo(TokenReader):
+    """Ergo's parser, as `serving_ergo.py` runs it. Each character is a token with its own code."""
+
+    def __init__(self, job: Mapping[str, Any]) -> None:
+        if job["reasoning_parser"] not in (None, "ergo"):
+            raise ValueError("its server runs ergo with no other parser.")
+        ids = {name: sys.maxunicode + n for n, name in enumerate(ERGO_TOKENS, 1)}
+        control = {ERGO_TOKENS[name]: number for name, number in ids.items()}
+        self._tokenizer = SimpleNamespace(
+            control_protocol=SimpleNamespace(**ids),
+            eos_token_id=ids["eos_id"],
+            decode=lambda ids: "".join(chr(token) for token in ids if token <= sys.maxunicode),
+        )
+        pieces = re.finditer(f"(?s){'|'.join(control)}|.", "".join(job["chunks"]))
+        super().__init__(
+            job, [(each.end(), control.get(each[0]) or ord(each[0])) for each in pieces]
+        )
+
+    def _new_parser(self) -> Any:
+        return _ergo_server().ErgoOutputParser(
+            self._tokenizer,
+            starts_in_reasoning=_thinks(self._job),
+            parse_tool_calls=self._parses_calls(),
+            separate_reasoning=bool(self._job["reasoning_parser"]),
+            track_spans=False,
+        )
+
+
+@cache
+def _ergo_server() -> Any:
+    """It imports FastAPI only for an HTTP error, which its parser never raises."""
+    if find_spec("fastapi"):
+        return import_module(ERGO_SERVER)
+    stand_in = sys.modules["fastapi"] = ModuleType("fastapi")
+    vars(stand_in)["HTTPException"] = Exception
+    try:
+        return import_module(ERGO_SERVER)
+    finally:
+        del sys.modules["fastapi"]
 
 
 class Driver:
@@ -104,14 +186,19 @@ class Driver:
         self._chunks_left = len(job["chunks"])
         spec = _maybe_recipe_spec(job)
         self.stand_in = _maybe_recipe_stand_in() if spec else None
-        self.recipe = Recipe(spec, job) if spec and find_spec("deepseek_recipe") else None
-        self.tool: Any = None if self.recipe else self._tool_parser()
-        self.reasoning = None if self.recipe else self._reasoning_parser(stream=True)
+        self.reader = _maybe_token_reader(spec, job)
+        # What the detectors need before the output, which this model's other prompts have written.
+        self._lead = ""
+        if {job["tool_parser"], job["reasoning_parser"]} & {"inkling", "inkling2"}:
+            self.stand_in = INKLING_STAND_IN
+            self._lead = INKLING_START * _starts_in_inklings_header(job)
+        self.tool: Any = None if self.reader else self._tool_parser()
+        self.reasoning = None if self.reader else self._reasoning_parser(stream=True)
         self._reads_json = bool(self.tool) and not hasattr(self.tool, "detector")
         self.call_rules = ["json_calls"] * self._reads_json
         if job["tool_parser"] and job["tool_choice"] == "none":
             self.call_rules.append("calls_as_content")
-        self.notes = []
+        self.notes = [BEAM_NOTE] * ("beam" in (job["tool_parser"], job["reasoning_parser"]))
         if job["parallel_tool_calls"] is False:
             self.notes.append(
                 "SGLang uses parallel_tool_calls only to constrain what the model writes, so its "
@@ -119,13 +206,15 @@ class Driver:
             )
 
     def roots(self) -> dict[str, object]:
-        if self.recipe:
-            return {"recipe": self.recipe.parser}
+        if self.reader:
+            return {"recipe" if isinstance(self.reader, Recipe) else "ergo": self.reader.parser}
         parsers = {"reasoning": self.reasoning, "tool": self.tool}
         return {name: _detector(parser) for name, parser in parsers.items() if parser}
 
     def feed(self, text: str) -> dict[str, Any] | None:
         """A length limit is reported with the last chunk."""
+        is_first = self._chunks_left == len(self._job["chunks"])
+        text = self._lead * is_first + text
         self._chunks_left -= 1
         return self._stream(text, last=self._cut_off() and not self._chunks_left)
 
@@ -136,7 +225,7 @@ class Driver:
         return delta
 
     def parse(self) -> dict[str, Any]:
-        reasoning, text, calls = self.recipe.parse() if self.recipe else self._whole()
+        reasoning, text, calls = self.reader.parse() if self.reader else self._whole()
         return {
             "reasoning": reasoning or None,
             "content": text or None,
@@ -148,7 +237,7 @@ class Driver:
         }
 
     def _whole(self) -> tuple[str | None, str, list[Any]]:
-        reasoning, text = None, "".join(self._job["chunks"]) + self._kept_stop()
+        reasoning, text = None, self._lead + "".join(self._job["chunks"]) + self._kept_stop()
         if splitter := self._reasoning_parser(stream=False):
             reasoning, text = splitter.parse_non_stream(text)
         return reasoning, *(_json_calls(text) if self._reads_json else self._whole_calls(text))
@@ -160,7 +249,11 @@ class Driver:
             return None
         tools = self._request.tools or []
         parser = import_module(TOOL_PARSERS).FunctionCallParser(
-            tools, name, _maybe_tokenizer(name, self._job), tool_choice=self._request.tool_choice
+            tools,
+            name,
+            _maybe_tokenizer(name, self._job),
+            tool_choice=self._request.tool_choice,
+            **_prompt_for(name, self._job),
         )
         if choice and not parser.owns_tool_format():
             return import_module(JSON_ARRAYS).JsonArrayParser()
@@ -176,11 +269,12 @@ class Driver:
             request=self._request,
             tokenizer=_maybe_tokenizer(name, self._job),
             tool_call_parser_active=self.tool is not None,
+            **_prompt_for(name, self._job),
         )
 
     def _stream(self, text: str, *, last: bool) -> dict[str, Any] | None:
-        if self.recipe:
-            sent = self.recipe.stream(text, last=last)
+        if self.reader:
+            sent = self.reader.stream(text, last=last)
             reasoning, text = sent.reasoning, sent.content
             calls = [self._call_delta(call) for call in _call_items(sent.tool_calls)]
             self._called |= bool(calls)
@@ -268,9 +362,13 @@ class Driver:
         return "tool_calls" if called and reason == "stop" else reason
 
     def _kept_stop(self) -> str:
-        """The detokenizer takes off the stop token, except the one that ends a gpt-oss call."""
+        """The detokenizer takes off the stop token, unless it ends a gpt-oss or Beam call."""
         job = self._job
-        if job["tool_parser"] != "gpt-oss" or self._cut_off() or job["force_skipping"]:
+        if (
+            job["tool_parser"] not in ("gpt-oss", "beam")
+            or self._cut_off()
+            or job["force_skipping"]
+        ):
             return ""
         last_message = "".join(job["chunks"]).rpartition("<|start|>")[2]
         is_call = "to=" in last_message.partition("<|message|>")[0]
@@ -289,7 +387,7 @@ def _detector(parser: Any) -> Any:
 
 
 def _call_items(calls: Iterable[Any]) -> list[Any]:
-    """The recipe's calls, as a detector gives them."""
+    """A token reader's calls, as a detector gives them."""
     item = import_module(TOOL_TYPES).ToolCallItem
     return [item(tool_index=c.index, name=c.name, parameters=c.arguments) for c in calls]
 
@@ -309,6 +407,26 @@ def _json_calls(text: str) -> tuple[str, list[Any]]:
         ]
     except Exception:  # noqa: BLE001 - the server answers any error with the text
         return text, []
+
+
+def _prompt_for(parser: str, job: Mapping[str, Any]) -> dict[str, str]:
+    """Only Beam's detectors read the end of the prompt."""
+    return {"prefix": BEAM_START + job["prompt"]} if parser == "beam" else {}
+
+
+def _starts_in_inklings_header(job: Mapping[str, Any]) -> bool:
+    """SGLang's prompts leave the first token to the model, and the chat template's write it."""
+    header = r"[\w.:/@-]*<\|content_"
+    return job["thinking"] != "open" and bool(re.match(header, "".join(job["chunks"])))
+
+
+def _maybe_token_reader(spec: str | None, job: Mapping[str, Any]) -> TokenReader | None:
+    if job["tool_parser"] == "ergo" or (job["tool_parser"], job["reasoning_parser"]) == (
+        None,
+        "ergo",
+    ):
+        return Ergo(job)
+    return Recipe(spec, job) if spec and find_spec("deepseek_recipe") else None
 
 
 def _maybe_recipe_spec(job: Mapping[str, Any]) -> str | None:

@@ -25,8 +25,8 @@ class Sglang(HostedEngine):
     title = "SGLang"
     releases = Releases(r"1\.0\.", "1.0.x")
     always_thinking = ("deepseek-r1", "minimax", "step3", "gigachat35", "k2_horizon")
+    need_the_opener = ("muse", "inkling")
     need_their_tokenizer = (
-        ("tool", "ergo"),
         ("tool", "response_template"),
         ("reasoning", "response_template"),
     )

@@ -33,10 +33,13 @@ class StateReader:
         roots = driver.roots()
         self._tool, self._reasoning = roots.get("tool"), roots.get("reasoning")
         self._is_compiled = "recipe" in roots
+        self._ergo = roots.get("ergo")
 
     def read(self, seen: Locals) -> ParserState:
         if self._is_compiled:
             return {}
+        if self._ergo:
+            return {"state": _ergo_state(self._ergo)}
         # gpt-oss's reasoning detector leaves the buffering to a parser of its own.
         owners = (self._tool, self._reasoning, getattr(self._reasoning, "parser", None))
         held = "".join(map(_unread, owners))
@@ -58,6 +61,12 @@ class StateReader:
         detector = self._reasoning
         stale = hasattr(detector, "parser") or getattr(detector, "_reasoning_done", False)
         return not stale and getattr(detector, "_in_reasoning", False)
+
+
+def _ergo_state(parser: object) -> str:
+    if getattr(parser, "_in_reasoning", False):
+        return "REASONING"
+    return "CONTENT" if getattr(parser, "_payload_ids", None) is None else "TOOL_CALL"
 
 
 def _unread(owner: object) -> str:

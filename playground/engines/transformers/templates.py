@@ -128,6 +128,8 @@ def _calls(format: Format) -> Field:
         field["close_pattern"] = _pattern(closer)
     else:
         following = [f"(?={_pattern(opener[:1])})"] if opener and not _is_list(spelling) else []
+        if spelling.argument and format.layout.between:  # Raw values run to the message's end.
+            following = [f"(?={_pattern(format.layout.between)})"]
         if endings := [*following, *map(re.escape, format.stops)]:
             field["close_pattern"] = "|".join(endings)
     return field | _body(spelling) | _transform(spelling)

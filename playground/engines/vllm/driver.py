@@ -20,6 +20,24 @@ MISTRAL_CALLS = "[TOOL_CALLS]"
 SUFFIXED_CALLS = re.compile("<tool_calls(:[^>]+)>")
 # K2 Horizon names its thinking block after the request's effort.
 K2_EFFORTS = {"ifm|think_fast>": "medium", "ifm|think_faster>": "low"}
+# Hunyuan A13B's reasoning parser has these ids built in. Its tags are made of them.
+HUNYUAN_IDS = {
+    "<th": 14023,
+    "ink": 771,
+    "think": 27963,
+    "answer": 9399,
+    "<": 27,
+    "</": 524,
+    ">": 29,
+    ">\n": 397,
+    ">\n\n": 1363,
+    "\n": 198,
+}
+BEAM_START = "<|start|>assistant"
+BEAM_STAND_IN = (
+    "vLLM builds its beam parser from the response template in the model's tokenizer. It got one "
+    "that Chunkscope wrote from the format, so the server's result may differ."
+)
 
 
 def vllm(module: str) -> Any:
@@ -70,7 +88,7 @@ class Vocabulary(dict[str, int]):
 class Tokenizer:
     """One token for each marker, and one for each byte of any other text."""
 
-    def __init__(self, markers: Iterable[str], stop: str | None) -> None:
+    def __init__(self, markers: Iterable[str], stop: str | None, template: object = None) -> None:
         self.ids = {marker: 256 + n for n, marker in enumerate(dict.fromkeys(markers))}
         self.pieces = [bytes([byte]) for byte in range(256)] + [m.encode() for m in self.ids]
         self.vocab = Vocabulary({f"<0x{byte:02X}>": byte for byte in range(256)} | self.ids)
@@ -80,6 +98,7 @@ class Tokenizer:
         self.splitter = any_of(self.ids)
         suffixes = (match[1] for match in map(SUFFIXED_CALLS.fullmatch, self.ids) if match)
         self.init_kwargs = {"token_suffix": next(suffixes, "")}
+        self.response_template = template
 
     def get_vocab(self) -> dict[str, int]:
         return self.vocab
@@ -98,6 +117,27 @@ class Tokenizer:
     def decode(self, ids: int | Iterable[int], *_: object, **__: object) -> str:
         pieces = [self.pieces[token] for token in ([ids] if isinstance(ids, int) else ids)]
         return b"".join(pieces).decode(errors="replace")
+
+
+class HunyuanTokenizer:
+    """The real ids for the pieces of its tags, and one token for any run of other text."""
+
+    def __init__(self, stop: str) -> None:
+        self.splitter = any_of([*HUNYUAN_IDS, stop])
+        self.vocab = dict(HUNYUAN_IDS)
+        self.pieces = {number: piece for piece, number in self.vocab.items()}
+
+    def get_vocab(self) -> dict[str, int]:
+        return self.vocab
+
+    def encode(self, text: str, *_: object, **__: object) -> list[int]:
+        pieces = list(filter(None, self.splitter.split(text)))
+        for piece in pieces:
+            self.pieces[self.vocab.setdefault(piece, 100_000 + len(self.vocab))] = piece
+        return [self.vocab[piece] for piece in pieces]
+
+    def decode(self, ids: Iterable[int], *_: object, **__: object) -> str:
+        return "".join(self.pieces[token] for token in ids)
 
 
 class HarmonyTokenizer:
@@ -157,6 +197,13 @@ def keep_whole(chunks: list[str], tokens: list[str]) -> list[str]:
     return [text[start:end] for start, end in pairwise(cuts)]
 
 
+def merged(deltas: Iterable[dict[str, Any] | None]) -> dict[str, Any] | None:
+    whole: dict[str, Any] = {}
+    for delta in filter(None, deltas):
+        whole |= {key: whole[key] + part if key in whole else part for key, part in delta.items()}
+    return whole or None
+
+
 class Driver:
     """One request. `feed` and `finish` stream it, and `parse` answers it without streaming."""
 
@@ -166,9 +213,11 @@ class Driver:
         self.notes: list[str] = []
         self.chunks = list(job["chunks"])
         self.fed = 0
+        is_beam = "beam" in (job["tool_parser"], job["reasoning_parser"])
+        self.stand_in = BEAM_STAND_IN if is_beam else None
         self.choose_parser()
         self.thinking, prompt = self.choose_prompt()
-        self.prompt_ids = self.tokenizer.encode(PROMPT_START + prompt)
+        self.prompt_ids = self.tokenizer.encode(PROMPT_START + BEAM_START * is_beam + prompt)
         # The server keeps the id of the token that ended the turn, and drops its text.
         stop_ids = self.tokenizer.encode(job["stop"] or "")
         self.stop_ids = stop_ids if job["finish_reason"] == "stop" and len(stop_ids) == 1 else []
@@ -196,8 +245,15 @@ class Driver:
         self.tokenizer: Any = HarmonyTokenizer() if harmony else self.fit_tokenizer()
         manager.get_parser(*names, True, is_harmony=harmony, tokenizer=self.tokenizer)
 
-    def fit_tokenizer(self) -> Tokenizer:
+    def fit_tokenizer(self) -> Tokenizer | HunyuanTokenizer:
         """The format's markers, and any other token without which the parsers will not start."""
+        if self.job["reasoning_parser"] == "hunyuan_a13b":
+            self.chunks = keep_whole(self.chunks, list(HUNYUAN_IDS))
+            self.notes.append(
+                "The hunyuan_a13b reasoning parser takes one token at a time, so a chunk that "
+                "holds several is given to it token by token."
+            )
+            return HunyuanTokenizer(self.job["stop"] or "</s>")
         markers = self.job["tokens"]
         if self.job["reasoning_parser"] == "olmo3":  # It looks for the pieces of these.
             markers = [marker for marker in markers if marker not in ("<think>", "</think>")]
@@ -205,7 +261,7 @@ class Driver:
             markers = [marker for marker in markers if marker != "[ARGS]"]
         added: list[str] = []
         while True:
-            tokenizer = Tokenizer([*markers, *added], self.job["stop"])
+            tokenizer = Tokenizer([*markers, *added], self.job["stop"], self.job["template"])
             if self.starts_with(tokenizer) or not tokenizer.vocab.missed:
                 break
             added += tokenizer.vocab.missed
@@ -295,7 +351,12 @@ class Driver:
         if not (text or cut_off):
             return None
         ids = self.tokenizer.encode(text)
-        return self.step(self.skipped.sub("", text), ids, "length" if cut_off else None)
+        reason = "length" if cut_off else None
+        if not (isinstance(self.tokenizer, HunyuanTokenizer) and ids):
+            return self.step(self.skipped.sub("", text), ids, reason)
+        reasons = [*[None] * (len(ids) - 1), reason]
+        texts = (self.skipped.sub("", self.tokenizer.decode([token])) for token in ids)
+        return merged(map(self.step, texts, ([token] for token in ids), reasons))
 
     def finish(self) -> dict[str, Any] | None:
         if self.finish_reason:

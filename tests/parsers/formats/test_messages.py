@@ -19,10 +19,15 @@ def to_tool(*invokes):
 
 
 @pytest.mark.parametrize(
-    "header", [" to=user<|message|>", "to=commentary<|message|>", "<|start|>assistant<|message|>"]
+    "header",
+    [" to=user<|message|>", "to=commentary<|message|>", "<|start|>assistant to=user<|message|>"],
 )
 def test_muses_answers(header):
     expect(f"{header}Go to=sea.<|eot|>", "muse", content="Go to=sea.")
+
+
+def test_a_header_with_no_recipient_is_a_fault():
+    expect("<|message|>Yes.", "muse", content="Yes.", kinds=["broken_header"])
 
 
 def test_muse_reads_several_calls_in_one_message_and_guesses_their_types():
@@ -101,7 +106,7 @@ def test_inkling_may_call_from_thinking():
 
 
 @pytest.mark.parametrize("text", ["Yes.", "Two words."])
-@pytest.mark.parametrize("format", ["muse", "inkling"])
+@pytest.mark.parametrize("format", ["muse", "inkling", "beam"])
 def test_text_with_no_header_is_content(format, text):
     expect(text, format, content=text, kinds=["broken_header"])
 
@@ -112,11 +117,45 @@ def test_inklings_grammar_leaves_the_name_before_a_call_free():
     ]
 
 
-@pytest.mark.parametrize("format", ["muse", "inkling"])
+@pytest.mark.parametrize("format", ["muse", "inkling", "beam"])
 def test_a_string_streams(format):
     text = write(format, tool_calls=CALLS)
     events = StreamParser(format, tools=TOOLS).feed(text[: text.index("Brest") + 3])
     assert "".join(e.text for e in events if isinstance(e, Arguments)).endswith('"Bre')
+
+
+BEAM = (
+    ' to=tide<|channel|>analysis <|constrain|>xml<|message|><rfl:parameter name="port">\nBrest\n'
+    '</rfl:parameter>\n<rfl:parameter name="days">\n2\n</rfl:parameter>'
+)
+
+
+@pytest.mark.parametrize("end", ["", "<|call|>", "\n<|end|>", "<|return|>"])
+def test_beams_call_ends_with_its_message(end):
+    expect(BEAM + end, "beam", TIDE, tools=TOOLS, every_split=False)
+    assert detect(BEAM + end)[0].format == "beam"
+
+
+def test_beams_call_is_unfinished_at_the_token_limit():
+    options = {"tools": TOOLS, "finish_reason": "length", "every_split": False}
+    expect(BEAM, "beam", unfinished=["tide"], kinds=["cut_off_call"], **options)
+
+
+def test_beams_value_may_end_at_the_next_one():
+    text = BEAM.replace("</rfl:parameter>\n", "")
+    expect(text, "beam", TIDE, tools=TOOLS, kinds=["missing_closer"], every_split=False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<|channel|>final<|message|>Yes.",
+        "<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>com",
+        " to=python<|channel|>analysis<|message|>1 + 1<|end|>",
+    ],
+)
+def test_channels_with_none_of_beams_calls_are_harmonys(text):
+    assert detect(text)[0].format == "harmony"
 
 
 TERN = {

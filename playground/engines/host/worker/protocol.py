@@ -49,7 +49,7 @@ class Job(TypedDict):
     thinking: str | None
     # The end of the prompt, which does what `thinking` says: "<think>\n", for one.
     prompt: str
-    # The response template, for transformers.
+    # The response template, for transformers and for a parser that is built from one.
     template: Mapping[str, object] | None
 
 
