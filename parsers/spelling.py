@@ -41,6 +41,8 @@ class Keys(NamedTuple):
     id_is_written: bool = False
     # It writes no space after a comma or a colon.
     compact: bool = False
+    # The key of an inner object that holds the name and the arguments.
+    nested_under: str = ""
 
 
 class Verbatim(NamedTuple):

@@ -139,7 +139,8 @@ def _envelope(keys: Keys, call: _Call) -> dict[str, Any]:
     if not keys.name:
         return {call.name: call.arguments}
     identity = {keys.id[0]: call.id} if keys.id_is_written else {}
-    return {**identity, keys.name[0]: call.name, keys.arguments[0]: call.arguments}
+    fields = {keys.name[0]: call.name, keys.arguments[0]: call.arguments}
+    return {**identity, **({keys.nested_under: fields} if keys.nested_under else fields)}
 
 
 def _arguments(spelling: Spelling, arguments: dict[str, Any]) -> str:

@@ -24,6 +24,7 @@ _KEYS = Key(
             "id": Key(ListOf(WORD), "Keys for the call's id, if the model may write one."),
             "id_is_written": Key(Flag(), "The template writes the id, before the name."),
             "compact": Key(Flag(), "The template writes no space after a comma or a colon."),
+            "nested_under": Key(WORD, "The key of an inner object that holds name and arguments."),
             "name_is_key": Key(Flag(), "The object's only key is the tool's name."),
         },
     ),
@@ -66,7 +67,14 @@ CALLS = Variants(
     {
         "json_in_tags": Section(
             envelopes.json_in_tags,
-            {"call": CALL, "keys": _KEYS, "framing": FRAMING, "line_breaks": LINE_BREAKS},
+            {
+                "wrapper": WRAPPER._replace(required=False),
+                "call": CALL,
+                "keys": _KEYS,
+                "separator": Key(Literal(False), "What stands between two calls, besides blanks."),
+                "framing": FRAMING,
+                "line_breaks": LINE_BREAKS,
+            },
             '<tool_call>{"name": "tide", "arguments": {…}}</tool_call>',
         ),
         "json_after_marker": Section(
@@ -76,21 +84,31 @@ CALLS = Variants(
                 "other_markers": Key(ListOf(Marker()), "Others that are read but not written."),
                 "no_space": Key(Flag(), "The template writes no space after the marker."),
                 "keys": _KEYS,
+                "framing": FRAMING,
             },
             '<function_call> {"name": "tide", "arguments": {…}}',
         ),
         "bare_json": Section(
             json_calls.bare_json,
             {
-                "marker": literal_key("A marker that calls may follow, after prose."),
+                "marker": Key(
+                    Literal(), "What calls follow after prose. With none, they stand anywhere."
+                ),
                 "wrapper": pair_key("Markers that may stand around them instead.", required=False),
                 "keys": _KEYS,
+                "framing": FRAMING,
             },
             '{"name": "tide", "parameters": {…}}; {"name": "moon", "parameters": {}}',
         ),
         "array_in_tags": Section(
             json_calls.array_in_tags,
-            {"wrapper": WRAPPER, "keys": _KEYS, "line_breaks": LINE_BREAKS},
+            {
+                "wrapper": WRAPPER,
+                "keys": _KEYS,
+                "framing": FRAMING,
+                "line_breaks": LINE_BREAKS,
+                "no_brackets": Key(Flag(), "The template writes the objects alone, in no array."),
+            },
             '<|START_ACTION|>[{"tool_name": "tide", "parameters": {…}}]<|END_ACTION|>',
         ),
         "array_after_marker": Section(
@@ -99,16 +117,20 @@ CALLS = Variants(
                 "markers": Key(ListOf(Literal(), 1), "Its markers, the usual one first.", True),
                 "ordinary_word": Key(Flag(), "A marker is also a word, so it counts only at [{."),
                 "keys": _KEYS,
+                "framing": FRAMING,
             },
             '<|tool_call|>[{"name": "tide", "arguments": {…}}]',
         ),
         "bare_array": Section(
             json_calls.bare_array,
             {
-                "wrapper": WRAPPER,
-                "marker": literal_key("A marker that the array may follow instead."),
-                "fence": Key(_FENCE, "A fence that it may stand in instead.", required=True),
+                "wrapper": pair_key(
+                    "Markers around it. With none, it stands anywhere.", required=False
+                ),
+                "marker": Key(Literal(), "A marker that the array may follow instead."),
+                "fence": Key(_FENCE, "A fence that it may stand in instead."),
                 "keys": _KEYS,
+                "framing": FRAMING,
             },
             '[{"name": "tide", "arguments": {…}}]',
         ),
@@ -119,6 +141,7 @@ CALLS = Variants(
                 "header": Key(HEADER, "What stands before the arguments.", required=True),
                 "header_tokens": Key(ListOf(Literal(False)), "The single tokens in the header."),
                 "keys": _KEYS,
+                "framing": FRAMING,
             },
             '[TOOL_CALLS]tide[ARGS]{"port": "Brest"}',
         ),
@@ -142,8 +165,8 @@ CALLS = Variants(
         "python_in_prose": Section(
             python_calls.python_in_prose,
             {
-                "wrapper": pair_key("Markers that may stand around the calls."),
-                "marker": literal_key("A marker that calls may follow instead."),
+                "wrapper": pair_key("Markers that may stand around the calls.", required=False),
+                "marker": Key(Literal(), "A marker that calls may follow instead."),
             },
             '[tide(port="Brest"), moon()]',
         ),
@@ -153,6 +176,7 @@ CALLS = Variants(
                 "wrapper": WRAPPER,
                 "in_list": Key(Flag(), "The template writes a list, not one call a line."),
                 "arguments": Key(_PYTHON_ARGUMENTS, "How the values are spelled."),
+                "framing": FRAMING,
             },
             '<function_calls>tide(port="Brest")</function_calls>',
         ),

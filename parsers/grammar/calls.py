@@ -155,7 +155,8 @@ def _envelopes(format: Format, tools: list[Tool], definitions: Definitions) -> S
         name, parameters = tool["name"], definitions.adopt_parameters(tool)
         fields = {keys.id[0]: _id(format)} if keys.id_is_written else {}
         if keys.name:
-            fields |= {keys.name[0]: {"const": name}, keys.arguments[0]: parameters}
+            named = {keys.name[0]: {"const": name}, keys.arguments[0]: parameters}
+            fields |= {keys.nested_under: closed_object(named)} if keys.nested_under else named
         options.append(closed_object(fields or {name: parameters}))
     return options[0] if len(options) == 1 else {"anyOf": options}
 

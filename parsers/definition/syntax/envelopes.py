@@ -4,10 +4,10 @@ from typing import Any
 
 from ...machine.actions.arguments import await_value
 from ...machine.actions.calls import await_id, finish_call
-from ...machine.actions.nesting import closes, drop_stray_closer, opens
+from ...machine.actions.nesting import abandons, closes, drop_stray_closer, opens
 from ...spelling import ENVELOPE, Keys, Spelling, template
 from ...states import CONTENT, Action, Edge, Level, Sink, State, go, on
-from ...terminals import BLANKS, MAX_NAME, Capture, Pattern, Piece, Terminal, one_of
+from ...terminals import BLANKS, MAX_NAME, Capture, Pattern, Piece, Terminal, as_terminal, one_of
 from .common import (
     AFTER_CALL,
     BEGIN,
@@ -22,11 +22,13 @@ from .common import (
     CallSyntax,
     Framing,
     Pair,
-    opened_again,
+    without_wrapper,
 )
 
 TOOL_FIELD = "TOOL_FIELD"
 AFTER_FIELD = "AFTER_FIELD"
+_INNER = "INNER_"
+_IN_TAGS = "IN_TAGS"
 
 USUAL_KEYS = Keys()
 FINISH_AT_BRACE = on("}", AFTER_CALL, finish_call)
@@ -54,21 +56,34 @@ def envelope_states(keys: Keys, closing: Edge, arguments: str = TOOL_ARGS) -> tu
             _literal(arguments, Sink.ARGUMENTS, AFTER_FIELD),
             _expecting(AFTER_FIELD, "the } that closes the call", closing),
         )
+    if not keys.nested_under:
+        return _field_states(keys, closing, arguments)
+    inward = on((*_key(keys.nested_under), BLANKS, "{"), _INNER + TOOL_FIELD)
+    return (
+        *_field_states(keys, closing, arguments, first=(inward,)),
+        *_field_states(keys, on("}", AFTER_FIELD), arguments, prefix=_INNER),
+    )
+
+
+def _field_states(
+    keys: Keys, closing: Edge, arguments: str, first: tuple[Edge, ...] = (), prefix: str = ""
+) -> tuple[State, ...]:
+    """The states inside one object. Each of their names starts with `prefix`."""
+    before, after, other = (prefix + name for name in (TOOL_FIELD, AFTER_FIELD, "OTHER_FIELD"))
     fields = [(keys.name, TOOL_NAME, Sink.NAME), (keys.arguments, arguments, Sink.ARGUMENTS)]
     fields += [(keys.id, "TOOL_ID", Sink.ID)] if keys.id else []
     return (
         _expecting(
-            TOOL_FIELD,
+            before,
             f'a key and a colon, such as "{keys.name[0]}": or "{keys.arguments[0]}":',
-            *(on(_key(*spellings), state) for spellings, state, _ in fields),
-            on((*_key("type"), BLANKS, '"function"'), AFTER_FIELD),
-            on((_ANY_KEY, BLANKS, ":"), "OTHER_FIELD", await_value),
+            *first,
+            *(on(_key(*spellings), prefix + state) for spellings, state, _ in fields),
+            on((*_key("type"), BLANKS, '"function"'), after),
+            on((_ANY_KEY, BLANKS, ":"), other, await_value),
         ),
-        *(_literal(state, sink, AFTER_FIELD) for _, state, sink in fields),
-        _literal("OTHER_FIELD", Sink.IGNORED, AFTER_FIELD),
-        _expecting(
-            AFTER_FIELD, "a comma, or the } that closes the call", on(",", TOOL_FIELD), closing
-        ),
+        *(_literal(prefix + state, sink, after) for _, state, sink in fields),
+        _literal(other, Sink.IGNORED, after),
+        _expecting(after, "a comma, or the } that closes the call", on(",", before), closing),
     )
 
 
@@ -85,35 +100,57 @@ def _literal(name: str, sink: Sink, then: str) -> State:
 
 
 def json_in_tags(
-    call: Pair, keys: Keys = USUAL_KEYS, framing: Framing = NO_FRAMING, line_breaks: bool = False
+    call: Pair,
+    keys: Keys = USUAL_KEYS,
+    framing: Framing = NO_FRAMING,
+    line_breaks: bool = False,
+    wrapper: Pair | None = None,
+    separator: str = "",
 ) -> CallSyntax:
     """One envelope between two markers. The closer finishes the call."""
     opener, closer = call
     line = "\n" * line_breaks
-    leave = (closes(Level.WRAPPER), *framing.after)
-    reopen = on(opener, IN_WRAPPER, opens(Level.WRAPPER))
-    before_call = (envelope(keys), on(closer, CONTENT, NO_CALL, *leave), opened_again(reopen))
+    # Inside a wrapper, a call's own markers are the next level down.
+    level, inside = (Level.LIST, _IN_TAGS) if wrapper else (Level.WRAPPER, IN_WRAPPER)
+    outside = AFTER_CALL if wrapper or separator else CONTENT
+    leave = (closes(level), *framing.after)
+    reopen = on(opener, inside, opens(level))
+    again = reopen._replace(actions=(abandons(level), *reopen.actions))
+    before_call = (envelope(keys), on(closer, outside, NO_CALL, *leave), again)
     call_end = (
-        on(closer, CONTENT, finish_call, *leave),
-        on(opener, IN_WRAPPER, NO_CLOSER, opens(Level.WRAPPER)),
+        on(closer, outside, finish_call, *leave),
+        on(opener, inside, NO_CLOSER, opens(level)),
     )
+    entries = [framing.on(opener, inside, opens(level))]
+    states = []
+    if outside == AFTER_CALL:
+        joined = [on((BLANKS, separator, BLANKS, *as_terminal(opener)), inside, opens(level))]
+        onward = (*([go(IN_WRAPPER, inside=Level.WRAPPER)] if wrapper else []), go(CONTENT))
+        states.append(State(AFTER_CALL, Sink.NOTHING, tuple(joined) if separator else (), onward))
+    if wrapper:
+        entries = [
+            framing.on(wrapper.open, IN_WRAPPER, opens(Level.WRAPPER)),
+            without_wrapper(entries[0], wrapper),
+            framing.on(wrapper.close, CONTENT, drop_stray_closer),
+        ]
+        wrapper_end = on(wrapper.close, CONTENT, closes(Level.WRAPPER), *framing.after)
+        states.append(State(IN_WRAPPER, Sink.STRAY, (reopen, wrapper_end)))
     return CallSyntax(
-        edges=(
-            framing.on(opener, IN_WRAPPER, opens(Level.WRAPPER)),
-            framing.on(closer, CONTENT, drop_stray_closer),
-        ),
+        edges=(*entries, framing.on(closer, CONTENT, drop_stray_closer)),
         states=(
-            State(IN_WRAPPER, Sink.STRAY, before_call),
+            State(inside, Sink.STRAY, before_call),
             *envelope_states(keys, on("}", CALL_END, closes(Level.CALL))),
             State(CALL_END, Sink.STRAY, call_end, closable=True),
-            State(BROKEN_CALL, Sink.REST_OF_CALL, (on(closer, CONTENT, *leave), reopen)),
+            State(BROKEN_CALL, Sink.REST_OF_CALL, (on(closer, outside, *leave), reopen)),
+            *states,
         ),
         spelling=Spelling(
             template(opener, line, ENVELOPE, line, closer),
-            begin=template(framing.lead),
-            between=template(line),
+            begin=template(framing.lead, *((wrapper.open, line) if wrapper else ())),
+            between=template(separator, line),
+            end=template(line, wrapper.close) if wrapper else (),
             keys=keys,
         ),
-        first_call=OBJECT_START,
-        tokens=call,
+        first_call=as_terminal(opener) if wrapper else OBJECT_START,
+        tokens=(*call, *(wrapper or ())),
     )

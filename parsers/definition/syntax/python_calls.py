@@ -32,8 +32,10 @@ from .common import (
     DOUBLED,
     IN_LIST,
     IN_WRAPPER,
+    NO_FRAMING,
     TOOL_ARGS,
     CallSyntax,
+    Framing,
     Pair,
     opened_again,
 )
@@ -61,7 +63,7 @@ def _list(*before: Piece) -> Edge:
     return on((*before, "["), "MAYBE_LIST", hold, opens(Level.LIST))
 
 
-def _argument_states(dialect: Dialect, leave: Edge) -> tuple[State, ...]:
+def _argument_states(dialect: Dialect, *exits: Edge) -> tuple[State, ...]:
     """From a committed call's `(` to `AFTER_CALL`."""
     finish = on(")", AFTER_CALL, finish_call)
     comma = on(",", "TOOL_KEY", await_value)
@@ -82,12 +84,12 @@ def _argument_states(dialect: Dialect, leave: Edge) -> tuple[State, ...]:
             closable=True,
             expects="a comma, or the ) that closes the call",
         ),
-        State(BROKEN_CALL, Sink.REST_OF_CALL, (leave,), (go(AFTER_CALL),)),
+        State(BROKEN_CALL, Sink.REST_OF_CALL, exits, (go(AFTER_CALL),)),
     )
 
 
-def _maybe_call(closer: Marker) -> State:
-    call_over = followed_by((SPACES, one_of(",", ";", "]", "\n", "\r", closer, END)))
+def _maybe_call(*closers: Marker) -> State:
+    call_over = followed_by((SPACES, one_of(",", ";", "]", "\n", "\r", *closers, END)))
     no_arguments = on((")", call_over), AFTER_CALL, open_arguments, finish_call)
     prose = go(CONTENT, give_back, abandons(Level.LIST))
     return State("MAYBE_CALL", Sink.BLANKS, (_KEYWORD, no_arguments), (prose,))
@@ -97,13 +99,16 @@ def python_arguments(written_as: str = "python", unescaped: bool = False) -> Dia
     return replace(PYTHON, written_as=written_as, loose=unescaped)
 
 
-def python_in_prose(wrapper: Pair, marker: str) -> CallSyntax:
+def python_in_prose(wrapper: Pair | None = None, marker: str = "") -> CallSyntax:
     """A list of calls anywhere, or bare calls after a marker or at the start of a paragraph."""
-    opener, closer = wrapper
+    openers = [on(wrapper.open, "TAGGED", opens(Level.WRAPPER))] if wrapper else []
+    exits = [on(wrapper.close, CONTENT, closes_or_strays(Level.WRAPPER))] if wrapper else []
+    markers = [on(marker, "TAGGED", opens(Level.TAG))] if marker else []
     prose = (go(CONTENT, closes(Level.TAG)),)
     paragraph = on("\n", "PARAGRAPH", keep)
     semicolon = on((SPACES, ";"), CONTENT, closes(Level.TAG))
-    doubled = on(one_of(opener, marker), "TAGGED", DOUBLED)
+    tags = [edge.terminal for edge in (*openers, *markers)]
+    after_tag = (_list(BLANKS), _call(_NAME, BLANKS), on(one_of(*tags), "TAGGED", DOUBLED))
     in_list = (
         on(one_of(",", ";"), IN_LIST),
         on("]", CONTENT, closes(Level.LIST), closes(Level.TAG)),
@@ -118,9 +123,9 @@ def python_in_prose(wrapper: Pair, marker: str) -> CallSyntax:
     return CallSyntax(
         edges=(
             _list(),
-            on(opener, "TAGGED", opens(Level.WRAPPER)),
-            on(closer, CONTENT, closes_or_strays(Level.WRAPPER)),
-            on(marker, "TAGGED", opens(Level.TAG)),
+            *openers,
+            *exits,
+            *markers,
             on("\n", "NEW_LINE", keep),
         ),
         states=(
@@ -131,10 +136,10 @@ def python_in_prose(wrapper: Pair, marker: str) -> CallSyntax:
                 (paragraph, on(_LINE_BLANK, "PARAGRAPH", keep), _call(OFFERED)),
                 prose,
             ),
-            State("TAGGED", Sink.NOTHING, (_list(BLANKS), _call(_NAME, BLANKS), doubled), prose),
+            *([State("TAGGED", Sink.NOTHING, after_tag, prose)] if tags else []),
             State("MAYBE_LIST", Sink.BLANKS, (_call(_NAME),), (go(CONTENT, give_back),)),
-            _maybe_call(closer),
-            *_argument_states(PYTHON, on(closer, CONTENT, closes_or_strays(Level.WRAPPER))),
+            _maybe_call(*(wrapper or ())[1:]),
+            *_argument_states(PYTHON, *exits),
             State(AFTER_CALL, Sink.NOTHING, (), after_call),
             State(
                 IN_LIST,
@@ -147,12 +152,14 @@ def python_in_prose(wrapper: Pair, marker: str) -> CallSyntax:
         ),
         spelling=Spelling(_WRITTEN, ("[",), (", ",), ("]",), dialect=PYTHON),
         first_call=_header(_NAME),
-        tokens=(opener, closer, marker),
+        tokens=(*(wrapper or ()), *filter(None, [marker])),
         start="PARAGRAPH",
     )
 
 
-def python_in_tags(wrapper: Pair, in_list: bool = False, arguments: Dialect = PYTHON) -> CallSyntax:
+def python_in_tags(
+    wrapper: Pair, in_list: bool = False, arguments: Dialect = PYTHON, framing: Framing = NO_FRAMING
+) -> CallSyntax:
     """Calls between two markers, as a list or one a line. The list may hold JSON envelopes."""
     opener, closer = wrapper
     leave = on(closer, "AFTER_WRAPPER", abandons(Level.LIST), closes(Level.WRAPPER))
@@ -171,19 +178,22 @@ def python_in_tags(wrapper: Pair, in_list: bool = False, arguments: Dialect = PY
     echo = on(followed_by(_header(_NAME, BLANKS, optional("["), BLANKS)), "ECHO", hold)
     after_echo = (on(closer, "AFTER_WRAPPER", discard), on(followed_by(opener), CONTENT, give_back))
     return CallSyntax(
-        edges=(reopen, on(closer, CONTENT, drop_stray_closer)),
+        edges=(
+            framing.on(opener, IN_WRAPPER, opens(Level.WRAPPER)),
+            framing.on(closer, CONTENT, drop_stray_closer),
+        ),
         states=(
             State(IN_WRAPPER, Sink.BLANKS, between, (go("STRAY_LINE"),), strict=True),
             State("STRAY_LINE", Sink.STRAY, (leave, reopen, separator, on("\n", IN_WRAPPER))),
             *_argument_states(arguments, leave),
             *envelope_states(USUAL_KEYS, FINISH_AT_BRACE, "JSON_ARGS"),
             State(AFTER_CALL, Sink.NOTHING, (), (go(IN_WRAPPER),)),
-            State("AFTER_WRAPPER", Sink.NOTHING, (echo,), (go(CONTENT),)),
+            State("AFTER_WRAPPER", Sink.NOTHING, (echo,), (go(CONTENT, *framing.after),)),
             State("ECHO", Sink.STRAY, after_echo),
         ),
         spelling=Spelling(
             _WRITTEN,
-            begin=template(opener, "[" * in_list),
+            begin=template(framing.lead, opener, "[" * in_list),
             between=(", " if in_list else "\n",),
             end=template("]" * in_list, closer),
             dialect=arguments,

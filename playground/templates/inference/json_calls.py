@@ -83,7 +83,11 @@ def _one_by_one(frame: Frame) -> Json:
             line_breaks=frame.open.endswith("\n"),
         )
     if frame.open.strip():
-        return {"syntax": "json_after_marker", "marker": frame.open.strip()}
+        return given(
+            syntax="json_after_marker",
+            marker=frame.open.strip(),
+            no_space=not frame.open[-1].isspace(),
+        )
     if wrapper:
         return {"syntax": "array_in_tags", "wrapper": wrapper, "no_brackets": True}
     opener = frame.begin.strip()
