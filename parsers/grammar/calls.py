@@ -6,6 +6,7 @@ from typing import Any
 from ..format import Format
 from ..schema import Schema
 from ..spelling import ARGUMENTS, Keys, Slot, text_of
+from .elements import fit_to_elements
 from .nodes import (
     BLANKS,
     Node,
@@ -145,6 +146,9 @@ def _arguments(format: Format, tool: Tool) -> Node:
     # Templates that quote with a token also sort the keys.
     definitions = Definitions(sort_keys=bool(spelling.dialect.token))
     schema = definitions.followed(definitions.adopt_parameters(tool))
+    if spelling.item:
+        refusal = f"{format.name} has no structural tag for the tool {tool['name']!r}"
+        fit_to_elements(schema, definitions.by_name.values(), refusal)
     return json_schema(definitions.attached_to(schema), _STYLES.get(written))
 
 

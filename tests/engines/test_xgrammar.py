@@ -76,8 +76,18 @@ def grammar(request):
 
 def test_written_calls_are_accepted(accepts, grammar):
     format, rules = grammar
-    assert [call for call in GOOD if not accepts(rules, written(format, call))] == []
-    assert accepts(rules, written(format, *GOOD))
+    # Nested tags need every key, so there a tool that describes no arguments takes none.
+    good = GOOD[:-1] if get_format(format).spelling.item else GOOD
+    assert [call for call in GOOD if accepts(rules, written(format, call))] == good
+    assert accepts(rules, written(format, *good))
+
+
+def test_nested_tags_go_without_the_keywords_that_xgrammar_refuses(accepts):
+    day = STRING | {"pattern": "^2", "format": "date", "minLength": 10}
+    schema = obj(days={"type": "array", "items": day}) | {"additionalProperties": True}
+    tag = structural_tag("minimax_m3", [{"name": "f", "parameters": schema}])
+    assert accepts(tag, written("minimax_m3", ("f", {"days": ["soon"]})))
+    assert not accepts(tag, written("minimax_m3", ("f", {"days": "soon"})))
 
 
 def test_calls_that_break_the_schema_are_rejected(accepts, grammar):

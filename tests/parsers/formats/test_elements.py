@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from parsers import StreamParser, parse, write
+from parsers import StreamParser, parse, structural_tag, write
 from parsers.formats import get_format
 from parsers.readers.literal import MAX_DEPTH
 from parsers.writing import tools_for
@@ -120,6 +120,21 @@ def test_other_markers_make_another_such_format():
     written = [{"name": "f", "arguments": {"pair": ["a", 1]}}]
     text = write({"version": 2, "calls": syntax}, tool_calls=written)
     assert text == "(use f)[pair:[li:a:li][li:1:li]:pair](done)"
+
+
+@pytest.mark.parametrize(
+    ("schema", "reason"),
+    [
+        ({}, "'a' has no type"),
+        ({"type": "object"}, "'a' has no \"properties\""),
+        ({"type": "array", "minItems": 1}, "'a' has no \"items\""),
+        ({"type": "array", "items": {}}, "an entry of 'a' has no type"),
+        ({"properties": {"b>": {"type": "null"}}}, "'a' has the key 'b>'"),
+    ],
+)
+def test_a_schema_that_leaves_a_value_open_has_no_grammar(schema, reason):
+    with pytest.raises(ValueError, match=f"for the tool 'f'.* the schema of {reason}"):
+        structural_tag("minimax_m3", [tool("f", a=schema)])
 
 
 def random_value(rng, depth):
