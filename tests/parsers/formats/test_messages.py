@@ -34,6 +34,12 @@ def test_muse_reads_several_calls_in_one_message_and_guesses_their_types():
     expect(to_tool(invoke("tide", port="Brest", days=2), invoke("moon")), "muse", TIDE, MOON)
 
 
+def test_muses_tags_may_have_other_attributes():
+    port = '<atem:parameter name="port" type="string" >Brest</atem:parameter>'
+    text = to_tool(f'<atem:invoke name="tide" id="1">{port}</atem:invoke>')
+    expect(text, "muse", ("tide", {"port": "Brest"}))
+
+
 def test_muses_tags_are_a_call_only_in_a_message_to_a_tool():
     expect(f" to=user<|message|>{invoke('moon')}", "muse", content=invoke("moon"))
 
