@@ -68,6 +68,8 @@ class Spelling(NamedTuple):
     # How a value that holds markup is protected: by these markers, or else by XML's entities.
     verbatim: Verbatim | None = None
     entities: bool = False
+    # Every value is JSON, strings too.
+    json_values: bool = False
     # If objects and lists are such tags too: the key of a list's entries.
     item: str = ""
     # In place of the arguments, when there are none.

@@ -13,6 +13,7 @@ from .readers.dialects import Dialect
 from .readers.entities import encoded
 from .readers.scalars import excerpt
 from .schema import TYPE_OF_VALUE
+from .shapes import schema_for
 from .spelling import Keys, Spelling, Template
 from .stream import parse
 
@@ -159,7 +160,8 @@ def _tag(spelling: Spelling, key: str, value: object) -> str:
         inner = value.items() if isinstance(value, dict) else zip(repeat(spelling.item), value)
         text = "".join([_tag(spelling, *pair) for pair in inner])
     else:
-        text = _protected(spelling, value if isinstance(value, str) else _json(value))
+        raw = value if isinstance(value, str) and not spelling.json_values else _json(value)
+        text = _protected(spelling, raw)
     return _fill(spelling.argument, key=key, type=dict(spelling.types).get(kind, kind), value=text)
 
 
@@ -217,24 +219,20 @@ def _with_bare_keys(value: object, quote: str) -> str:
 
 def _tools_for(calls: list[_Call], *, at_every_depth: bool) -> list[dict[str, Any]]:
     """Tools whose schemas give each value its type, which some formats do not write."""
-    types: dict[str, dict[str, Any]] = {}
+    values: dict[str, dict[str, list[object]]] = {}
     for call in calls:
-        properties = types.setdefault(call.name, {})
+        by_key = values.setdefault(call.name, {})
         for key, value in call.arguments.items():
-            properties.setdefault(key, {"type": []})["type"].append(_TYPES[type(value)])
-            if at_every_depth and isinstance(value, dict | list):
-                properties[key].setdefault("anyOf", []).append(_schema_of(value))
-    return [{"name": name or "_", "parameters": {"properties": p}} for name, p in types.items()]
+            by_key.setdefault(key, []).append(value)
+    describe = schema_for if at_every_depth else _outer_schema
+    return [
+        {"name": name or "_", "parameters": {"properties": {k: describe(v) for k, v in by.items()}}}
+        for name, by in values.items()
+    ]
 
 
-def _schema_of(value: object) -> dict[str, Any]:
-    schema: dict[str, Any] = {"type": _TYPES[type(value)]}
-    if isinstance(value, dict):
-        schema["properties"] = {key: _schema_of(item) for key, item in value.items()}
-    elif isinstance(value, list) and (items := [_schema_of(item) for item in value]):
-        alike = all(item == items[0] for item in items)
-        schema |= {"items": items[0]} if alike else {"prefixItems": items}
-    return schema
+def _outer_schema(values: list[object]) -> dict[str, Any]:
+    return {"type": [_TYPES[type(value)] for value in values]}
 
 
 def _maybe_difference(

@@ -40,13 +40,18 @@ _TAG_ARGUMENTS = Key(
                 "`array[string]`. It decides where the schema leaves a choice. It is not written.",
             ),
             "value_open": Key(Marker(), "A second tag, if one stands before the value."),
-            "close": Key(Marker(), "The tag after the value.", required=True),
+            "close": Key(
+                Marker(allows=("key",)),
+                "The tag after the value. It may repeat the key.",
+                required=True,
+            ),
             "on_own_lines": Key(Flag(), "One newline at each end of a value is not part of it."),
             "verbatim": Key(
                 _VERBATIM,
                 "Markers inside a value, such as CDATA's, between which all is text. They are "
                 "written around a value that holds `<`, `&` or a newline.",
             ),
+            "json_values": Key(Flag(), "Every value is JSON, so a string has quotes."),
             "entities": Key(Flag(), "XML's entities in a value, such as `&amp;`, are decoded."),
             "types": Key(_TYPES, "What {type} means. Without it, the tool's schema decides."),
             "guess_types": Key(Flag(), "With no {type} and no schema, try JSON before text."),

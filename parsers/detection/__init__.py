@@ -76,8 +76,10 @@ def _ranked(sample: Sample, fits: list[Fit], tools: Tools) -> list[Fit]:
 
 
 def _maybe_fit(sample: Sample, format: Format, tools: Tools, look_alikes: LookAlikes) -> Fit | None:
-    if format.suffix and format.suffix.usual_in(sample.text):
-        sample = Sample(format.suffix.removed_from(sample.text))
+    if format.suffix and (suffix := format.suffix.usual_in(sample.text)):
+        bare = maybe_fit(Sample(format.suffix.removed_from(sample.text)), format, tools)
+        sentence = f"Its tokens have the suffix {format.suffix.separator}{suffix}."
+        return bare and bare._replace(evidence=(*bare.evidence, sentence))
     fit = maybe_fit(sample, format, tools)
     repaired, damage = look_alikes.repair(format)
     other = maybe_fit(Sample(repaired), format, tools) if damage else None

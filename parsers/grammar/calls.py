@@ -137,6 +137,8 @@ def _arguments(format: Format, tool: Tool) -> Node:
     written = text_of(spelling.argument).replace("\n", "") or spelling.dialect.token
     if spelling.item not in ("", "item"):
         written += f" and lists of {spelling.item}"
+    if spelling.json_values:
+        written += " around JSON"
     if written and written not in _STYLES:
         raise ValueError(
             f"{format.name} has no structural tag for calls: its arguments are not JSON, and "

@@ -19,6 +19,7 @@ from ..prompt import maybe_prompt_sign
 from ..readers.literal import maybe_python_literal
 from ..readings import UNSHARED, Reading, Readings
 from ..schema import TYPE_OF_VALUE, types_named
+from ..shapes import schema_for
 from ..spelling import ARGUMENTS, ENVELOPE, VALUE, Slot, Spelling, Template, spell, text_of
 from ..tools import read_offer, read_tools
 from .on_demand import (
@@ -72,6 +73,7 @@ __all__ = [
     "read_offer",
     "read_tools",
     "resolve_format",
+    "schema_for",
     "spell",
     "text_of",
     "tools_for",

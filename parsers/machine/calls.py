@@ -33,6 +33,7 @@ class Call:
     queued: tuple[int, int] | None = None
     # The JSON for the last key, which the next value takes with it.
     lead: str = ""
+    last_key: str = ""
     # Where a comma or key starts that waits for its value.
     waiting_from: int | None = None
     # The input range of the brace that closed the arguments, if the format has one.
@@ -82,6 +83,7 @@ class Calls:
         if key.text in call.keys:
             self.out.report(repeated_key(key.text, key.start, key.end))
         call.keys.add(key.text)
+        call.last_key = key.text
         call.lead = f"{comma}{encode_basestring(key.text)}: "
 
     def write(self, call: Call, text: str, start: int, end: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from parsers import parse
-from parsers.inspection import Format, all_formats, resolve_format, spell
+from parsers.inspection import Format, all_formats, as_spelled_in, resolve_format, spell
 from playground.analysis.differences import differences
 from playground.model.engine import Engine
 from playground.model.messages import ParseResult, result_of
@@ -63,7 +63,9 @@ def _wrong_parsers(
         yield "and its prompt opens the thinking block, but no reasoning parser runs"
     elif (parser := settings.reasoning_parser) and written.thinking:
         served = [
-            each for each in all_formats() if engine.parsers_for(each).reasoning_parser == parser
+            as_spelled_in(" ".join(written.tokens), each)
+            for each in all_formats()
+            if engine.parsers_for(each).reasoning_parser == parser
         ]
         closers = {spell(each.thinking.closer).strip() for each in served if each.thinking}
         if closers and (closer := spell(written.thinking.closer).strip()) not in closers:

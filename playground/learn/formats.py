@@ -44,7 +44,9 @@ def _traps_by_definition(format: Format) -> list[str]:
     spelling, thinking = format.spelling, format.thinking
     raw = bool(spelling.argument)
     bare = raw and not (spelling.verbatim or spelling.entities)
-    typed = any(getattr(part, "name", "") == "type" for part in spelling.argument)
+    typed = spelling.json_values or any(
+        getattr(part, "name", "") == "type" for part in spelling.argument
+    )
     traps = [
         (format.starts_in_reasoning, "The prompt opens the thinking block, so no opener is seen."),
         (thinking and thinking.ended_by_calls, "A call may start before thinking is closed."),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any, Literal, NotRequired, Required, TypedDict
 
-from parsers.inspection import Diagram, Format, resolve_format
+from parsers.inspection import Diagram, Format, as_spelled_in, resolve_format
 from playground.model.errors import InputError
 from playground.model.messages import AssistantMessage, Delta, ParseResult, Tool
 from playground.model.tool_choice import ToolChoice
@@ -141,6 +141,6 @@ def format_spec(trace: Trace) -> str | Mapping[str, object]:
 def format_of(trace: Trace) -> Format:
     """A saved trace may come from a release with other formats, which is an `InputError`."""
     try:
-        return resolve_format(format_spec(trace))
+        return as_spelled_in(trace["text"], resolve_format(format_spec(trace)))
     except ValueError as error:
         raise InputError(f"This trace's format cannot be used. {error}") from error

@@ -77,3 +77,10 @@ def test_vllm_reads_a_list_that_no_schema_describes_as_an_object():
 def test_only_sglang_reads_a_list_of_k2_horizon_calls(engine, calls):
     trace = run(engine, K2_CALL.format("think", f"[{JSON_CALL}]"), "k2_horizon")
     assert [side["tool_calls"] for side in both(trace)] == [calls, calls]
+
+
+@pytest.mark.parametrize("engine", ["vllm", "sglang"])
+def test_inferred_tools_describe_nested_tags_at_every_depth(engine):
+    arguments = {"legs": {"via": ["a", "true"]}}
+    trace = run(engine, written("minimax_m3", "route", **arguments), "minimax_m3", tools=[])
+    assert arguments_of(trace) == [[arguments]] * 2

@@ -2,7 +2,11 @@
 
 import pytest
 
+from playground.engines.builtin.engine import Builtin
 from playground.inputs.format_selection import select_format
+from playground.inputs.recordings import make_recording
+from playground.model.settings import Settings
+from playground.model.trace import format_of
 from tests.parsers.samples import SAMPLES
 
 
@@ -24,3 +28,8 @@ def test_the_tokens_have_the_outputs_own_suffix(asked):
     format = select_format(text, asked, None, None).format
     assert format.name == "hy_v3"
     assert {"<tool_sep:9f3a>", "</think:9f3a>", "<｜hy_eos:9f3a｜>"} <= set(format.tokens)
+
+
+def test_a_saved_trace_keeps_the_suffix():
+    recording = make_recording(SAMPLES["hy_v3"].replace(">", ":9f3a>"), Settings())
+    assert format_of(Builtin().record(recording)).tokens == recording.format.tokens

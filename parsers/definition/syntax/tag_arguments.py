@@ -3,7 +3,14 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...machine.actions.arguments import Typing, begins_value, decode_entity, end_value, take_key
+from ...machine.actions.arguments import (
+    Typing,
+    begins_value,
+    check_repeated_key,
+    decode_entity,
+    end_value,
+    take_key,
+)
 from ...machine.actions.calls import fails, finish_call
 from ...machine.actions.nesting import closes, opens
 from ...machine.actions.prose import warns
@@ -33,6 +40,7 @@ TOOL_JSON = "TOOL_JSON"
 
 REPAIR = warns("missing_closer", "The value before this has no closing tag, so it ends here.")
 _END_VALUE = (end_value, closes(Level.VALUE))
+_CLOSE_VALUE = (check_repeated_key, *_END_VALUE)
 
 
 class Surroundings(NamedTuple):
@@ -81,6 +89,7 @@ class Arguments(NamedTuple):
     value_open: Marker = ()
     on_own_lines: bool = False
     verbatim: Verbatim | None = None
+    json_values: bool = False
     entities: bool = False
     types: Types = Types()
     guess_types: bool = False
@@ -94,19 +103,22 @@ class Arguments(NamedTuple):
             argument=template(self._opener(line), padding, VALUE, padding, self.close, line),
             types=self.types.written,
             verbatim=self.verbatim,
+            json_values=self.json_values,
             entities=self.entities,
         )
 
     def states(self, around: Surroundings) -> tuple[State, ...]:
         """From a call's name to `AFTER_CALL`."""
         opener, json = self._opener("", self._maybe_type_tag()), self.json
-        typing = Typing(self.types.string, self.types.known, self.guess_types, self.nested_in)
+        typing = Typing(
+            self.types.string, self.types.known, self.guess_types, self.nested_in, self.json_values
+        )
         start = VALUE_START if self.on_own_lines or self.verbatim else TOOL_VALUE
         begin: tuple[Action, ...] = (take_key, opens(Level.VALUE), begins_value(typing))
         goes_on = before(opener, around.call_end)
         closer = (*as_terminal(self.close), goes_on)
         value = (
-            on((ONE_NEWLINE, *closer) if self.on_own_lines else closer, TOOL_ARGS, *_END_VALUE),
+            on((ONE_NEWLINE, *closer) if self.on_own_lines else closer, TOOL_ARGS, *_CLOSE_VALUE),
             on(("\n", *opener), start, REPAIR, *_END_VALUE, *begin),
             on(around.true_end, AFTER_CALL, REPAIR, *_END_VALUE, finish_call),
         )
@@ -132,7 +144,7 @@ class Arguments(NamedTuple):
             first.append(on((BLANKS, opener), VERBATIM))
             inside.append(on(opener, VERBATIM))
             edges = (
-                on((closer, BLANKS, *as_terminal(self.close), goes_on), TOOL_ARGS, *_END_VALUE),
+                on((closer, BLANKS, *as_terminal(self.close), goes_on), TOOL_ARGS, *_CLOSE_VALUE),
                 on((closer, goes_on), TOOL_ARGS, REPAIR, *_END_VALUE),
                 on(closer, TOOL_VALUE),
             )

@@ -23,6 +23,8 @@ class Typing(NamedTuple):
     guesses: bool = False
     # A first key with one of these names, which the tool lacks, may hold all the arguments.
     nests: tuple[str, ...] = ()
+    # Every value is JSON, whatever the schema says.
+    always_json: bool = False
 
 
 def open_arguments(context: Context, _: Lexeme) -> None:
@@ -66,7 +68,9 @@ def begins_value(typing: Typing) -> Action:
             types = (shared_types([types, named]) or types) if types else named
         may_nest = key.text in typing.nests and len(call.keys) == 1
         nests = may_nest and schema is not None and not schema.declares(key.text)
-        if stated := lexeme.captures.get("type"):
+        if typing.always_json:
+            types = ANY_JSON
+        elif stated := lexeme.captures.get("type"):
             types = STRING if stated.text == typing.string else ANY_JSON
             if stated.text not in typing.known:
                 message = f"{excerpt(stated.text)} stands where a type belongs, and was dropped."
@@ -91,6 +95,14 @@ def add_to_value(context: Context, text: str, lexeme: Lexeme) -> None:
 
 def decode_entity(context: Context, lexeme: Lexeme) -> None:
     add_to_value(context, decoded(lexeme.text), lexeme)
+
+
+def check_repeated_key(context: Context, closer: Lexeme) -> None:
+    """A closing tag with another key still ends the value."""
+    key, opened = closer.captures.get("key"), context.current_call.last_key
+    if key and key.text != opened:
+        message = f"The tag that closes {excerpt(opened)} has the key {excerpt(key.text)}."
+        context.warn(key, "stray_closer", message)
 
 
 def end_value(context: Context, lexeme: Lexeme) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from parsers import Message
-from parsers.inspection import TYPE_OF_VALUE, Format, text_of
+from parsers.inspection import Format, schema_for, text_of
 from playground.engines.host.worker.protocol import Job
 from playground.model.markup import any_of
 from playground.model.messages import Tool
@@ -37,7 +37,7 @@ def make_plan(recording: Recording) -> Plan:
     format, ours = recording.format, recording._replace(call_rules=()).reference_parse()
     thinking = _thinking(recording, ours)
     stop = next((stop for stop in format.stops if recording.text.rstrip().endswith(stop)), "")
-    tools = recording.tools or infer_tools(ours) or [_tool(PLACEHOLDER_TOOL, {})]
+    tools = recording.tools or infer_tools(ours, format) or [_tool(PLACEHOLDER_TOOL, {})]
     output = without_stop(recording.text, stop)
     special = skippable_tokens(format, recording.skip_special_tokens)
     job: Job = {
@@ -98,16 +98,18 @@ def _prompt(format: Format, thinking: str | None) -> str:
     return opener if thinking == "open" else opener + closer
 
 
-def infer_tools(message: Message) -> list[Tool] | None:
-    """Tools that the calls in `message` would fit."""
-    types: dict[str, dict[str, list[str]]] = {}
+def infer_tools(message: Message, format: Format) -> list[Tool] | None:
+    """Tools that the calls in `message` would fit. Tags that nest need a type at every depth."""
+    values: dict[str, dict[str, list[object]]] = {}
     for call in (*message.tool_calls, *message.unfinished):
         if not call.name:
             continue
-        known = types.setdefault(call.name, {})
+        known = values.setdefault(call.name, {})
         for key, value in _arguments(call.arguments).items():
-            known[key] = list(dict.fromkeys([*known.get(key, ()), TYPE_OF_VALUE[type(value)]]))
-    return [_tool(name, known) for name, known in types.items()] or None
+            # An empty value of its type keeps the schema shallow.
+            example = value if format.spelling.item else type(value)()
+            known.setdefault(key, []).append(example)
+    return [_tool(name, known) for name, known in values.items()] or None
 
 
 def _arguments(text: str) -> Mapping[str, object]:
@@ -118,8 +120,8 @@ def _arguments(text: str) -> Mapping[str, object]:
     return arguments if isinstance(arguments, dict) else {}
 
 
-def _tool(name: str, types: dict[str, list[str]]) -> Tool:
-    properties = {key: {"type": seen if seen[1:] else seen[0]} for key, seen in types.items()}
+def _tool(name: str, values: dict[str, list[object]]) -> Tool:
+    properties = {key: schema_for(seen) for key, seen in values.items()}
     parameters = {"type": "object", "properties": properties}
     return {"type": "function", "function": {"name": name, "parameters": parameters}}
 

@@ -47,6 +47,8 @@ def obstacle(format: Format) -> str | None:
         return "a call's name is a key of its JSON object, and a template can only pick values"
     if spelling.item:
         return "its tags nest, and a template reads only a flat run of them"
+    if spelling.argument.count(Slot("key")) > 1:
+        return "its closing tags repeat the key, which a template can pick only once"
     if spelling.verbatim or spelling.entities:
         return "its values are escaped as in XML, which a template cannot undo"
     if spelling.dialect.python and not _text(spelling.begin).endswith("["):
@@ -174,7 +176,9 @@ def _tags(spelling: Spelling) -> Field:
     newline = r"\n?" if _text(before).endswith("\n") else ""
     parts = (_pattern(before), _SLOTS["value"], _pattern(after))
     tags: Field = {"tag_pattern": newline.join(parts)}
-    if "type" in _slot_names(before):
+    if spelling.json_values:
+        tags["value_parser"] = {"name": "json"}
+    elif "type" in _slot_names(before):
         string = dict(spelling.types).get("string", "string")
         verbatim = {"name": "text", "args": {"strip": False}}
         tags["value_parser"] = {"name": "json", "args": {"allow_non_json": True}}

@@ -60,6 +60,9 @@ def _attempts(speaker: Speaker) -> Iterator[_Attempt]:
         if built_ins.prompt_difference(format, speaker):
             opened = speaker.starts_in_reasoning
             definition |= {"name": f"custom_{format.name}", "starts_in_reasoning": opened}
+        if format.suffix and format.suffix.written:
+            suffix = definition["token_suffix"] | {"written": format.suffix.written}
+            definition |= {"name": f"custom_{format.name}", "token_suffix": suffix}
         yield _Attempt(speaker, definition, prover.prove(format.name), format)
     for definition in drafts(speaker):
         try:

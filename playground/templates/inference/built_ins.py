@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from functools import cache
 
 from parsers import write
-from parsers.inspection import Format, all_formats, get_format, spell
+from parsers.inspection import Format, all_formats, as_spelled_in, get_format, spell
 
 from .lexemes import squeezed
 from .speaker import Speaker
@@ -38,7 +38,8 @@ _PLACES = (
 def candidates(speaker: Speaker) -> Iterator[Format]:
     """The formats that have the template's markers, the one that writes most like it first."""
     text = speaker.body(CALLING) or ""
-    formats = [format for format in all_formats() if _has_the_markers(format, speaker, text)]
+    spelled = (as_spelled_in(text, format) for format in all_formats())
+    formats = [format for format in spelled if _has_the_markers(format, speaker, text)]
     return iter(sorted(formats, key=lambda format: -_likeness(format, speaker)))
 
 

@@ -189,3 +189,21 @@ def test_each_spelling_of_a_thinking_block_is_read_and_detected(tag):
     assert (detect(text)[0].format, detect(text)[0].starts_in_reasoning) == ("k2_horizon", True)
     parser = StreamParser("k2_horizon", special_tokens={1: f"<ifm|{tag}>", 2: f"</ifm|{tag}>"})
     assert (parser.is_reasoning_end([1, 9]), parser.content_ids([9, 2, 8])) == (False, [8])
+
+
+def with_arguments(**keys):
+    arguments = {"open": "<{key:word}>", "close": "</{key:word}>", **keys}
+    call = {"open": "(use {name})", "close": "(done)"}
+    return {"version": 2, "calls": {"syntax": "nested_tags", "call": call, "arguments": arguments}}
+
+
+def test_every_value_may_be_json():
+    format = with_arguments(json_values=True)
+    text = write(format, tool_calls=CALLS[:1])
+    assert text == '(use tide)<port>"Brest"</port><days>2</days>(done)'
+    expect(text, format, TIDE)
+
+
+def test_a_closing_tag_that_repeats_another_key_is_reported():
+    text = "(use tide)<port>Brest</town><days>2</days>(done)"
+    expect(text, with_arguments(), TIDE, kinds=["stray_closer"], tools=TOOLS)
