@@ -35,6 +35,8 @@ def _role(marker: str, format: Format) -> str:
         return "ends the turn"
     if marker in format.headers:
         return "starts a new message"
+    if marker in format.layout.between:
+        return "between messages"
     if format.layout.reasoning and any(marker in side for side in format.layout.reasoning):
         return "around reasoning"
     return "around content" if any(marker in side for side in format.layout.content) else "in calls"

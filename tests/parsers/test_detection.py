@@ -2,6 +2,7 @@ import pytest
 
 from parsers import detect, format_names, write
 from parsers.detection import maybe_best
+from tests.parsers.damage import clean_call
 from tests.parsers.samples import SAMPLES
 
 CALL = '<tool_call>\n{"name": "f", "arguments": {"s": "%s"}}\n</tool_call>'
@@ -19,6 +20,17 @@ def test_each_sample_is_its_own_format(name):
     # MiMo differs from Qwen3-Coder only in newlines, which Qwen's own models also leave out.
     expected = "qwen3_coder" if name == "mimo" else name
     assert (first.format, first.calls, first.damage) == (expected, 2, ())
+    assert name in f"{first.format} {first.reasons[-1]}"
+
+
+# With no reasoning or answer around it, one call reads the same in both.
+SAME_CALL = {"cohere_command4": "cohere_command3", "ernie45": "hermes", "mimo": "qwen3_coder"}
+
+
+@pytest.mark.parametrize("name", format_names())
+def test_one_call_alone_is_its_own_format(name):
+    first = detect(clean_call(name))[0]
+    assert first.format == SAME_CALL.get(name, name)
     assert name in f"{first.format} {first.reasons[-1]}"
 
 

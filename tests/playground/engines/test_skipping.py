@@ -43,7 +43,15 @@ def test_only_known_special_tokens_go_unless_skipping_is_forced_and_none_is_know
 
 def test_the_formats_whose_markers_are_known_to_be_special():
     known = [format for format in all_formats() if format.special_tokens]
-    assert {format.name for format in known} == {"harmony", "lfm2", "internlm", "mistral", "gemma4"}
+    assert {format.name for format in known} == {
+        "harmony",
+        "lfm2",
+        "internlm",
+        "mistral",
+        "gemma4",
+        "muse",
+        "inkling",
+    }
     assert all(set(format.special_tokens) <= set(format.tokens) for format in known)
 
 
