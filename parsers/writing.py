@@ -54,6 +54,12 @@ def write(
     return text
 
 
+def spell_turn(format: Format, content: str, tool_calls: Iterable[Mapping[str, Any]]) -> str:
+    """A turn with no reasoning, unchecked, so that no parser has to be built."""
+    calls = [_read_call(call, index) for index, call in enumerate(tool_calls)]
+    return _turn(format, "", content, calls, opened=False)
+
+
 def spell_call(format: Format, call: ToolCall) -> str:
     """A turn's first call alone, unchecked."""
     return _call(format.spelling, _read_call(call, 0), 0)

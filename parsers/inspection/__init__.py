@@ -30,6 +30,7 @@ from .on_demand import (
     format_for_architecture,
     is_the_models_fence,
     maybe_best_detection,
+    spell_turn,
     tools_for,
 )
 
@@ -75,6 +76,7 @@ __all__ = [
     "resolve_format",
     "schema_for",
     "spell",
+    "spell_turn",
     "text_of",
     "tools_for",
     "types_named",

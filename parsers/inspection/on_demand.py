@@ -46,6 +46,13 @@ def tools_for(
     return writing.tools_for(tool_calls, format)
 
 
+def spell_turn(format: Format, content: str, tool_calls: Iterable[Mapping[str, Any]]) -> str:
+    """What the format writes for a turn with no reasoning. Nothing checks that it parses back."""
+    from .. import writing
+
+    return writing.spell_turn(format, content, tool_calls)
+
+
 def format_for_architecture(architecture: str) -> Format:
     """The format whose grammar fits a model class, as `config.json` names it."""
     from ..grammar.tags import format_for

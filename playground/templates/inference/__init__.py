@@ -1,17 +1,19 @@
 """Derives a model's format from its chat template, and proves it."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from parsers.inspection import Format, definition_of, resolve_format
+from parsers.inspection import Format, resolve_format
 from playground.templates.adapting import Json
 from playground.templates.inferred import Inferred
 from playground.templates.rendering import compile_template
 from playground.templates.template import ChatTemplate
 
 from . import built_ins
-from .conversations import SAMPLE, SINGLE_SAMPLE
+from .conversations import SAMPLES
 from .deriving import drafts
+from .described import maybe_described_definition
 from .proof import Proof, Prover
 from .speaker import Speaker
 from .thinking import unexplained_addition
@@ -56,22 +58,24 @@ def _attempts(speaker: Speaker) -> Iterator[_Attempt]:
         return
     prover = Prover(speaker)
     for format in built_ins.candidates(speaker):
-        definition = definition_of(format.name)
-        if built_ins.prompt_difference(format, speaker):
-            opened = speaker.starts_in_reasoning
-            definition |= {"name": f"custom_{format.name}", "starts_in_reasoning": opened}
-        if format.suffix and format.suffix.written:
-            suffix = definition["token_suffix"] | {"written": format.suffix.written}
-            definition |= {"name": f"custom_{format.name}", "token_suffix": suffix}
-        yield _Attempt(speaker, definition, prover.prove(format.name), format)
+        definition = built_ins.definition_for(format, speaker)
+        is_unchanged = definition["name"] == format.name
+        proof = prover.prove(format.name if is_unchanged else definition)
+        yield _Attempt(speaker, definition, proof, format)
     for definition in drafts(speaker):
-        try:
-            resolve_format(definition)
-        except ValueError as error:
-            fault = f"What it writes breaks a rule for definitions. {error}"
+        if mistake := _maybe_mistake(definition):
+            fault = f"What it writes breaks a rule for definitions. {mistake}"
             yield _Attempt(speaker, None, Proof(0, [], [], fault))
         else:
             yield _Attempt(speaker, definition, prover.prove(definition))
+
+
+def _maybe_mistake(definition: Json) -> str | None:
+    try:
+        resolve_format(definition)
+    except ValueError as error:
+        return str(error)
+    return None
 
 
 def _result(attempt: _Attempt) -> Inferred:
@@ -116,16 +120,22 @@ def _unknowns(speaker: Speaker, built_in: Format | None) -> list[str]:
 def _without_calls(speaker: Speaker) -> Inferred:
     result = _blank(speaker)
     refusal = speaker.renderer.maybe_refusal(CALLING)
-    if refusal and "tool_calls" in speaker.template.source:
+    draft = maybe_described_definition(speaker.template)
+    if draft and _maybe_mistake(draft) is None:
+        result["outcome"], result["definition"] = "unproven", draft
+        result["summary"] = (
+            "This template writes no tool calls. The checkpoint's response_template describes "
+            "some, which gives a draft, but nothing could prove it."
+        )
+    elif refusal and "tool_calls" in speaker.template.source:
         result["outcome"] = "unproven"
         result["summary"] = f"No turn with a call could be rendered. {refusal}"
     return result
 
 
 def _blank(speaker: Speaker) -> Inferred:
-    turn = SAMPLE if SAMPLE.calls[1].name in (speaker.output(SAMPLE) or "") else SINGLE_SAMPLE
-    if not speaker.output(turn):
-        turn = turn._replace(content="")
+    whole = (turn for turn in SAMPLES if turn.calls[-1].name in (speaker.output(turn) or ""))
+    turn = next(whole, SAMPLES[0])
     return Inferred(
         outcome="no_calls",
         summary="This template writes no tool calls, so it shows no format for them.",
@@ -136,6 +146,6 @@ def _blank(speaker: Speaker) -> Inferred:
         flags={},
         conversations=0,
         losses=[],
-        sample=speaker.output(turn) or "",
+        sample=re.sub(r"qzcallid(\w)", r"call0000\1", speaker.output(turn) or ""),
         tools=turn.tools,
     )

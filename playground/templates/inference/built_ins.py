@@ -1,16 +1,20 @@
 """Holds a template against the built-in formats: which one it is, or is nearest to."""
 
-import json
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from difflib import SequenceMatcher
-from functools import cache
 
-from parsers import write
-from parsers.inspection import Format, all_formats, as_spelled_in, get_format, spell
+from parsers.inspection import (
+    Format,
+    all_formats,
+    as_spelled_in,
+    definition_of,
+    get_format,
+    spell,
+    spell_turn,
+)
+from playground.templates.adapting import Json
 
-from .lexemes import squeezed
+from .markers import given
 from .speaker import Speaker
 from .turns import (
     ANSWER,
@@ -25,7 +29,7 @@ from .turns import (
     Turn,
 )
 
-_CALLS = (Call(NAMES[0], dict(zip(KEYS, VALUES, strict=True))), Call(NAMES[1], {KEYS[0]: "x"}))
+_TWO_ARGUMENTS = Turn(calls=(Call(NAMES[0], dict(zip(KEYS, VALUES, strict=True))),))
 _PLACES = (
     ("Before a call's name", "", NAMES[0]),
     ("Between the name and the first key", NAMES[0], KEYS[0]),
@@ -35,49 +39,55 @@ _PLACES = (
 )
 
 
-def candidates(speaker: Speaker) -> Iterator[Format]:
+def candidates(speaker: Speaker) -> list[Format]:
     """The formats that have the template's markers, the one that writes most like it first."""
-    text = speaker.body(CALLING) or ""
-    spelled = (as_spelled_in(text, format) for format in all_formats())
-    formats = [format for format in spelled if _has_the_markers(format, speaker, text)]
-    return iter(sorted(formats, key=lambda format: -_likeness(format, speaker)))
+    formats = [format for format in _as_spelled(speaker) if _has_the_markers(format, speaker)]
+    return sorted(formats, key=lambda format: -_likeness(format, speaker))
 
 
 def nearest(speaker: Speaker) -> Format:
-    return max(all_formats(), key=lambda format: _likeness(format, speaker))
+    return max(_as_spelled(speaker), key=lambda format: _likeness(format, speaker))
 
 
-def _has_the_markers(format: Format, speaker: Speaker, text: str) -> bool:
-    if not {*speaker.stops} <= {*format.stops, UNKNOWN_END}:
+def definition_for(format: Format, speaker: Speaker) -> Json:
+    """The format's own, unless the template settles something that it has otherwise."""
+    changes: Json = {}
+    if prompt_difference(format, speaker):
+        changes["starts_in_reasoning"] = speaker.starts_in_reasoning
+    if format.suffix and format.suffix.written:
+        suffix = definition_of(format.name)["token_suffix"]
+        changes["token_suffix"] = suffix | {"written": format.suffix.written}
+    if not format.stops and (stops := [stop for stop in speaker.stops if stop != UNKNOWN_END]):
+        changes["stops"] = stops
+    return definition_of(format.name) | changes | given(name=changes and f"custom_{format.name}")
+
+
+def _as_spelled(speaker: Speaker) -> list[Format]:
+    text = speaker.output(CALLING) or ""
+    return [as_spelled_in(text, format) for format in all_formats()]
+
+
+def _has_the_markers(format: Format, speaker: Speaker) -> bool:
+    if format.stops and not {*speaker.stops} <= {*format.stops, UNKNOWN_END}:
         return False
     if speaker.thinking and not format.thinking:
         return False
-    in_calls = (*format.spelling.begin, *format.spelling.call)
-    is_bare = format.start != "CONTENT"
-    if not is_bare and not any(m in text for m in format.markers if m not in format.stops):
+    text = speaker.body(CALLING) or ""
+    is_marked = any(marker in text for marker in format.markers if marker not in format.stops)
+    if not is_marked and format.start == "CONTENT":
         return False
-    # A format may tolerate what its own template never writes.
-    answer = squeezed(speaker.body(ANSWER) or "")
-    wrappers = [part for side in format.layout.content for part in side if isinstance(part, str)]
-    has_tags = bool(format.spelling.argument) and bool(in_calls)
-    writes_json = re.search(rf'"{KEYS[0]}"\s*:', text)
-    return all(squeezed(part) in answer for part in wrappers) and not (has_tags and writes_json)
+    # A format may tolerate what its own template never writes: a bare answer, or JSON for tags.
+    wrappers = written(format, ANSWER).replace(CONTENT, " ").split()
+    is_bare = (speaker.body(ANSWER) or "").strip() == CONTENT
+    if is_bare and not all(wrapper in speaker.template.source for wrapper in wrappers):
+        return False
+    return not (format.spelling.argument and re.search(rf'"{KEYS[0]}"\s*:', text))
 
 
 def written(format: Format, turn: Turn) -> str:
-    """As `Speaker.body` would give it, or nothing if the format cannot say it."""
-    return _written(format.name, json.dumps(turn))
-
-
-@cache
-def _written(name: str, turn: str) -> str:
-    reasoning, content, calls = json.loads(turn)
-    given = [{"name": n, "arguments": a, "id": i} for (n, a), i in zip(calls, IDS, strict=False)]
-    with suppress(ValueError):
-        return write(
-            name, reasoning=reasoning, content=content, tool_calls=given, starts_in_reasoning=False
-        )
-    return ""
+    """As `Speaker.body` would give it."""
+    calls = [call._asdict() | {"id": IDS[0]} for call in turn.calls]
+    return spell_turn(format, turn.content, calls)
 
 
 def _likeness(format: Format, speaker: Speaker) -> float:
@@ -90,7 +100,7 @@ def _likeness(format: Format, speaker: Speaker) -> float:
     thinking = format.thinking and speaker.thinking
     same_thinking = thinking and format.thinking and spell(format.thinking.closer) == thinking.close
     same_end = bool({*speaker.stops} & {*format.stops})
-    calls = ratio(Turn(calls=_CALLS[:1]))
+    calls = ratio(_TWO_ARGUMENTS)
     return 100 * calls + 10 * ratio(ANSWER) + bool(same_thinking) + same_end
 
 
@@ -100,8 +110,7 @@ def _grains(text: str) -> list[str]:
 
 def differences(format: Format, speaker: Speaker) -> list[str]:
     """A sentence for each place where the template writes something else."""
-    turn = Turn(calls=_CALLS[:1])
-    ours, theirs = speaker.body(turn) or "", written(format, turn)
+    ours, theirs = speaker.body(_TWO_ARGUMENTS) or "", written(format, _TWO_ARGUMENTS)
     found = [
         (place, _between(ours, start, end), _between(theirs, start, end))
         for place, start, end in _PLACES

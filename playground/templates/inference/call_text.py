@@ -6,18 +6,23 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from playground.templates.adapting import Json
+
 from .lexemes import (
     ID,
     INDEX,
     KEY,
     NAME,
     NUMBER,
+    SLOTS,
     VALUE,
+    first_pieces,
     leading_blanks,
     shared_end,
     shared_start,
     trailing_blanks,
 )
+from .markers import marker, pair
 from .speaker import Speaker
 from .turns import CONTENT, IDS, KEYS, NAMES, ONE_CALL, VALUES, Call, Turn
 
@@ -38,9 +43,21 @@ class Frame(NamedTuple):
     between: str
     end: str
 
-    @property
-    def is_wrapped(self) -> bool:
-        return bool(self.begin.strip() or self.end.strip())
+    def wrapper(self) -> Json | None:
+        return pair(self.begin, self.end) if self.begin.strip() and self.end.strip() else None
+
+    def call(self, opener: str, closer: str) -> Json:
+        """Each call's markers, which take in half a wrapper and whatever joins two calls."""
+        call = pair(opener, closer)
+        if self.begin.strip() and not self.wrapper():
+            first = first_pieces(re.split(f"[{SLOTS}]", opener)[0])
+            rest = opener[len(first) :]
+            lead = {"one_of": [[marker(self.begin), "{blanks}", marker(first)], marker(first)]}
+            call["open"] = [lead, leading_blanks(rest), marker(rest)] if rest.strip() else lead
+        tails = [self.between, *([] if self.wrapper() else [self.end])]
+        if options := [marker(tail) for tail in tails if tail.strip()]:
+            call["close"] = [call["close"], {"optional": ["{blanks}", {"one_of": options}]}]
+        return call
 
 
 def frames(first: str, between: str | None, last: str) -> list[Frame]:
@@ -66,9 +83,12 @@ def frames(first: str, between: str | None, last: str) -> list[Frame]:
 
 
 class CallText:
-    def __init__(self, speaker: Speaker, before: str, after: str) -> None:
+    def __init__(
+        self, speaker: Speaker, before: str = "", after: str = "", one_closed_by: str = ""
+    ) -> None:
         """`before` and `after` stand around the calls, and belong to the rest of the turn."""
         self._speaker, self._before, self._after = speaker, before, after
+        self._closer = one_closed_by
 
     def of(self, *arguments: dict[str, Any]) -> str | None:
         """A call for each of the arguments. `None` unless the template writes them all."""
@@ -103,11 +123,14 @@ class CallText:
         text = self._speaker.body(Turn(calls=calls))
         if not text or not all(call.name in text for call in calls):
             return None
+        if len(calls) > 1 and (header := self._speaker.renderer.header()) and header in text:
+            return None  # Each call is a message of its own.
+        text = _WORD.sub(lambda word: _SLOT_OF_WORD[word[0]], text)
         if self._before and text.lstrip().startswith(self._before):
             text = text.lstrip().removeprefix(self._before)
         if self._after and text.rstrip().endswith(self._after):
             text = text.rstrip().removesuffix(self._after)
-        return _WORD.sub(lambda word: _SLOT_OF_WORD[word[0]], text)
+        return text + self._closer
 
     @cached_property
     def _counters(self) -> list[tuple[re.Pattern[str], str]]:

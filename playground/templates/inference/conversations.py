@@ -14,12 +14,17 @@ class Case(NamedTuple):
 
 _REASONING = "Tides first.\n\nThen the moon, if 2 < 3."
 _CONTENT = "Checking «Brest» now.\n\nIt won't take long."
+_MARKUP = 'Say <b>high</b> [1], or {"depth": 4}:\n```\nx = f(y)\n```\nDone.'
 _TIDE = Call("get_tide", {"port": "Saint Malo", "unit": "metres"})
 _MOON = Call("moon_phase", {})
 _WIND = Call("get_wind", {"place": "Ushant"})
 
-SAMPLE = Turn("Two things to look up.", "Checking.", (_TIDE, _MOON))
-SINGLE_SAMPLE = SAMPLE._replace(calls=(_TIDE,))
+# To show a user, the fullest first.
+SAMPLES = tuple(
+    Turn("I should look this up.", content, calls)
+    for calls in ((_TIDE, _MOON), (_TIDE,))
+    for content in ("Checking.", "")
+)
 
 
 def case_of(what: str, value: object) -> Case:
@@ -41,6 +46,7 @@ CASES = (
         Turn(calls=(Call("sea.get-tide2", {"max-age": "1h", "name": "Brest"}),)),
         True,
     ),
+    Case("an answer with markup and code", Turn(content=_MARKUP)),
     case_of("a whole number", -12),
     case_of("a fraction", 2.5),
     case_of("a boolean", False),

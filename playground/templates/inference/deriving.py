@@ -1,23 +1,23 @@
 """Drafts whole definitions from what a template renders. Only a proof makes one good."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from playground.templates.adapting import Json
 
+from .call_syntaxes import call_syntaxes
 from .call_text import CallText
 from .described import described_markers
-from .header_calls import header_calls
-from .json_calls import json_calls
 from .lexemes import is_marker, leading_blanks, pieces, shared_end, trailing_blanks
 from .markers import given, marker
-from .python_calls import python_calls
+from .messages import message_drafts
 from .speaker import Speaker
-from .tag_calls import tag_calls
 from .thinking import Thinking
 from .turns import ANSWER, CALLING, CONTENT, UNKNOWN_END
 
-_DERIVERS = (json_calls, header_calls, python_calls, tag_calls)
+# A definition's lists are short.
+_MOST_TOKENS = 16
 _PADDING = ("after_open", "before_close", "after_close")
 
 
@@ -31,30 +31,42 @@ class _Prose(NamedTuple):
 
 def drafts(speaker: Speaker) -> Iterator[Json]:
     """The likeliest first."""
+    for parts in chain(message_drafts(speaker), _block_drafts(speaker)):
+        yield given(
+            version=2,
+            name="inferred",
+            starts_in_reasoning=speaker.starts_in_reasoning,
+            **parts,
+            **_turn_ends(speaker, taken=repr(parts)),
+            **_tokens(speaker),
+        )
+
+
+def _block_drafts(speaker: Speaker) -> Iterator[Json]:
+    """For a turn that is one message: a thinking block, an answer and calls."""
     prose = _prose(speaker)
-    calling = (speaker.body(CALLING) or "").lstrip()
-    empty_answer = ""
-    if prose.open.strip() and prose.close.strip() and calling.startswith(prose.open.strip()):
-        empty_answer = "".join(calling.partition(prose.close.strip())[:2])
-        empty_answer = empty_answer if empty_answer != calling else ""
-    text = CallText(speaker, empty_answer, prose.message_close)
-    for derive in _DERIVERS:
-        for calls in derive(text):
-            framed = calls.get("framing") and not text.after_content.strip("\n")
-            yield given(
-                version=2,
-                name="inferred",
-                starts_in_reasoning=speaker.starts_in_reasoning,
-                thinking=speaker.thinking and thinking_section(speaker.thinking),
-                answers=prose.open.strip() and [_answer(prose, always=bool(empty_answer))],
-                before_calls=framed and text.after_content,
-                calls=calls,
-                message_close=prose.message_close and marker(prose.message_close),
-                **turn_ends(speaker, taken=repr((calls, prose, speaker.thinking))),
-            )
+    opener, closer = prose.open.strip(), prose.close.strip()
+    calling = (speaker.body(CALLING) or "").strip().removesuffix(prose.message_close).rstrip()
+    before, after, role = "", prose.message_close, {}
+    if opener and calling.startswith(opener):
+        if closer and calling.endswith(closer):
+            before, after, role = opener, closer, {"holds_calls": True}
+        elif closer in calling:
+            before = "".join(calling.partition(closer or opener)[:2])
+            role = {"always_written": True}
+    text = CallText(speaker, before, after)
+    for calls in call_syntaxes(text):
+        framed = calls.get("framing") and not text.after_content.strip("\n")
+        yield given(
+            thinking=speaker.thinking and _thinking(speaker.thinking),
+            answers=opener and [_answer(prose) | role],
+            before_calls=framed and text.after_content,
+            calls=calls,
+            message_close=prose.message_close and marker(prose.message_close),
+        )
 
 
-def turn_ends(speaker: Speaker, taken: str = "") -> Json:
+def _turn_ends(speaker: Speaker, taken: str) -> Json:
     """The definition's `stops` and `turn_starts`. No turn starts with a marker in `taken`."""
     template = speaker.template
     described = described_markers(template, "close", "content")
@@ -69,7 +81,16 @@ def turn_ends(speaker: Speaker, taken: str = "") -> Json:
     return given(stops=stops, turn_starts=starts and [start])
 
 
-def thinking_section(thinking: Thinking) -> Json:
+def _tokens(speaker: Speaker) -> Json:
+    """What the tokenizer knows of the markers, if the template came with one."""
+    thought = speaker.thinking[:2] if speaker.thinking else ()
+    text = " ".join((*thought, speaker.body(ANSWER) or "", speaker.body(CALLING) or ""))
+    used = [token for token in speaker.template.added_tokens if is_marker(token) and token in text]
+    special = [token for token in used if token in speaker.template.special_tokens]
+    return given(tokens=used[:_MOST_TOKENS], special_tokens=special[:_MOST_TOKENS])
+
+
+def _thinking(thinking: Thinking) -> Json:
     after_open, _, after_close = thinking.padding
     newlines = {key: b for key, b in zip(_PADDING, thinking.padding, strict=True) if _is_lines(b)}
     return given(
@@ -94,11 +115,13 @@ def _prose(speaker: Speaker) -> _Prose:
     if not opener.strip():
         return _Prose("", "", ending.strip())
     shared = shared_end(ending.rstrip(), (speaker.body(CALLING) or "").rstrip()).strip()
-    message_close = shared if shared and pieces(shared)[0] in pieces(ending)[1:] else ""
+    message_close = (
+        shared if shared != ending.strip() and is_marker(pieces(shared or "-")[0]) else ""
+    )
     return _Prose(opener, ending.rstrip().removesuffix(message_close), message_close)
 
 
-def _answer(prose: _Prose, always: bool) -> Json:
+def _answer(prose: _Prose) -> Json:
     after_open, before_close = trailing_blanks(prose.open), leading_blanks(prose.close)
     blanks = leading_blanks(prose.open) + after_open + before_close
     return given(
@@ -106,5 +129,4 @@ def _answer(prose: _Prose, always: bool) -> Json:
         close=prose.close.strip() and marker(prose.close),
         framing="\n" in blanks and "newlines",
         padding=after_open == before_close and _is_lines(after_open) and after_open,
-        always_written=always,
     )

@@ -7,8 +7,8 @@ from typing import Any
 from playground.templates.adapting import Json
 
 from .call_text import CallText, Frame, frames
-from .lexemes import INDEX, KEY, NAME, OBJECT, VALUE, first_pieces, is_marker, pieces
-from .markers import given, marker, pair
+from .lexemes import INDEX, KEY, NAME, OBJECT, SLOTS, VALUE, first_pieces, is_marker, pieces
+from .markers import given, marker
 
 _JSON = re.compile(rf'\{{\s*"{KEY}"\s*:\s*"{VALUE}"\s*\}}')
 _BARE_KEYS = re.compile(rf"\{{\s*{KEY}\s*:\s*(?P<quote>\S+?){VALUE}(?P=quote)\s*\}}")
@@ -39,7 +39,7 @@ def _readings(frame: Frame, after_name: str) -> Iterator[Json]:
     closer = frame.close.strip()
     if fence and closer != fence["marker"]:
         after_name, closer = after_name[: fence.start()], closer.removeprefix(fence["marker"])
-    opener = first_pieces(re.split(f"[{INDEX}\ue003\ue005]", frame.open)[0])
+    opener = first_pieces(re.split(f"[{SLOTS}]", frame.open)[0])
     if not opener.strip():
         return
     header = _header(frame.open[len(opener) :] + NAME + after_name)
@@ -51,16 +51,12 @@ def _readings(frame: Frame, after_name: str) -> Iterator[Json]:
         return
     yield given(
         syntax="header_then_object",
-        wrapper=frame.is_wrapped and _wrapper(frame),
-        call=pair(opener, closer),
+        wrapper=frame.wrapper(),
+        call=frame.call(opener, closer),
         header=header,
         fence=fence and closer != fence["marker"] and fence.groupdict(),
         line_breaks="\n" in frame.between,
     )
-
-
-def _wrapper(frame: Frame) -> Json:
-    return pair(frame.begin, frame.end)
 
 
 def _header(text: str) -> Any:
@@ -69,7 +65,7 @@ def _header(text: str) -> Any:
     for index, part in enumerate(_AS_ID.split(text)):
         spelled = _with_blanks(part)
         parts += [{"id": spelled}] if index % 2 else [spelled] * bool(part)
-    if not text[-1].isascii() and not is_marker(pieces(text)[-1]):
+    if text[-1] in SLOTS:
         parts.append({"followed_by": ["{blanks}", {"one_of": ["{", "`"]}]})
     return parts if len(parts) > 1 else parts[0]
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from playground.templates.adapting import Json
 
 from .call_text import CallText, Frame, frames, maybe_object
-from .lexemes import ID, INDEX, KEY, NAME, NUMBER, OBJECT, pieces
-from .markers import given, marker, pair
+from .lexemes import ID, INDEX, KEY, NAME, NUMBER, OBJECT
+from .markers import given, pair
 
 _ARRAY_START = re.compile(r"\[\s*$")
 _ARRAY_END = re.compile(r"^\s*\]")
@@ -73,22 +73,26 @@ def _array(opener: str, closer: str, line_breaks: bool) -> Json:
 
 
 def _one_by_one(frame: Frame) -> Json:
-    wrapper = pair(frame.begin, frame.end) if frame.begin.strip() and frame.end.strip() else None
+    wrapper = frame.wrapper()
     if frame.open.strip() and frame.close.strip():
         return given(
             syntax="json_in_tags",
             wrapper=wrapper,
-            call=pair(frame.open, frame.close),
+            call=frame._replace(between="").call(frame.open, frame.close),
             separator=frame.between.strip(),
             line_breaks=frame.open.endswith("\n"),
         )
-    if frame.open.strip():
+    if frame.open.strip() and not wrapper:
         return given(
             syntax="json_after_marker",
             marker=frame.open.strip(),
             no_space=not frame.open[-1].isspace(),
         )
     if wrapper:
-        return {"syntax": "array_in_tags", "wrapper": wrapper, "no_brackets": True}
-    opener = frame.begin.strip()
-    return given(syntax="bare_json", marker=opener and pieces(opener) and marker(opener))
+        return given(
+            syntax="array_in_tags",
+            wrapper=wrapper,
+            line_breaks="\n" in frame.between,
+            no_brackets=True,
+        )
+    return given(syntax="bare_json", marker=frame.begin.strip())

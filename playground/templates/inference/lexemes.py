@@ -23,6 +23,7 @@ _MARKER = "|".join(
 _WHOLE_MARKER = re.compile(_MARKER)
 _LEXEME = re.compile(rf"{_MARKER}|\w+|.", re.DOTALL)
 _STARTS_A_MARKER = re.compile(rf"[<\[(/]|{_SIGIL}")
+_ENDS_A_MARKER = (">", ")")
 _OPPOSITES = (("start", "end"), ("begin", "end"), ("open", "close"), ("prefix", "suffix"))
 
 
@@ -75,7 +76,12 @@ def shared_start(first: str, second: str) -> str:
 
 
 def shared_end(first: str, second: str) -> str:
-    return "".join(reversed(_shared(reversed(lexemes(first)), reversed(lexemes(second)))))
+    shared = _shared(reversed(lexemes(first)), reversed(lexemes(second)))
+    length = sum(map(len, shared))
+    if all(text[: len(text) - length].strip() for text in (first, second)):
+        while len(shared) > 1 and shared[-1] in _ENDS_A_MARKER:
+            shared.pop()
+    return "".join(reversed(shared))
 
 
 def length_in_common(text: str, other: str) -> int:

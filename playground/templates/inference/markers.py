@@ -12,13 +12,13 @@ _READS_AS_PLACEHOLDER = re.compile(r"\{[a-z_]+(?::[a-z_]+)?\}")
 _NAME_CHARACTER = re.compile(r"[\w.:/@-]")
 
 
-def marker(text: str) -> Any:
+def marker(text: str, key_class: str = "") -> Any:
     """Without the blanks around it. Each slot becomes a placeholder that stops where it should."""
     parts = re.split(f"([{SLOTS}])", text.strip())
     spelled: list[Any] = []
     for index, part in enumerate(parts):
         if index % 2:
-            spelled.append(_placeholder(part, parts[index + 1][:1]))
+            spelled.append(_placeholder(part, parts[index + 1][:1], key_class))
         elif _READS_AS_PLACEHOLDER.search(part):
             spelled.append({"text": part})
         elif part:
@@ -33,11 +33,11 @@ def pair(opener: str, closer: str) -> Json:
     return {"open": marker(opener), "close": marker(closer)}
 
 
-def _placeholder(slot: str, following: str) -> str:
+def _placeholder(slot: str, following: str, key_class: str) -> str:
     name = _PLACEHOLDERS.get(slot, "unknown")
     if slot == KEY:
         classes = {'"': "quoted_text", "'": "attribute_text", ">": "tag_text", "": "word"}
-        return f"{{key:{classes.get(following, 'element_text')}}}"
+        return f"{{key:{key_class or classes.get(following, 'element_text')}}}"
     if slot in (NAME, ID) and _NAME_CHARACTER.match(following):
         return f"{{{name}:shortest_tool_name}}"
     return f"{{{name}}}"

@@ -28,14 +28,13 @@ class Proof(NamedTuple):
 class Prover:
     def __init__(self, speaker: Speaker) -> None:
         self._speaker = speaker
-        self._outputs: dict[str, str | None] = {}
 
     def prove(self, format: str | Json) -> Proof:
         losses: list[str] = []
         blanks: list[str] = []
         count = 0
         for case in self._cases:
-            text = self._output(case)
+            text = self._speaker.output(case.turn)
             if text is None and case not in CASES[:2]:
                 losses.append(f"The template refuses {case.what}.")
                 continue
@@ -74,13 +73,10 @@ class Prover:
             return False
         return turn.content[:_START] not in (self._speaker.body(turn) or "")
 
-    def _output(self, case: Case) -> str | None:
-        if case.what not in self._outputs:
-            self._outputs[case.what] = self._speaker.output(case.turn)
-        return self._outputs[case.what]
-
     def _maybe_limit(self, case: Case, text: str, message: Message) -> str | None:
         """Why the text itself does not say what the value was."""
+        if not case.turn.calls:
+            return "part of it reads as one of the format's markers"
         read = _calls_of(message)
         if read and self._speaker.output(case.turn._replace(calls=read)) == text:
             value = next(iter(case.turn.calls[0].arguments))

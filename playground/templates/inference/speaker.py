@@ -24,6 +24,7 @@ class Speaker:
         self.renderer = renderer
         self.template = renderer.template
         self.thinking = maybe_thinking(renderer)
+        self._turns: dict[str, str | None] = {}
 
     @cached_property
     def starts_in_reasoning(self) -> bool:
@@ -57,6 +58,10 @@ class Speaker:
         if len(ending) > 1 and ending[-1] in (UNKNOWN_END, self._named_end):
             before = self.renderer.prompt(generating=False)
             return ending[-2] if ending[-2] in before else ending[-1]
+        if ending and not is_marker(ending[-1]):
+            # Markers of an unknown shape are told apart by what also ends a call.
+            shared = shared_end(ending[-1], self._ending(CALLING, VALUES[0]).rstrip()).strip()
+            return shared if len(shared) > 2 else ending[-1]
         return next(iter(ending[::-1] or later), "")
 
     @cached_property
@@ -76,10 +81,9 @@ class Speaker:
     @cached_property
     def turn_start(self) -> str:
         """The first marker of the assistant's header."""
-        prompt, closed = self.renderer.prompt(), self.renderer.prompt(generating=False)
-        header = pieces(prompt[length_in_common(prompt, closed) :]) or pieces(prompt)[1:]
+        header = pieces(self.renderer.header()) or pieces(self.renderer.prompt())[1:]
         if self.thinking and header[:1] in ([self.thinking.open], [self.thinking.close]):
-            header = pieces(closed)[-1:]
+            header = pieces(self.renderer.prompt(generating=False))[-1:]
         return header[0] if header else ""
 
     @property
@@ -89,7 +93,7 @@ class Speaker:
     def _ends_calls(self, marker: str) -> bool:
         """Whether it comes only once, however many calls there are."""
         text = self._maybe_turn(CALLING._replace(calls=CALLING.calls * 2)) or ""
-        return text.count(marker) <= 1
+        return text.count(marker) <= 1 or marker + self.renderer.header() in text
 
     def _ending(self, turn: Turn, last_word: str, followed: bool = False) -> str:
         """What stands after the turn's last word, up to the header of another turn."""
@@ -107,7 +111,11 @@ class Speaker:
         return body[:end], stop
 
     def _maybe_turn(self, turn: Turn) -> str | None:
-        """The history's text after the assistant's header."""
+        if (key := repr(turn)) not in self._turns:
+            self._turns[key] = self._maybe_after_header(turn)
+        return self._turns[key]
+
+    def _maybe_after_header(self, turn: Turn) -> str | None:
         renderer = (turn.reasoning and self.thinking and self.thinking.renderer) or self.renderer
         history = renderer.history(turn)
         if history is None:

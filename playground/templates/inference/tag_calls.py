@@ -52,7 +52,11 @@ def tag_calls(text: CallText) -> Iterator[Json]:
             framing = "newlines" if "\n" in frame.between else text.framing
             common = given(framing=framing, line_breaks=last.startswith("\n"))
             for calls in _calls(text, frame, tags):
-                yield calls | {"arguments": arguments} | common
+                if KEY not in tags.after_value:
+                    yield calls | {"arguments": arguments} | common
+                elif calls["syntax"] == "nested_tags":
+                    named = {"syntax": "tags_named_by_key", "arguments": _elements(text, tags)}
+                    yield calls | named | common
 
 
 def _readings(to_key: str, to_value: str, to_next_key: str, rest: str) -> Iterator[_Tags]:
@@ -92,7 +96,30 @@ def _arguments(text: CallText, tags: _Tags) -> Json:
         close=[closing, *separator] if separator else closing,
         on_own_lines=on_own_lines,
         types=types,
-        all_json=is_json,
+        json_values=is_json,
+        **_escaping(text),
+    )
+
+
+def _elements(text: CallText, tags: _Tags) -> Json:
+    """Tags that are named after their keys may nest, with a fixed name for a list's entries."""
+    opener = (tags.before_key + KEY + tags.before_value).strip()
+    entry = re.escape(opener).replace(KEY, r"(\w+)") + VALUE
+    item = re.search(entry, text.of({KEYS[0]: [VALUES[0]]}) or "")
+    sides = {"open": opener, "close": tags.after_value}
+    named = {side: marker(tag, "tag_name") for side, tag in sides.items()}
+    return named | given(item=item and item[1])
+
+
+def _escaping(text: CallText) -> Json:
+    """How a value that holds markup is kept apart from the tags."""
+    plain = text.one.partition(VALUE)
+    held = text.of({KEYS[0]: f"{VALUES[0]} <&\n{VALUES[1]}"}) or ""
+    opener = held.partition(VALUE)[0].removeprefix(plain[0])
+    closer = held.rpartition(VALUE)[2].removesuffix(plain[2])
+    is_set_off = opener and closer and NAME not in opener
+    return given(
+        verbatim=is_set_off and {"open": opener, "close": closer}, entities="&amp;" in held
     )
 
 
@@ -127,9 +154,9 @@ def _with_type(text: CallText, tags: _Tags) -> tuple[str, Json]:
 
 def _calls(text: CallText, frame: Frame, tags: _Tags) -> Iterator[Json]:
     opener, closer = frame.open + NAME + tags.after_name, frame.close
-    wrapper = pair(frame.begin, frame.end) if frame.is_wrapped else None
+    wrapper = frame.wrapper()
     if not tags.after_name.strip():
-        yield given(syntax="name_then_tags", wrapper=wrapper, call=pair(frame.open, closer))
+        yield given(syntax="name_then_tags", wrapper=wrapper, call=frame.call(frame.open, closer))
     empty = text.of({}) or ""
     if not wrapper and len(pieces(frame.open)) > 1 and len(pieces(closer)) > 1:
         outer_open, outer_close = first_pieces(frame.open), last_pieces(closer)
@@ -140,9 +167,9 @@ def _calls(text: CallText, frame: Frame, tags: _Tags) -> Iterator[Json]:
             "wrapper_per_call": True,
             **_call_tags(*inner, empty.strip()[len(outer_open.strip()) :], outer_close),
         }
-    yield given(syntax="nested_tags", wrapper=wrapper) | _call_tags(
-        opener, closer, empty.strip()[len(frame.begin.strip()) :], frame.end
-    )
+    alone = _call_tags(opener, closer, empty.strip()[len(frame.begin.strip()) :], frame.end)
+    yield given(syntax="nested_tags", wrapper=wrapper) | alone
+    yield given(syntax="nested_tags", wrapper=wrapper, call=frame.call(opener, closer))
 
 
 def _call_tags(opener: str, closer: str, empty: str, after: str) -> Json:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .described import described_pair
+from .described import THINKING_FIELDS, described_pair
 from .lexemes import (
     closers_like,
     first_pieces,
@@ -41,7 +41,7 @@ def maybe_thinking(renderer: Renderer) -> Thinking | None:
     for each in _ways_to_give_reasoning(renderer):
         if thinking := _maybe_shown(each):
             return thinking
-    if pair := described_pair(renderer.template, "thinking", "reasoning", "reasoning_content"):
+    if pair := described_pair(renderer.template, *THINKING_FIELDS):
         return _unshown(renderer, *pair)
     return _maybe_hinted(renderer)
 
@@ -85,15 +85,16 @@ def _maybe_shown(renderer: Renderer) -> Thinking | None:
         closing = shared_start(after, shown[1][2])
     else:
         closing = after.removesuffix(shared_end(after.rstrip(), _plain_lead(renderer, turn)))
-    closing = closing if closing.strip() and closing != after else after
+    closing = closing if closing.strip() else after
     if not closing.strip():
         return None
     opener = _opener(renderer, before, closing)
-    starts_a_message = set(pieces(closing)[1:]) & set(pieces(before)[:-1])
-    if not starts_a_message or pieces(opener)[-1:] == pieces(closing)[-1:]:
+    header = renderer.header().removesuffix(opener).strip()
+    if header and header in after and not after.lstrip().startswith(header):
+        # Reasoning is a message of its own, and the next one has a header.
+        closing = "".join(after.partition(header)[:2])
+    else:
         closing = first_pieces(closing, max(len(pieces(opener)), 1))
-    elif len(shown) == 1:
-        closing = after[: after.rindex(pieces(after)[-1])] if len(pieces(after)) > 2 else closing
     closer = closing.strip()
     following = leading_blanks(after.partition(closer)[2])
     padding = trailing_blanks(before), leading_blanks(after), following
@@ -161,7 +162,8 @@ def _prompts(renderer: Renderer, leads: list[str]) -> list[str]:
     """The prompts that the template's variables give."""
     settings = (*clues_in(renderer.template.source).settings, {})
     prompts = dict.fromkeys(renderer._replace(variables=each).prompt() for each in settings)
-    return [prompt for prompt in prompts if _is_near(prompt, leads)]
+    # A variable that is printed is no switch.
+    return [p for p in prompts if _is_near(p, leads) and not re.search("True|False", p[-40:])]
 
 
 def _is_near(prompt: str, leads: list[str]) -> bool:

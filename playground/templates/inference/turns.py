@@ -7,6 +7,8 @@ from parsers.inspection import TYPE_OF_VALUE
 from playground.templates.adapting import Json, render_adapted
 from playground.templates.template import ChatTemplate, TemplateError
 
+from .lexemes import length_in_common
+
 # Words that no template holds. They have no digits, so that a call's position stands out.
 QUESTION, FOLLOW_UP, REASONING, CONTENT = "qzquestion", "qzfollowup", "qzreasoning", "qzcontent"
 NAMES = ("qznamea", "qznameb", "qznamec")
@@ -76,6 +78,11 @@ class Renderer(NamedTuple):
 
     def prompt(self, turn: Turn = ANSWER, *, generating: bool = True) -> str:
         return self._render([], turn, generating) or ""
+
+    def header(self) -> str:
+        """What asking for a generation adds to the prompt."""
+        prompt = self.prompt()
+        return prompt[length_in_common(prompt, self.prompt(generating=False)) :].strip()
 
     def history(self, turn: Turn, *, followed: bool = False) -> str | None:
         """If it is `followed`, the text goes up to the tool's result or the user's next words."""
