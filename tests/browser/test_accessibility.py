@@ -76,7 +76,7 @@ def views(app):
 
 
 def defining(app):
-    app.upload(TERN.encode())
+    app["input"].fill(TERN)
     expect(app["template-outcome"]).to_be_visible()
     yield "A template"
     app.click("Step through its sample")

@@ -33,6 +33,13 @@ Deno.test("the user's output stays beside a template, which lasts for their next
   assert.deepEqual(chosen, [{ words: "chat template", clearing: { chat_template: "" } }]);
 });
 
+Deno.test("a template that is put in the editor leaves the definition as it was", async () => {
+  const tab = await (await new Browser().open("")).choose({ definition: "{}" });
+  tab.inputs.replace({ definition: TEMPLATE });
+  const { definition, chat_template } = (await tab.settled()).inputs.value;
+  assert.deepEqual([definition, chat_template], ["{}", TEMPLATE]);
+});
+
 Deno.test("a template's sample goes with it, and both stay in the history", async () => {
   const tab = await (await new Browser().open("")).paste(TEMPLATE);
   tab.session.openSample({ source: "a sample", tools: "[]", raw: true });

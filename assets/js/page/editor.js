@@ -47,7 +47,13 @@ export function editor(inputs, options) {
       else inputs.choose({ [key]: asShown(text) });
     }
   });
-  area.addEventListener("beforeinput", () => (replacing = isAllSelected()));
+  area.addEventListener("beforeinput", (event) => {
+    replacing = isAllSelected();
+    // Text may also be dragged in, or come whole from a phone's keyboard.
+    if (!event.cancelable || !standsAlone?.(event.data ?? "")) return;
+    event.preventDefault();
+    if (admits(event.data)) inputs.replace({ [key]: event.data });
+  });
   area.addEventListener("input", ({ inputType }) => {
     shown = isKeptOut(shown) ? area.value : applyEdit(inputs.value[key], area.value);
     if (replacing) inputs.replace({ [key]: shown });

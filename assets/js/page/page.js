@@ -46,6 +46,7 @@ const DEFINITION = {
   key: "definition",
   testId: "definition",
   title: "Definition",
+  standsAlone: looksLikeATemplate,
   placeholder: '{"version": 2, "extends": "hermes", "rename": {"<tool_call>": "<call>"}}',
 };
 

@@ -18,7 +18,7 @@ export function promptDock(cursor) {
   const body = h("div.panel-body", { tabindex: 0, role: "group", "aria-label": "Its text" });
   const close = iconButton("close", "Close the prompt", () => card.hidePopover());
   const card = h(
-    "div.dock.prompt",
+    "div.dock",
     { popover: "auto", role: "dialog", "aria-label": "Prompt" },
     h("div.panel-bar", {}, h("h2", {}, "The prompt before this output"), close),
     body,

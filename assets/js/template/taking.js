@@ -15,16 +15,15 @@ export function looksLikeATemplate(text) {
 }
 
 /**
- * `after`, with a template that came as the output moved to its place. The user's own output stays
- * beside a new template. An example or a sample goes, since it is of another model.
+ * `after`, with a template that came as the output or the definition moved to its place. The user's
+ * own output stays beside a new template. An example or a sample goes, being of another model.
  */
 export function withTemplateTaken(before, after, examples) {
-  const isMostlyNew = isNewText(after.source, before.source, "replace");
-  const isMisplaced = isMostlyNew && looksLikeATemplate(after.source) &&
-    !(before.raw && looksLikeATemplate(before.source));
-  const value = isMisplaced
-    ? { ...after, source: before.source, chat_template: after.source }
-    : after;
+  const isMisplaced = (key) =>
+    isNewText(after[key], before[key], "replace") && looksLikeATemplate(after[key]) &&
+    !(before.raw && looksLikeATemplate(before[key]));
+  const key = ["source", "definition"].find(isMisplaced);
+  const value = key ? { ...after, [key]: before[key], chat_template: after[key] } : after;
   if (!value.chat_template || value.chat_template === before.chat_template) return value;
   const isLent = before.brought.includes("source") || exampleIn(before, examples);
   return isLent ? { ...value, source: "" } : value;

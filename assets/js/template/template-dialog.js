@@ -57,10 +57,11 @@ export function templateDialog(context) {
     onSample({ source: shown.sample, tools, format: AUTO, raw: true });
   });
   const requester = new Requester(send, ({ error, ...reply }) => {
+    if (!inputs.value.chat_template.trim()) return;
     complain(error);
-    if (inputs.value.chat_template.trim()) show(error ? null : reply);
+    show(error ? null : reply);
   });
-  const byName = modelField(catalog, send, ({ error, chat_template }) => {
+  const byName = modelField(inputs, catalog, send, ({ error, chat_template }) => {
     complain(error);
     if (!error && element.open) inputs.replace({ chat_template });
   });
@@ -134,7 +135,7 @@ function overruled(inputs) {
 }
 
 /** A public server loads only the models that it lists, and may list none. */
-function modelField({ tokenizers, public: isPublic }, send, onAnswer) {
+function modelField(inputs, { tokenizers, public: isPublic }, send, onAnswer) {
   if (isPublic && !tokenizers.length) return null;
   const attributes = { "data-testid": "template-model", "aria-label": "Model" };
   const field = isPublic
@@ -147,8 +148,15 @@ function modelField({ tokenizers, public: isPublic }, send, onAnswer) {
       spellcheck: "false",
     });
   const button = h("button.btn", { type: "submit" }, "Load");
+  let loaded = null; // The name stays only while the template is the one that it gave.
+  const forget = ({ chat_template: text }) => {
+    if (isPublic || loaded === null || text === loaded) return;
+    [field.value, loaded] = ["", null];
+  };
+  inputs.watch(forget);
   const requester = new Requester(send, (answer) => {
     fill(button, "Load");
+    loaded = answer.chat_template ?? null;
     onAnswer(answer);
   });
   const onsubmit = (event) => {
