@@ -24,7 +24,8 @@ export function templateDialog(context) {
   const { inputs, cursor, session, engines, catalog, send, onSample, onEdit } = context;
   let shown = null; // What was inferred from the template, if the report is up to date.
   const problem = h("div.problem", { role: "alert", "data-testid": "template-error" });
-  const complain = (text) => fill(problem, text && [icon("warning"), h("p", {}, text)]);
+  const complain = (text, action) =>
+    fill(problem, text && [icon("warning"), h("p", {}, text, action)]);
   const report = h("div.template-report", {
     "data-testid": "template-report",
     tabindex: 0,
@@ -58,7 +59,8 @@ export function templateDialog(context) {
   });
   const requester = new Requester(send, ({ error, ...reply }) => {
     if (!inputs.value.chat_template.trim()) return;
-    complain(error);
+    const onclick = () => refresh(false); // A busy server may have run out of time.
+    complain(error, h("button.action", { type: "button", onclick }, "Try again"));
     show(error ? null : reply);
   });
   const byName = modelField(inputs, catalog, send, ({ error, chat_template }) => {
