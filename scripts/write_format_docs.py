@@ -1,6 +1,7 @@
 """Rewrite all that follows from the formats' definitions and from the language they are in.
 
-That is the JSON Schema, and whatever stands between `<!-- NAME -->` and `<!-- end -->` in the docs.
+That is the JSON Schema, the signs that detection keeps, and whatever stands between `<!-- NAME -->`
+and `<!-- end -->` in the docs.
 """
 
 import re
@@ -11,6 +12,7 @@ from parsers.definition.call_language import CALLS
 from parsers.definition.kinds import Kind, ListOf, MapOf, Option, Section, Variants
 from parsers.definition.language import FORMAT
 from parsers.definition.placeholders import CLASSES, FILLERS
+from parsers.detection import signs
 from parsers.inspection import all_formats, definition_of, definition_schema, definition_text
 
 ROOT = Path(__file__).parents[1]
@@ -21,6 +23,7 @@ Row = tuple[str, ...]
 
 def current_files() -> dict[Path, str]:
     files = {page: _with_current_tables(page.read_text("utf-8")) for page in PAGES}
+    files[signs.KEPT_IN] = signs.text_to_keep()
     return files | {ROOT / "assets/definition.schema.json": definition_text(definition_schema())}
 
 

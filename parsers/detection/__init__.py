@@ -5,14 +5,14 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from ..format import EngineParsers, Format
-from ..formats import all_formats
+from ..formats import all_formats, format_names, get_format
 from ..message import Message
 from ..readings import UNSHARED, Readings, Tools
 from ..stream import parse
 from ..tools import read_tools
 from .damage import LookAlikes, call_tokens, maybe_residue
 from .fit import Fit, Sample, leaves_nothing, maybe_fit
-from .markers import tags_of
+from .signs import all_signs, tags_of
 
 # Naming the formats that read a text alike takes a parse for each, which a long text goes without.
 _MAX_TEXT_FOR_SIBLINGS = 20_000
@@ -61,7 +61,8 @@ def maybe_best_fit(text: str, tools: Tools, readings: Readings = UNSHARED) -> Fi
 
 def _fits(sample: Sample, tools: Tools) -> Iterator[Fit]:
     look_alikes = LookAlikes(sample.text)
-    return filter(None, (_maybe_fit(sample, each, tools, look_alikes) for each in all_formats()))
+    formats = map(get_format, format_names())  # Each is compiled only when its turn comes.
+    return filter(None, (_maybe_fit(sample, each, tools, look_alikes) for each in formats))
 
 
 def _ranked(sample: Sample, fits: list[Fit], tools: Tools) -> list[Fit]:
@@ -115,20 +116,15 @@ def _siblings(sample: Sample, best: Fit, tools: Tools) -> list[str]:
     if not (best.message and best.calls and found) or len(sample.text) > _MAX_TEXT_FOR_SIBLINGS:
         return []
     options: dict[str, Any] = {"tools": tools, "starts_in_reasoning": best.starts_in_reasoning}
+    shape = all_signs()[best.format.name].call_shape
     return [
-        format.name
-        for format in all_formats()
-        if format is not best.format
-        and _call_shape(format) == _call_shape(best.format)
-        and found <= set(tags_of(format))
-        and _gist(parse(sample.text, format, **options)) == _gist(best.message)
+        name
+        for name, signs in all_signs().items()
+        if name != best.format.name
+        and signs.call_shape == shape
+        and found <= set(signs.tags)
+        and _gist(parse(sample.text, name, **options)) == _gist(best.message)
     ]
-
-
-def _call_shape(format: Format) -> tuple[bool, ...]:
-    """Formats that differ in this read no call alike, which spares compiling them to find out."""
-    spelling = format.spelling
-    return tuple(map(bool, (spelling.keys, spelling.array, spelling.argument)))
 
 
 def _gist(message: Message) -> tuple[object, ...]:

@@ -8,8 +8,8 @@ from ..format import Format
 from ..machine.patterns import whole_pattern
 from ..mentions import is_mention
 from ..readers.scalars import excerpt
-from .fit import signature
 from .markers import Code
+from .signs import signature
 
 # For each character of a marker, what copying, rendering or a model may put in its place.
 _BARS = r"(?:\\?[|｜‖∣│¦]){1,2}"

@@ -2,11 +2,10 @@
 
 import re
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..format import Format
-from ..formats import all_formats
 from ..formats.built_in import is_common
 from ..mentions import find_used
 from ..message import Message
@@ -14,17 +13,16 @@ from ..prompt import is_quoted, maybe_prompt_sign
 from ..readers.strings import escape
 from ..readings import UNSHARED, Readings, Tools
 from ..spelling import spell
-from ..states import Sink
 from ..stream import parse
 from ..writing import spell_call
-from .markers import is_everyday, owners, tags_of, turn_tokens, used_markers
+from .markers import is_everyday, owners, turn_tokens, used_markers
+from .signs import all_signs, tags_of
 
 _DROPPING = {"stray_text", "stray_closer", "dropped", "malformed_call", "cut_off_marker"}
 _FAULTS = _DROPPING | {"cut_off_call", "missing_opener"}
 # A format that needs no marker could only start a call at one of these.
 _UNMARKED = re.compile(r'\[\s*\{|\{\s*"|\(\s*(?:\)|[\w$@.-]{1,256}\s*=)')
 _FENCED = re.compile(r"```\w*\s*\[")
-_WORD = re.compile(r'[\w.=]+| .*|".*|`+')
 _MARKERS_NAMED = 4
 _USUAL_CLOSER = "</think>"
 
@@ -79,7 +77,7 @@ class Sample:
 def maybe_fit(sample: Sample, format: Format, tools: Tools) -> Fit | None:
     own = tags_of(format)
     markers = [tag for tag in sample.call_tags or sample.last_tags if tag in own]
-    markers += [word for word in _telling_words(format) if word in sample.text]
+    markers += [word for word in all_signs()[format.name].words if word in sample.text]
     if not markers and not (_needs_no_marker(format) and _UNMARKED.search(sample.text)):
         return None
     text = sample.text if format.thinking else _after_foreign_reasoning(sample.text, format)
@@ -130,26 +128,8 @@ def leaves_nothing(fit: Fit) -> bool:
     if fit.format.spelling.argument and not fit.same_layout:
         return False
     content = fit.message.content or ""
-    words = (word for format in all_formats() for word in _telling_words(format))
+    words = (word for signs in all_signs().values() for word in signs.words)
     return not (_UNMARKED.search(content) or any(m in content for m in (*owners(), *words)))
-
-
-@lru_cache(maxsize=128)
-def signature(format: Format) -> tuple[str, ...]:
-    """The markers that lead out of its prose. Ends of turns are too widely shared to count."""
-    prose = [
-        state for state in format.states if state.sink is Sink.CONTENT or state.name == format.start
-    ]
-    markers = [piece for state in prose for piece in state.pieces if isinstance(piece, str)]
-    # Of the bare words, only one that opens the calls is telling.
-    words = {m for m in markers if _WORD.fullmatch(m)} - set(format.spelling.begin[:1])
-    telling = [m for m in markers if len(m) > 2 and m not in words and m not in format.stops]
-    return tuple(dict.fromkeys(telling))
-
-
-@cache
-def _telling_words(format: Format) -> list[str]:
-    return [marker for marker in signature(format) if marker not in tags_of(format)]
 
 
 @lru_cache(maxsize=128)

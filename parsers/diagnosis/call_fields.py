@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..definition.syntax.tag_arguments import TOOL_JSON
-from ..detection.markers import tags_of
+from ..detection.signs import tags_of
 from ..mentions import is_mention
 from ..readers.scalars import excerpt
 from ..spelling import VALUE, Template, text_of

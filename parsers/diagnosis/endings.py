@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ..detection.markers import owners, tags_of
+from ..detection.markers import owners
+from ..detection.signs import tags_of
 from ..readers.scalars import excerpt
 from .finding import MORE_TOKENS, Diagnosis, model_fault
 from .parsed import Parsed

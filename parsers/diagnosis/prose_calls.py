@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from ..detection.markers import is_everyday, tags_of, turn_tokens, used_markers
+from ..detection.markers import is_everyday, turn_tokens, used_markers
+from ..detection.signs import tags_of
 from ..readers.scalars import excerpt
 from ..spelling import example
 from ..stream import parse

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from ..detection.markers import owners, tags_of
+from ..detection.markers import owners
+from ..detection.signs import tags_of
 from ..events import Diagnostic
 from ..format import Format
 from ..message import ToolCall
@@ -101,7 +102,7 @@ def _resemblance(parsed: Parsed, start: int, end: int) -> str:
     near, own = parsed.text[start:end], tags_of(parsed.format)
     for stem, tag in _stems().items():
         if stem in near and tag not in near and not any(stem in marker for marker in own):
-            return f" {stem!r} looks like part of {tag}, a marker of {owners()[tag][0].name}."
+            return f" {stem!r} looks like part of {tag}, a marker of {owners()[tag][0]}."
     return ""
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from ..detection.damage import Damage, LookAlikes, call_tokens, maybe_residue
-from ..detection.markers import Code, Found, is_everyday, owners, tags_of, turn_tokens, used_markers
+from ..detection.markers import Code, Found, is_everyday, owners, turn_tokens, used_markers
+from ..detection.signs import tags_of
 from ..format import Format
-from ..formats import all_formats
+from ..formats import all_formats, get_format
 from ..readers.scalars import excerpt
 from ..spelling import spell
 from .finding import KEEP_TOKENS, Diagnosis, model_fault
@@ -147,5 +148,8 @@ def _thinking_markers(format: Format) -> list[str]:
 def _owners_of_most(found: list[Found]) -> list[Format]:
     """Of the formats that have the first marker, those that also have the most of the others."""
     markers = {each.marker for each in found}
-    known = {f: len(markers & set(tags_of(f))) for f in owners().get(found[0].marker, ())}
+    known = {
+        f: len(markers & set(tags_of(f)))
+        for f in map(get_format, owners().get(found[0].marker, ()))
+    }
     return [format for format, count in known.items() if count == max(known.values())]

@@ -1,6 +1,7 @@
 """The built-in formats. Each is a JSON file in this folder, which is read when it is needed."""
 
 import json
+import zlib
 from functools import cache
 from pathlib import Path
 
@@ -78,6 +79,12 @@ def formats_named(name: str) -> tuple[Format, ...]:
     if name in _names():
         return (_compiled(name),)
     return tuple(format for format in all_formats() if name in format.aliases)
+
+
+def checksum() -> int:
+    """Changes when any definition does, or their order. Line endings do not count."""
+    texts = (name.encode() + (_FOLDER / f"{name}.json").read_bytes() for name in _names())
+    return zlib.crc32(b"".join(texts).replace(b"\r", b""))
 
 
 def is_common(format: Format) -> bool:

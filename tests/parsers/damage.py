@@ -5,7 +5,7 @@ from functools import cache
 from itertools import pairwise
 
 from parsers import write
-from parsers.detection.markers import tags_of
+from parsers.detection.signs import tags_of
 from parsers.inspection import get_format, spell
 from tests.parsers.support import TIDE
 

@@ -1,7 +1,7 @@
 import pytest
 
 from parsers import detect, format_names, write
-from parsers.detection import maybe_best
+from parsers.detection import maybe_best, signs
 from tests.parsers.damage import clean_call
 from tests.parsers.samples import SAMPLES
 
@@ -142,3 +142,11 @@ def test_a_bare_closer_counts_even_if_a_later_call_quotes_one():
         0
     ]
     assert (first.format, first.starts_in_reasoning) == ("hermes", True)
+
+
+def test_signs_that_were_kept_for_other_definitions_are_not_used(tmp_path, monkeypatch):
+    current = signs.all_signs()
+    stale = tmp_path / "signs.json"
+    stale.write_text('{"checksum": 0, "hermes": [[], [], [], []]}')
+    monkeypatch.setattr(signs, "KEPT_IN", stale)
+    assert signs.all_signs.__wrapped__() == current

@@ -28,6 +28,8 @@ GRAMMAR = ["grammar", "--format", "hermes"]
 # Every way to name a file. Standard input stands in for it as `-`.
 FILES = {
     **READERS,
+    "infer": ["infer"],
+    "template": ["parse", __file__, "--chat-template"],
     "tools": ["parse", __file__, "--tools"],
     "check's tools": ["check", __file__, "--tools"],
     **{
@@ -73,7 +75,7 @@ def file(tmp_path):
 
 
 def test_every_command_that_reads_is_covered():
-    assert COMMANDS.keys() - READERS.keys() == {"serve", "formats", "engines", "grammar"}
+    assert COMMANDS.keys() - READERS.keys() == {"serve", "formats", "engines", "grammar", "infer"}
 
 
 @each(FILES)
