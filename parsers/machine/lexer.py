@@ -5,10 +5,10 @@ import string
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from ..buffer import Buffer
+from ..buffer import Buffer, mask
 from ..states import Edge, Sink, State
 from ..terminals import BLANKS, END, Lexeme, followed_by, one_of
-from .patterns import NEVER, Captures, Matcher, Vocabulary, patterns_for
+from .patterns import NEVER, Captures, Matcher, Patterns, Vocabulary, patterns_for
 
 # Where a turn may end and another begin, in the middle of the text.
 _BETWEEN_TURNS = (Sink.CONTENT, Sink.REASONING, Sink.STRAY)
@@ -34,13 +34,33 @@ class Lexer:
         without_tools = vocabulary._replace(offered=())
         terminals = tuple(edge.terminal for edge in state.edges)
         self._own = patterns_for(terminals, vocabulary if state.names_tools else without_tools, "_")
-        self._ends = patterns_for(
-            tuple(e.terminal for e in self.ends_of_turn), without_tools, "end"
+        self._vocabulary = without_tools
+        # A checkpoint's suffix may stand anywhere after a token's first character.
+        fixed = 1 if vocabulary.suffix else 2
+        self._stop_starts = tuple(
+            mask(text, vocabulary.special)[:fixed] for text in vocabulary.stops
         )
+        self._stop_firsts = {start[0] for start in self._stop_starts}
+        self.matchers: tuple[Matcher, Matcher] = self._own.match, self._match_first_end
+        ends = [f"end{number}" for number in range(len(self.ends_of_turn))]
+        self.edges = dict(
+            zip(self._own.names + ends, (*state.edges, *self.ends_of_turn), strict=True)
+        )
+        self.captures = self._own.captures | {name: [] for name in ends}
+
+    @cached_property
+    def _ends(self) -> Patterns:
+        """These take the longest to compile, and most outputs hold nothing like a stop token."""
+        return patterns_for(tuple(e.terminal for e in self.ends_of_turn), self._vocabulary, "end")
+
+    def _may_start_a_stop(self, view: str, pos: int) -> bool:
+        return view.startswith(self._stop_starts, pos) or view[pos : pos + 2] in self._stop_firsts
+
+    def _match_first_end(self, view: str, pos: int) -> re.Match[str] | None:
+        if not self._may_start_a_stop(view, pos):
+            return None
         self.matchers = self._own.match, self._ends.match
-        names = self._own.names + self._ends.names
-        self.edges = dict(zip(names, (*state.edges, *self.ends_of_turn), strict=True))
-        self.captures = self._own.captures | self._ends.captures
+        return self._ends.match(view, pos)
 
     def final_matchers(self, patient: bool) -> Sequence[Matcher]:
         """Once the stream has ended, only a `patient` caller waits, for text that never comes."""
@@ -80,9 +100,9 @@ class Lexer:
     @cached_property
     def _next_start(self) -> Callable[..., re.Match[str] | None]:
         """Finds a terminal's first character, unless the one after it is known to rule it out."""
-        own, ends = self.matchers
+        own, ends = self._own.match, self._may_start_a_stop
         starts = []
-        for first in sorted(set(self._own.source + self._ends.source + string.printable)):
+        for first in sorted({*self._own.source, *self._stop_firsts, *string.printable}):
             if own(first, 0) or ends(first, 0):
                 pairs = (first + second for second in string.printable)
                 dead = "".join(pair[1] for pair in pairs if not (own(pair, 0) or ends(pair, 0)))
