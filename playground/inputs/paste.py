@@ -50,6 +50,8 @@ class Paste(NamedTuple):
     captures: int = 1
     # What a chat template made of the request that the output answers.
     prompt: str | None = None
+    # Why a run that finds no call cannot be called sound, if it cannot.
+    doubt: str | None = None
 
 
 def from_chunks(chunks: Sequence[str], form: str, **more: Any) -> Paste:

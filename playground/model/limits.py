@@ -37,8 +37,9 @@ def max_trace_bytes(*, public: bool) -> int:
 MAX_TEMPLATE_BYTES = 200_000
 # A template's text for a request, which is itself at most 2 MB.
 MAX_PROMPT_CHARACTERS = 2 * MAX_TEXT_BYTES
-# Of processor time, and of address space, for all that is rendered for one run.
-MAX_TEMPLATE_SECONDS = 4
+# Of processor time, to render a request and to infer a format, and of address space for both.
+MAX_RENDERING_SECONDS = 3
+MAX_INFERENCE_SECONDS = 12
 MAX_TEMPLATE_MEMORY_BYTES = 1_000_000_000
 
 

@@ -49,7 +49,7 @@ def check_trace(trace: Trace, paste: Paste, recording: Recording, settings: Sett
     for step, ids in zip(trace["steps"][:-1], token_ids_of(paste, recording), strict=False):
         if ids:
             step["token_ids"] = list(ids)
-    doubt = None
+    doubt = None if trace["message"]["tool_calls"] else paste.doubt
     if paste.deltas is not None:
         trace["notes"].append("Only their content is parsed again.")
         doubt = "A server had already parsed this output, so its calls are not checked here."

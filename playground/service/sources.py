@@ -3,7 +3,9 @@
 from playground.inputs import recordings
 from playground.inputs.paste import Paste
 from playground.model.recording import Recording
-from playground.model.settings import Settings
+from playground.model.settings import AUTO, Settings
+
+_UNPROVEN = "No call was found, but the format could not be derived from the chat template."
 
 
 def read_source(source: str, settings: Settings) -> tuple[Paste, Settings]:
@@ -14,10 +16,12 @@ def read_source(source: str, settings: Settings) -> tuple[Paste, Settings]:
 
     applied = apply_template(settings)
     paste, filled = recordings.read_source(source, applied.settings)
+    is_a_guess = applied.inferred["outcome"] == "unproven" and settings.format == AUTO
     return paste._replace(
         notes=(*paste.notes, *applied.notes),
         findings=(*paste.findings, *applied.findings),
         prompt=applied.prompt,
+        doubt=_UNPROVEN if is_a_guess else None,
     ), filled
 
 

@@ -1,15 +1,15 @@
 """The process in which a chat template runs, with limits on its time and memory."""
 
+import atexit
 import json
 import signal
 import sys
 import time
 from contextlib import suppress
 from functools import lru_cache
-from typing import cast
 
-from playground.engines.host import pool
 from playground.engines.host.config import time_limit
+from playground.engines.host.pool import Pool
 from playground.engines.host.process import WorkerDiedError
 from playground.engines.host.worker.lifeline import end_with_parent
 from playground.model import limits
@@ -23,10 +23,13 @@ from playground.templates.study import Study, study
 from playground.templates.template import ChatTemplate
 
 _LAUNCH = own_launch("template", __name__)
+# Not the engines' pool, whose workers give way: on a busy machine a sound template would time out.
+_POOL = Pool()
+atexit.register(_POOL.shutdown)
 
 
-def study_in_a_worker(template: ChatTemplate, request: ChatRequest) -> Study:
-    with pool.POOL.borrow(_LAUNCH) as worker:
+def study_in_a_worker(template: ChatTemplate, request: ChatRequest) -> tuple[Study, Inferred]:
+    with _POOL.borrow(_LAUNCH) as worker:
         worker.send({"template": json.dumps(template), "request": request})
         try:
             reply = worker.receive(time.monotonic() + time_limit())
@@ -36,7 +39,7 @@ def study_in_a_worker(template: ChatTemplate, request: ChatRequest) -> Study:
             ) from None
     if "error" in reply:
         raise InputError(reply["error"])
-    return cast(Study, reply)
+    return reply["study"], reply["inferred"]
 
 
 def serve() -> None:
@@ -46,10 +49,12 @@ def serve() -> None:
     print(json.dumps({"ready": {}, "version": None}), flush=True)
     for line in sys.stdin.buffer:
         job = json.loads(line)
-        _limit_time(limits.MAX_TEMPLATE_SECONDS)
         try:
-            template, inferred = _read_and_infer(job["template"])
-            reply: object = study(template, ChatRequest(*job["request"]), inferred)
+            # A few renderings come first, so that an endless template is refused soon.
+            _limit_time(limits.MAX_RENDERING_SECONDS)
+            rendered = study(_template(job["template"]), ChatRequest(*job["request"]))
+            _limit_time(limits.MAX_INFERENCE_SECONDS)
+            reply: object = {"study": rendered, "inferred": _infer(job["template"])}
         except InputError as error:
             reply = {"error": str(error)}
         print(json.dumps(reply), flush=True)
@@ -57,11 +62,15 @@ def serve() -> None:
 
 # Each key press on the page, and each case of a file, asks about the same template again.
 @lru_cache(maxsize=1)
-def _read_and_infer(fields: str) -> tuple[ChatTemplate, Inferred]:
+def _infer(fields: str) -> Inferred:
+    return infer(_template(fields))
+
+
+def _template(fields: str) -> ChatTemplate:
     source, named, added, special, described = json.loads(fields)
     template = ChatTemplate(source, named, tuple(added), tuple(special), described)
     compile_template(source)  # A mistake in its syntax is a refusal, and not an outcome.
-    return template, infer(template)
+    return template
 
 
 def _limit_time(seconds: float) -> None:

@@ -42,8 +42,8 @@ def apply_template(settings: Settings) -> Applied:
     tools = tools_of(settings)
     messages, variables, continues = read_conversation(settings.tools)
     request = ChatRequest(messages or _STAND_IN, tools, variables, continues)
-    study = study_in_a_worker(template, request)
-    inferred, prompt = study["inferred"], study["prompt"] and Prompt(*study["prompt"])
+    study, inferred = study_in_a_worker(template, request)
+    prompt = study["prompt"] and Prompt(*study["prompt"])
     own = maybe_format_of(inferred)
     opened = inferred["starts_in_reasoning"]
     if prompt:

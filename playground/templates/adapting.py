@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from playground.templates.rendering import ChatMessage, compile_template, render
+from playground.templates.rendering import NULL, ChatMessage, compile_template, render
 from playground.templates.template import ChatTemplate, TemplateError
 
 Json = dict[str, Any]
@@ -220,7 +220,7 @@ def _content_as_parts(request: _Request) -> _Request:
 
 def _null_content_beside_calls(request: _Request) -> _Request:
     return _with_messages(
-        request, lambda m: {"content": None} if _calls_of(m) and not _text_of(m) else {}
+        request, lambda m: {"content": NULL} if _calls_of(m) and not _text_of(m) else {}
     )
 
 

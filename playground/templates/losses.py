@@ -27,7 +27,7 @@ class Loss(NamedTuple):
 
 
 def losses_in(template: ChatTemplate, request: ChatRequest) -> list[Loss]:
-    """A request with tools but no earlier call is given one, as its next turn would have."""
+    """A request with no earlier call is given one, as its next turn would have."""
     found: list[Loss] = []
     for check in (_dropped_tools, _damaged_calls):
         with suppress(TemplateError):  # It refuses the marks, which shows nothing of the request.
@@ -53,14 +53,15 @@ def _dropped_tools(template: ChatTemplate, request: ChatRequest) -> Iterator[Los
 def _damaged_calls(template: ChatTemplate, request: ChatRequest) -> Iterator[Loss]:
     messages = list(request.messages)
     is_made_up = not any(map(_calls_in, messages))
-    if is_made_up and not request.tools:
-        return
-    if is_made_up and request.tools:
-        messages += _one_more_turn(request.tools[0]["function"]["name"])
+    if is_made_up:
+        messages += _one_more_turn(
+            request.tools[0]["function"]["name"] if request.tools else "tide"
+        )
     calls = [call for each in messages for call in _calls_in(with_arguments_read(each))]
     prompt = render_request(template, request._replace(messages=_with_marked_calls(messages)))
     lost = [_name_of(call) for number, call in enumerate(calls) if _mark(number) not in prompt]
-    if lost:
+    # A template need not write calls for a request that could not lead to one.
+    if lost and (request.tools or not is_made_up):
         which = "its calls" if is_made_up else f"its call to {_listed(lost)}"
         message = (
             "The chat template drops earlier calls from the conversation, so the model does not "

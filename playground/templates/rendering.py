@@ -18,6 +18,9 @@ from playground.templates.template import ChatTemplate, RunawayError, TemplateEr
 
 ChatMessage = Mapping[str, Any]
 
+# A key of a message whose value is `None` is left out. Given this instead, it stays as `None`.
+NULL = object()
+
 # A message's reasoning goes by these names. Templates read the first two.
 _REASONING_KEYS = ("reasoning_content", "thinking", "reasoning")
 _LONGEST_CAUSE = 200
@@ -68,7 +71,7 @@ def compile_template(source: str) -> jinja2.Template:
 
 
 def _as_templates_expect(message: ChatMessage) -> ChatMessage:
-    present = {key: value for key, value in message.items() if value is not None}
+    present = {k: None if v is NULL else v for k, v in message.items() if v is not None}
     if key := next(filter(present.__contains__, _REASONING_KEYS), None):
         return {"thinking": present[key], **present, "reasoning_content": present[key]}
     return present

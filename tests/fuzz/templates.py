@@ -29,7 +29,7 @@ def check(data):
         template = read_template(seeds.as_text(data))
         compile_template(template.source)
         inferred = infer(template)
-        json.dumps(study(template, REQUEST, inferred))
+        json.dumps([study(template, REQUEST), inferred])
     except InputError:
         return
     if inferred["outcome"] in ("built_in", "defined"):

@@ -89,6 +89,17 @@ def test_a_fault_of_the_template_is_the_set_ups(parts, body, kind, said):
     assert said in notes[0]
 
 
+def test_encoding_twice_shows_without_any_request():
+    twice = template(arguments="call.function.arguments | tojson | tojson")
+    assert faults(run(twice)) == [("template_encodes_twice", "setup")]
+    assert faults(run(own.NO_CALLS, "Hello.")) == []
+
+
+def test_no_call_is_no_all_clear_if_the_template_could_not_be_read():
+    trace = run(template(arguments="call.function.arguments | dictsort | string"), "Hello.")
+    assert trace["verdict"] == "unchecked"
+
+
 def test_a_bare_file_may_use_tokens_that_it_does_not_name():
     assert faults(run("{{ bos_token + '\\n' }}" + HERMES, tools=request())) == []
 
