@@ -46,7 +46,7 @@ class Lexer:
         self.edges = dict(
             zip(self._own.names + ends, (*state.edges, *self.ends_of_turn), strict=True)
         )
-        self.captures = self._own.captures | {name: [] for name in ends}
+        self.captures: dict[str, Captures] = self._own.captures | {name: [] for name in ends}
 
     @cached_property
     def _ends(self) -> Patterns:
