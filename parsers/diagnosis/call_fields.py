@@ -7,7 +7,7 @@ from ..definition.syntax.tag_arguments import TOOL_JSON
 from ..detection.signs import tags_of
 from ..mentions import is_mention
 from ..readers.scalars import excerpt
-from ..spelling import VALUE, Template, text_of
+from ..spelling import ARGUMENTS, VALUE, Template, text_of
 from ..terminals import MAX_NAME, NAME_CHARACTER
 from .finding import Diagnosis, model_fault
 from .parsed import Parsed
@@ -64,7 +64,10 @@ def markers_in_values(parsed: Parsed) -> Iterator[Diagnosis]:
         return
     at = written.index(VALUE)
     opener, closer = (_pattern(side) for side in (written[:at], written[at + 1 :]))
-    has_tag = re.compile("|".join(map(re.escape, tags)))
+    # Where a call closes with several tags, the first does not end a value by itself.
+    call = parsed.format.spelling.call
+    closers = [p for p in call[call.index(ARGUMENTS) :] if p in tags_of(parsed.format)]
+    has_tag = re.compile("|".join(re.escape(str(tag)) for tag in (*tags, *closers[:-1])))
     # A value may hold such a tag, but hardly at its edge, or with the rest of another after it.
     tag = f"(?:{has_tag.pattern})"
     edges = rf"\A\s*+{tag}|{tag}(?:{tag}|\s*+\Z)"

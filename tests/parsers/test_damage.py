@@ -20,6 +20,7 @@ STILL_SOUND = {
     ("harmony", "drop 1"): "<|constrain|> is optional",
     ("kimi_k3", "in open thinking"): "the response's opener ends thinking",
     ("phi4_mini_json", "double 0"): "functools is an ordinary word",
+    ("step3", "drop 8"): "the token after </steptml:invoke> is enough to end a call",
     ("xlam", "fence"): "xLAM may fence its calls",
 }
 # Stripped markers are not looked for in code, and these leave words between the name and its JSON.
@@ -31,10 +32,12 @@ SOUND_IN_ANOTHER = {
     ("granite", "drop 0"),
     ("phi4_mini_json", "drop 0"),
     ("xlam", "drop 1"),
+    ("hy_v3", "drop 2"),
 }
 # What is left is ordinary text, JSON or Python, so only the tools' names show that it is a call.
+ONLY_TAGS = ("glm45", "glm47", "hy_v3", "hy_v4", "iquest_q1", "k2_horizon", "xing4_0")
 PLAIN_WITHOUT_TOOLS = {
-    (name, what) for name in ("glm45", "glm47", "apertus", "olmo3") for what in ("strip", "fence")
+    (name, what) for name in (*ONLY_TAGS, "apertus", "olmo3") for what in ("strip", "fence")
 }
 
 every_format = pytest.mark.parametrize("name", format_names())
