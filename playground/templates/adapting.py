@@ -92,7 +92,7 @@ _PROBE = _Request(
 )
 _WANTED = ("qzasked", "qzoffered", "qzcalled", "qzkey", "qzvalue")
 # Arguments that were encoded twice, and Python's own spelling of what should have been text.
-_UNWANTED = ('\\"qzkey\\"', "{'qzkey'", "'qzasked'", "None")
+_UNWANTED = ('\\"qzkey', '\\\\"qzkey', "{'qzkey'", "'qzasked'", "None")
 
 
 @lru_cache(maxsize=4)

@@ -123,7 +123,7 @@ class CallText:
         text = self._speaker.body(Turn(calls=calls))
         if not text or not all(call.name in text for call in calls):
             return None
-        if len(calls) > 1 and (header := self._speaker.renderer.header()) and header in text:
+        if len(calls) > 1 and self._speaker.header and self._speaker.header in text:
             return None  # Each call is a message of its own.
         text = _WORD.sub(lambda word: _SLOT_OF_WORD[word[0]], text)
         if self._before and text.lstrip().startswith(self._before):

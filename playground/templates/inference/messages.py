@@ -15,7 +15,7 @@ from .turns import ANSWER, CONTENT, ONE_CALL, Turn
 
 def message_drafts(speaker: Speaker) -> Iterator[Json]:
     """A definition's `messages` and `calls`."""
-    start = speaker.renderer.header()
+    start = speaker.header
     beside = speaker.body(Turn(content=CONTENT, calls=(ONE_CALL,))) or ""
     two = speaker.body(Turn(calls=(ONE_CALL, ONE_CALL))) or ""
     closer = speaker.thinking.close if speaker.thinking else ""

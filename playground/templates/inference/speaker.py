@@ -24,6 +24,7 @@ class Speaker:
         self.renderer = renderer
         self.template = renderer.template
         self.thinking = maybe_thinking(renderer)
+        self.header = renderer.header()
         self._turns: dict[str, str | None] = {}
 
     @cached_property
@@ -37,14 +38,14 @@ class Speaker:
         if text is None:
             return None
         block, body = self._split(text)
-        body, stop = self._until_stop(body)
+        body, stop = self._until_stop(body, turn)
         stop = stop or (self.call_stop if turn.calls else self.answer_stop)
         return self._block(block, turn) + body + stop.replace(UNKNOWN_END, "")
 
     def body(self, turn: Turn) -> str | None:
         """Without its thinking block and the token that ends it."""
         text = self._maybe_turn(turn)
-        return text and self._until_stop(self._split(text)[1])[0]
+        return text and self._until_stop(self._split(text)[1], turn)[0]
 
     @cached_property
     def stops(self) -> list[str]:
@@ -81,7 +82,7 @@ class Speaker:
     @cached_property
     def turn_start(self) -> str:
         """The first marker of the assistant's header."""
-        header = pieces(self.renderer.header()) or pieces(self.renderer.prompt())[1:]
+        header = pieces(self.header) or pieces(self.renderer.prompt())[1:]
         if self.thinking and header[:1] in ([self.thinking.open], [self.thinking.close]):
             header = pieces(self.renderer.prompt(generating=False))[-1:]
         return header[0] if header else ""
@@ -93,7 +94,7 @@ class Speaker:
     def _ends_calls(self, marker: str) -> bool:
         """Whether it comes only once, however many calls there are."""
         text = self._maybe_turn(CALLING._replace(calls=CALLING.calls * 2)) or ""
-        return text.count(marker) <= 1 or marker + self.renderer.header() in text
+        return text.count(marker) <= 1 or marker + self.header in text
 
     def _ending(self, turn: Turn, last_word: str, followed: bool = False) -> str:
         """What stands after the turn's last word, up to the header of another turn."""
@@ -105,9 +106,16 @@ class Speaker:
             return first_pieces(ending)
         return ending
 
-    def _until_stop(self, body: str) -> tuple[str, str]:
-        found = [(body.index(stop), stop) for stop in (*self.stops, UNKNOWN_END) if stop in body]
-        end, stop = min(found, default=(len(body), ""))
+    def _until_stop(self, body: str, turn: Turn) -> tuple[str, str]:
+        first_call = max(body.find(turn.calls[0].name), 0) if turn.calls else 0
+        next_turn = body.find(self.turn_start) if self.turn_start else -1
+        # A stop token may be a part of what opens a call, unless another turn starts there.
+        start = 0 if 0 <= next_turn < first_call else first_call
+        found = [(body.find(stop, start), stop) for stop in (*self.stops, UNKNOWN_END)]
+        is_own = body[next_turn:].startswith(self.header or self.turn_start)
+        if turn.calls and next_turn > first_call and is_marker(self.turn_start) and not is_own:
+            found.append((next_turn, ""))
+        end, stop = min((pair for pair in found if pair[0] >= 0), default=(len(body), ""))
         return body[:end], stop
 
     def _maybe_turn(self, turn: Turn) -> str | None:

@@ -94,7 +94,9 @@ def _maybe_shown(renderer: Renderer) -> Thinking | None:
         # Reasoning is a message of its own, and the next one has a header.
         closing = "".join(after.partition(header)[:2])
     else:
-        closing = first_pieces(closing, max(len(pieces(opener)), 1))
+        # A closer has as many pieces as its opener, less any label that follows that.
+        marked = [n for n, piece in enumerate(pieces(opener), 1) if is_marker(piece)]
+        closing = first_pieces(closing, max(marked, default=1))
     closer = closing.strip()
     following = leading_blanks(after.partition(closer)[2])
     padding = trailing_blanks(before), leading_blanks(after), following
@@ -109,7 +111,8 @@ def _opener(renderer: Renderer, before: str, closing: str) -> str:
     """What stands between the assistant's header and the reasoning."""
     others = [renderer.prompt(), *_history_leads(renderer)]
     header = min(length_in_common(before, other) for other in others if other.strip() or not before)
-    if not before[header:].strip():
+    is_mirrored = pieces(closing)[0] in closers_like(last_pieces(before).strip())
+    if not (before[header:].strip() or is_mirrored):
         prompts = _prompts(renderer._replace(variables={}), others)
         header = min([header, *(length_in_common(before, prompt) for prompt in prompts)])
     opener = before[header:].strip() or last_pieces(before).strip()

@@ -6,7 +6,7 @@ from parsers import parse
 from parsers.inspection import definition_of
 from playground.templates.inference import infer
 from playground.templates.template import ChatTemplate, RunawayError, TemplateError
-from tests.parsers.support import calls
+from tests.parsers.support import calls, tool
 
 ENVELOPE = '{"name": "{{ f.name }}", "arguments": {{ f.arguments | tojson }}}'
 ACT = f"<act>{ENVELOPE}</act>"
@@ -33,7 +33,7 @@ def tags(argument, line=""):
 
 def read(text, result):
     assert result["outcome"] in ("defined", "built_in"), result["summary"]
-    message = parse(text, result["definition"])
+    message = parse(text, result["definition"], tools=[tool("moon"), tool("find", q="string")])
     assert message.diagnostics == []
     return message.reasoning, message.content, calls(message)
 
@@ -124,6 +124,45 @@ def test_the_end_of_a_turn_comes_from_the_tokenizer_or_is_said_to_be_unknown():
 def test_calls_may_end_a_turn_with_another_token():
     result = chat(end="{{ '<wait>' if m.tool_calls else '<over>' }}")
     assert read(MOON + "<wait>", result) == (None, None, [("moon", {})])
+
+
+def test_what_the_template_adds_after_an_unended_call_is_no_part_of_it():
+    source = (
+        "{% for m in messages %}<turn>{{ m.role }}<says>{{ m.content }}"
+        "{% for c in m.tool_calls %}{% set f = c.function %}" + ACT + "{% else %}<over>{% endfor %}"
+        "{% endfor %}<turn>system<says>Be brief.<over>"
+        "{% if add_generation_prompt %}<turn>assistant<says>{% endif %}"
+    )
+    result = infer(ChatTemplate(source))
+    assert result["definition"]["calls"]["call"] == {"open": "<act>", "close": "</act>"}
+    assert result["definition"]["stops"] == ["<over>"]
+
+
+def test_a_stop_token_may_be_part_of_a_calls_opener():
+    result = chat("<over>action<says>" + ENVELOPE)
+    text = 'Yes.<over>action<says>{"name": "moon", "arguments": {}}<over>'
+    assert read(text, result) == (None, "Yes.", [("moon", {})])
+
+
+@pytest.mark.parametrize(
+    ("argument", "written"),
+    [
+        ("<with {{ k }}>{{ v | tojson }}</with>", '<with q>"a < b"</with>'),
+        (
+            "<with {{ k }}>{{ (v if v is string else v | tojson) | e }}</with>",
+            "<with q>a &lt; b</with>",
+        ),
+        ("<with {{ k }}><![CDATA[VALUE]]></with>", "<with q><![CDATA[a < b]]></with>"),
+        ("<with {{ k }}>VALUE</with>{% if not loop.last %};{% endif %}", "<with q>a < b</with>"),
+    ],
+)
+def test_each_way_to_write_a_value_between_tags_is_read(argument, written):
+    result = chat("<use {{ f.name }}>" + tags(argument) + "</use>")
+    assert read(f"<use find>{written}</use>", result) == (None, None, [("find", {"q": "a < b"})])
+
+
+def test_arguments_that_are_a_string_of_json_are_read():
+    assert chat(ACT.replace("| tojson", "| tojson | tojson"))["outcome"] == "defined"
 
 
 def test_special_tokens_come_from_the_tokenizer():

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 
@@ -43,6 +44,24 @@ def check_reads_a_turn(source, thinks):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_template_with_random_markers_is_read(family, seed):
     check_reads_a_turn(*random_template(random.Random(f"{family.__name__}{seed}"), family))
+
+
+def check_survives_damage(rng):
+    """Some of what a random template writes is replaced. Any outcome will do, but no exception."""
+    source, _ = random_template(rng, rng.choice(FAMILIES))
+    written = list(re.finditer(r"\{\{.*?\}\}", source))
+    for found in sorted(rng.sample(written, rng.randint(1, 4)), key=lambda each: -each.start()):
+        other = rng.choice(["", "", " ", "{{ '{' }}", "]", '"', "x", rng.choice(written)[0]])
+        source = source[: found.start()] + other + source[found.end() :]
+    result = infer(ChatTemplate(source))
+    assert result["outcome"] in ("unproven", "no_calls") or result["conversations"] > 1
+    if result["definition"]:
+        parse(result["sample"], result["definition"], tools=result["tools"])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_damaged_template_gets_an_answer(seed):
+    check_survives_damage(random.Random(seed))
 
 
 @pytest.mark.slow
