@@ -114,6 +114,9 @@ def _habits(source: str) -> frozenset[_Adaptation]:
     best = merit(chosen)
     while best < (1, 2 * len(_WANTED)):
         trials = [(merit(chosen ^ {each}), chosen ^ {each}) for each in _ADAPTATIONS]
+        # One adaptation may only bring the template to where it wants the arguments as text.
+        refused = [trial ^ {_arguments_as_text} for score, trial in trials if not score[0]]
+        trials += [(merit(trial), trial) for trial in refused if best[0]]
         score, trial = max(trials, key=lambda pair: pair[0])
         if score <= best:
             break

@@ -17,7 +17,7 @@ from .described import maybe_described_definition
 from .proof import Proof, Prover
 from .speaker import Speaker
 from .thinking import unexplained_addition
-from .turns import CALLING, KEYS, UNKNOWN_END, VALUES, Renderer
+from .turns import CALLING, CONTENT, KEYS, UNKNOWN_END, VALUES, Renderer
 
 __all__ = ["infer"]
 
@@ -104,9 +104,13 @@ def _result(attempt: _Attempt) -> Inferred:
 
 def _unknowns(speaker: Speaker, built_in: Format | None) -> list[str]:
     """What the template could not show, so that no proof covers it."""
-    if built_in:
-        return []
     unknowns = []
+    if end := speaker.unwritten_end.replace(UNKNOWN_END, "").strip():
+        unknowns.append(
+            f"The template writes {end} after two calls but not after one. The proof adds it."
+        )
+    if built_in:
+        return unknowns
     if UNKNOWN_END in speaker.stops:
         unknowns.append(
             "A turn ends with the tokenizer's eos_token, which the template does not spell. "
@@ -120,6 +124,8 @@ def _unknowns(speaker: Speaker, built_in: Format | None) -> list[str]:
 def _without_calls(speaker: Speaker) -> Inferred:
     result = _blank(speaker)
     refusal = speaker.renderer.maybe_refusal(CALLING)
+    beside_content = speaker.renderer.history(CALLING._replace(content=CONTENT))
+    ignores_calls = beside_content is not None and VALUES[0] not in beside_content
     draft = maybe_described_definition(speaker.template)
     if draft and _maybe_mistake(draft) is None:
         result["outcome"], result["definition"] = "unproven", draft
@@ -127,7 +133,7 @@ def _without_calls(speaker: Speaker) -> Inferred:
             "This template writes no tool calls. The checkpoint's response_template describes "
             "some, which gives a draft, but nothing could prove it."
         )
-    elif refusal and "tool_calls" in speaker.template.source:
+    elif refusal and "tool_calls" in speaker.template.source and not ignores_calls:
         result["outcome"] = "unproven"
         result["summary"] = f"No turn with a call could be rendered. {refusal}"
     return result

@@ -16,6 +16,8 @@ from .lexemes import (
 from .thinking import Thinking, maybe_thinking
 from .turns import ANSWER, CALLING, CONTENT, UNKNOWN_END, VALUES, Renderer, Turn
 
+_TWO_CALLS = Turn(calls=CALLING.calls * 2)
+
 
 class Speaker:
     """A template, with its thinking block and the ends of its turns."""
@@ -69,7 +71,7 @@ class Speaker:
     def call_stop(self) -> str:
         ending = self._ending(CALLING, VALUES[0])
         last = next(reversed(pieces(ending)), "")
-        if self.answer_stop and self.answer_stop in ending:
+        if self.answer_stop and self.answer_stop in ending + self.unwritten_end:
             return self.answer_stop
         closers = [c for p in pieces(self._maybe_turn(CALLING) or "") for c in closers_like(p)]
         answers_end = self._ending(ANSWER, CONTENT).strip()
@@ -78,6 +80,13 @@ class Speaker:
         later = self._ending(CALLING, VALUES[0], followed=True)
         added = pieces(later[length_in_common(later, ending) :])
         return added[0] if added and is_marker(added[0]) else ""
+
+    @cached_property
+    def unwritten_end(self) -> str:
+        """What ends a turn of two calls, if the template forgets it after a single call."""
+        one, two = (self._ending(turn, VALUES[0]).rstrip() for turn in (CALLING, _TWO_CALLS))
+        is_forgotten = self.answer_stop not in one and self.answer_stop in two
+        return two.removeprefix(one) if is_forgotten and two.startswith(one) else ""
 
     @cached_property
     def turn_start(self) -> str:
@@ -93,7 +102,7 @@ class Speaker:
 
     def _ends_calls(self, marker: str) -> bool:
         """Whether it comes only once, however many calls there are."""
-        text = self._maybe_turn(CALLING._replace(calls=CALLING.calls * 2)) or ""
+        text = self._maybe_turn(_TWO_CALLS) or ""
         return text.count(marker) <= 1 or marker + self.header in text
 
     def _ending(self, turn: Turn, last_word: str, followed: bool = False) -> str:
@@ -134,7 +143,7 @@ class Speaker:
             # The template puts something else, such as instructions, last of all.
             own = header[header.rfind(self.turn_start) :].strip()
             end = history.find(own) + len(own) if own and own in history else end
-        text = history[end:]
+        text = history[end:] + (self.unwritten_end if len(turn.calls) == 1 else "")
         blanks = len(shared_end(leading_blanks(text), trailing_blanks(header)))
         return text[blanks:]
 

@@ -38,6 +38,8 @@ class Thinking(NamedTuple):
 
 
 def maybe_thinking(renderer: Renderer) -> Thinking | None:
+    if renderer.history(ANSWER) is None:
+        return None
     for each in _ways_to_give_reasoning(renderer):
         if thinking := _maybe_shown(each):
             return thinking

@@ -187,6 +187,21 @@ def test_arguments_are_given_as_text_to_a_template_that_prints_them():
     assert chat(ACT.replace(" | tojson", ""))["losses"] == []
 
 
+def test_calls_are_found_that_need_both_null_content_and_arguments_as_text():
+    call = (
+        "{% if m.content is none %}{{ '<act>' + f.name + '<with>' + f.arguments }}</act>{% endif %}"
+    )
+    result = chat(call, content="{{ m.content or '' }}")
+    assert read("<act>moon<with>{}</act>", result) == (None, None, [("moon", {})])
+
+
+def test_an_end_that_is_written_only_after_several_calls_is_added_and_reported():
+    call = "{{ '<all>' if loop.first }}" + ACT + "{{ '</all><over>' if not loop.first }}"
+    result = chat(call, end="{{ '<over>' if not m.tool_calls }}")
+    assert read(f"<all>{MOON}</all><over>", result) == (None, None, [("moon", {})])
+    assert "</all><over> after two calls but not after one" in result["losses"][0]
+
+
 def test_a_limit_of_the_format_is_a_loss():
     call = "<use {{ f.name }}>" + tags("<with {{ k }}>{{ v | string | trim }}</with>") + "</use>"
     result = chat(call)
