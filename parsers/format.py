@@ -13,6 +13,8 @@ from .states import CONTENT, REASONING, Edge, Level, Sink, State, on
 from .suffix import Suffix
 from .terminals import Choice, Marker, Terminal
 
+_NEEDED_FLAGS = {"vllm": ["--enable-auto-tool-choice"]}
+
 
 class Thinking(NamedTuple):
     """The markers of a thinking block."""
@@ -114,6 +116,17 @@ class Format:
 
     def parsers_in(self, engine: str) -> EngineParsers:
         return self.engines.get(engine, EngineParsers())
+
+    def server_flags(self, *, with_reasoning: bool) -> dict[str, str]:
+        """What each engine that has a tool parser for it is started with."""
+        flags = {}
+        for engine, (tool_parsers, reasoning_parser) in self.engines.items():
+            if tool_parsers:
+                words = [*_NEEDED_FLAGS.get(engine, ()), "--tool-call-parser", tool_parsers[0]]
+                if with_reasoning and reasoning_parser:
+                    words += ["--reasoning-parser", reasoning_parser]
+                flags[engine] = " ".join(words)
+        return flags
 
     @cached_property
     def without_thinking(self) -> "Format":

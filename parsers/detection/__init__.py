@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..format import EngineParsers, Format
+from ..format import Format
 from ..formats import all_formats, format_names, get_format
 from ..message import Message
 from ..readings import UNSHARED, Readings, Tools
@@ -137,22 +137,13 @@ def _describe(fit: Fit) -> Detection:
     has_reasoning = fit.starts_in_reasoning or bool(fit.message and fit.message.reasoning)
     # Without a reasoning parser, a server leaves the markers around an answer in its content.
     needed = has_reasoning or format.starts_in_reasoning or bool(format.layout.content[0])
-    vllm = _flags(format.parsers_in("vllm"), needed)
+    flags = format.server_flags(with_reasoning=needed)
     return Detection(
         format=format.name,
         starts_in_reasoning=fit.starts_in_reasoning,
         calls=fit.calls,
         reasons=(*fit.damage, *fit.evidence),
         damage=fit.damage,
-        vllm_flags=vllm and f"--enable-auto-tool-choice {vllm}",
-        sglang_flags=_flags(format.parsers_in("sglang"), needed),
+        vllm_flags=flags.get("vllm"),
+        sglang_flags=flags.get("sglang"),
     )
-
-
-def _flags(parsers: EngineParsers, with_reasoning: bool) -> str | None:
-    if not parsers.tool_parsers:
-        return None
-    flags = f"--tool-call-parser {parsers.tool_parsers[0]}"
-    if with_reasoning and parsers.reasoning_parser:
-        return f"{flags} --reasoning-parser {parsers.reasoning_parser}"
-    return flags

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from typing import NamedTuple
 
-from parsers.inspection import Format, all_formats, resolve_format
+from parsers.inspection import Format, all_formats, definition_of, resolve_format
 from playground.analysis.template import disagreements
 from playground.engines import registry
 from playground.inputs.chat_templates import read_template, template_text_of_model
@@ -74,9 +74,12 @@ def apply_template(settings: Settings) -> Applied:
 
 def maybe_format_of(inferred: Inferred) -> str | None:
     """A name, or a definition as JSON text. A definition that was not proven is never used."""
-    if inferred["outcome"] == "built_in":
-        return inferred["format"]
-    return json.dumps(inferred["definition"]) if inferred["outcome"] == "defined" else None
+    name, definition = inferred["format"], inferred["definition"]
+    if not (name and definition and inferred["outcome"] in ("built_in", "defined")):
+        return None
+    # A run's settings can say all else in which a template departs from its built-in format.
+    has_usual_stops = definition.get("stops") == definition_of(name).get("stops")
+    return name if inferred["outcome"] == "built_in" and has_usual_stops else json.dumps(definition)
 
 
 def infer_format(text: str, model: str | None, tools: str | None) -> InferReply:

@@ -90,7 +90,7 @@ def _result(attempt: _Attempt) -> Inferred:
         result["outcome"] = "built_in"
         result["summary"] = f"This template writes the {format.name} format. {proven}"
         result["differences"] = built_ins.prompt_difference(format, speaker)
-        result["flags"] = built_ins.flags(format.name, with_reasoning=bool(speaker.thinking))
+        result["flags"] = format.server_flags(with_reasoning=bool(speaker.thinking))
         return result
     result["differences"] = built_ins.differences(format, speaker)
     if proof.fault:

@@ -8,7 +8,6 @@ from parsers.inspection import (
     all_formats,
     as_spelled_in,
     definition_of,
-    get_format,
     spell,
     spell_turn,
 )
@@ -152,15 +151,3 @@ def _around(text: str) -> str:
 def _shown(text: str) -> str:
     text = re.sub(r"qz[a-z]+", "…", text).replace("\n", "\\n")
     return f"`{text}`" if text else "nothing"
-
-
-def flags(name: str, with_reasoning: bool) -> dict[str, str]:
-    found = {}
-    for engine, (tool_parsers, reasoning_parser) in get_format(name).engines.items():
-        words = ["--enable-auto-tool-choice"] if engine == "vllm" else []
-        words += ["--tool-call-parser", *tool_parsers[:1]]
-        if with_reasoning and reasoning_parser:
-            words += ["--reasoning-parser", reasoning_parser]
-        if tool_parsers:
-            found[engine] = " ".join(words)
-    return found
