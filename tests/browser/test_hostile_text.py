@@ -47,7 +47,7 @@ def test_in_an_exported_page(context):
 
 
 def test_in_a_link(app):
-    source = (ASSETS / "js/share/link.js").read_text("utf-8")
+    source = (ASSETS / "js/share/fields.js").read_text("utf-8")
     fields = re.findall(r'(?m)^  (\w+): "string",$', source)
     assert "tokenizer" in fields
     for field in fields:

@@ -104,6 +104,8 @@ def test_a_link_to_the_largest_input_opens_or_is_refused_with_the_reason(app):
     expect(app["share-error"]).to_contain_text("more than a browser opens")
     app.page.keyboard.press("Escape")
     line = "The tide is in.".ljust(99) + "\n"
+    app.fill("input", "")
+    app.select("chunking", "whole")
     app.upload(line.encode() * (MAX_TEXT_BYTES // 100))
     expect(app["client-message"]).to_contain_text("The tide is in.")
     app.click("Share")
@@ -113,6 +115,7 @@ def test_a_link_to_the_largest_input_opens_or_is_refused_with_the_reason(app):
     app.fill("input", "mine")
     app.page.goto(link)
     expect(app["client-message"]).to_contain_text("The tide is in.")
+    app["input"].focus()
     assert app["input"].evaluate("area => area.value.length") == MAX_TEXT_BYTES
 
 
@@ -121,6 +124,7 @@ def test_what_is_over_a_limit_is_refused_by_name(app):
     assert app["input"].evaluate(PASTE, "é" * (MAX_TEXT_BYTES // 2 + 1)) is False
     assert "What you pasted is over the limit of 2 MB" in app.text("error")
     assert app["input"].input_value() == "kept"
+    app.fill("input", "")
     app.select("chunking", "chars")
     app.upload(b"a tide\n" * 40_000)
     expect(app["error"]).to_contain_text("280,001 steps, over the limit of 250,000")

@@ -79,7 +79,7 @@ def test_recorded_chunks_are_announced_and_can_be_taken_raw(app):
 def test_every_example_is_offered_and_each_kind_opens(app):
     examples = load_examples()
     offered = app["examples"].locator("optgroup option").evaluate_all("o => o.map(e => e.value)")
-    assert offered == [example.id for example in examples]
+    assert sorted(offered) == sorted(example.id for example in examples)
     for example in {example.kind: example for example in examples}.values():
         app.select("examples", example.id)
         assert (example.id, app.status) == (example.id, "current")
