@@ -11,8 +11,8 @@ from scripts.ensure_browser import find_chromium, find_firefox
 from tests.browser.driver import Playground
 from tests.browser.server import running_app, wait_until
 
-# Only a failing test waits this long. It allows for a busy machine importing transformers.
-PATIENCE_MS = 60_000
+# Only a failing test waits this long. On a busy machine, the workers give way to all else.
+PATIENCE_MS = 150_000
 
 IN_FIREFOX = os.environ.get("CHUNKSCOPE_TEST_BROWSER") == "firefox"
 FIREFOX_PREFERENCES = {

@@ -47,7 +47,7 @@ def test_a_stored_link_opens_whole(visit, url):
     [
         (fragment(b'{"source": "abc def"}')[:-6], "damaged"),
         (fragment(b'{"source": 3}'), "damaged"),
-        (fragment(b"{}", version=2), "version 2"),
+        (fragment(b"{}", version=3), "version 3"),
         (fragment(json.dumps({"source": "a" * 50_000_000}).encode()), "limit of 2 MB"),
     ],
     ids=["cut", "mistyped", "newer", "bomb"],
