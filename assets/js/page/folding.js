@@ -9,7 +9,7 @@ const SHOWN_AT_FIRST = 4000;
 const BRIEFLY_FOLDED = 200_000;
 /** Time for the request to leave, or for the run to be drawn. */
 const HEAD_START_MS = 50;
-const TOUCHES = ["focus", "pointerdown", "keydown", "paste", "wheel", "dragenter"];
+const TOUCHES = ["focus", "pointerdown", "keydown", "beforeinput", "paste", "wheel", "dragenter"];
 
 /** Returns a function that sets the text of `area`. Call this before listening to `area`. */
 export function folding(area, cursor) {
@@ -25,7 +25,6 @@ export function folding(area, cursor) {
     show(whole);
     if (wasAllSelected) area.select();
     whole = null;
-    area.readOnly = false;
   };
   const unfoldSoon = () => (timer = setTimeout(unfold, HEAD_START_MS));
   for (const type of TOUCHES) area.addEventListener(type, unfold, { passive: true });
@@ -33,7 +32,6 @@ export function folding(area, cursor) {
   return (text) => {
     clearTimeout(timer);
     whole = text.length < FOLDED_FROM ? null : text;
-    area.readOnly = whole !== null;
     if (whole === null) return void (area.value = text);
     show(text.slice(0, SHOWN_AT_FIRST));
     if (text.length <= BRIEFLY_FOLDED) unfoldSoon();
