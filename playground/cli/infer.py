@@ -54,7 +54,7 @@ def _print_report(reply: InferReply, *, with_prompt: bool) -> None:
     ):
         if sentences:
             print(f"\n{title}:", *(f"  {visible(each)}" for each in sentences), sep="\n")
-    if inferred["sample"]:
+    if inferred["sample"] and inferred["outcome"] != "no_calls":
         print("\nA turn as it writes one:")
         print_lines(inferred["sample"])
     if inferred["definition"] and inferred["outcome"] != "built_in":
