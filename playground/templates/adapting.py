@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from playground.templates.prompts import content_text
 from playground.templates.rendering import NULL, ChatMessage, compile_template, render
 from playground.templates.template import ChatTemplate, TemplateError
 
@@ -201,29 +202,22 @@ def _results_that_name_the_tool(request: _Request) -> _Request:
     return _with_messages(request, named)
 
 
-def _text_of(message: Json) -> str:
-    content = message.get("content")
-    if not isinstance(content, list):
-        return str(content or "")
-    return "\n".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
-
-
 def _content_as_text(request: _Request) -> _Request:
-    return _with_messages(request, lambda message: {"content": _text_of(message)})
+    return _with_messages(request, lambda message: {"content": content_text(message)})
 
 
 def _content_as_parts(request: _Request) -> _Request:
     def as_parts(message: Json) -> Json:
         if isinstance(message.get("content"), list):
             return {}
-        return {"content": [{"type": "text", "text": _text_of(message)}]}
+        return {"content": [{"type": "text", "text": content_text(message)}]}
 
     return _with_messages(request, as_parts)
 
 
 def _null_content_beside_calls(request: _Request) -> _Request:
     return _with_messages(
-        request, lambda m: {"content": NULL} if _calls_of(m) and not _text_of(m) else {}
+        request, lambda m: {"content": NULL} if _calls_of(m) and not content_text(m) else {}
     )
 
 
@@ -253,7 +247,7 @@ def _alternating_roles(request: _Request) -> _Request:
     for message in request.messages:
         last = joined[-1] if joined else {}
         if last and last.get("role") == message.get("role") != "tool" and not _calls_of(last):
-            text = "\n\n".join(filter(None, map(_text_of, (last, message))))
+            text = "\n\n".join(filter(None, map(content_text, (last, message))))
             joined[-1] = last | message | {"content": text}
         else:
             joined.append(message)

@@ -33,14 +33,14 @@ class Prompt(NamedTuple):
 def render_prompt(template: ChatTemplate, request: ChatRequest) -> Prompt:
     if request.continues:
         text = render_request(template, request, add_generation_prompt=False)
-        content = _text_of(request.messages[-1].get("content")).strip()
+        content = content_text(request.messages[-1]).strip()
         if content and content in text:
             return Prompt(text[: text.rindex(content) + len(content)], content)
     text = render_request(template, request)
     unasked = render_request(template, request, add_generation_prompt=False)
     shared = commonprefix([text, unasked])  # noqa: RUF071 - these are texts, and not paths
     # Some templates start the model's turn whether or not they are asked to.
-    last = _text_of(request.messages[-1].get("content")).strip()
+    last = content_text(request.messages[-1]).strip()
     start = len(shared) if shared != text else text.rfind(last) + len(last)
     return Prompt(text, text[max(start, 0) :])
 
@@ -84,9 +84,17 @@ def with_arguments_read(message: ChatMessage) -> ChatMessage:
     return {**message, "tool_calls": list(map(_call_with_arguments_read, calls))}
 
 
+def content_text(message: ChatMessage) -> str:
+    content = message.get("content")
+    if isinstance(content, list):
+        parts = (part.get("text") if isinstance(part, Mapping) else part for part in content)
+        return "\n".join(part for part in parts if isinstance(part, str))
+    return content if isinstance(content, str) else ""
+
+
 def _ways_to_pass(source: str, messages: Sequence[ChatMessage]) -> Iterable[Sequence[ChatMessage]]:
     """Only what servers do. Any other change could hide a refusal that the user's server gives."""
-    histories = [[{**each, "content": _text_of(each.get("content"))} for each in messages]]
+    histories = [[{**each, "content": content_text(each)} for each in messages]]
     if _LOOPS_OVER_CONTENT(source):
         histories.append(
             [{**m, "content": [{"type": "text", "text": m["content"]}]} for m in histories[0]]
@@ -94,13 +102,6 @@ def _ways_to_pass(source: str, messages: Sequence[ChatMessage]) -> Iterable[Sequ
     for history in histories:
         yield list(map(with_arguments_read, history))
         yield history
-
-
-def _text_of(content: object) -> str:
-    if isinstance(content, list):
-        parts = (part.get("text") if isinstance(part, Mapping) else part for part in content)
-        return "\n".join(part for part in parts if isinstance(part, str))
-    return content if isinstance(content, str) else ""
 
 
 def _call_with_arguments_read(call: object) -> object:
