@@ -7,7 +7,7 @@ from string import Template
 from playground.engines import registry
 from playground.engines.host import config
 from playground.exports.expectation import as_tested, is_compared, right_message
-from playground.exports.python_text import literal, split_module
+from playground.exports.python_text import literal, split_module, with_imported
 from playground.model.engine import Standalone
 from playground.model.errors import InputError
 from playground.model.messages import TEXT_FIELDS, AssistantMessage, Expected
@@ -85,7 +85,7 @@ def _code(standalone: Standalone) -> dict[str, str]:
     if plugin := standalone.plugin:
         setting = f"\n# The parser plugin. Keep it beside this file.\nPLUGIN = {plugin.name!r}\n"
         imports.append("from pathlib import Path")
-    modules = [split_module(path) for path in standalone.modules]
+    modules = [split_module(path) for path in with_imported(standalone.modules)]
     imports += [line for lines, _ in modules for line in lines]
     return {
         "imports": "\n".join(sorted(set(imports), key=lambda line: (line[0] == "f", line))),

@@ -1,7 +1,8 @@
 """What an engine provides to the worker's main loop.
 
-The engine's `driver.py` is one self-contained module, because an exported test embeds its source.
-It imports only the standard library at the top and its engine inside functions, and defines:
+An exported test embeds the engine's `driver.py` and every module that it imports relatively, in one
+namespace. So these import only the standard library and each other's names (`from .x import y`) at
+the top, import their engine inside functions, and define no name twice. `driver.py` has:
 
     load(plugin: str | None = None) -> Inventory   imports the engine; called once, before any job
     class Driver                                   one request, as below
