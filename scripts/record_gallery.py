@@ -28,7 +28,7 @@ def settings_of(case: dict[str, Any]) -> Settings:
 
 
 def record(case: dict[str, Any]) -> Trace:
-    return trace_source(json.dumps(case["chunks"]), settings_of(case))
+    return trace_source(json.dumps(case["chunks"]), settings_of(case), lines=False)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from playground.analysis.verdict import cause_label, summary_of
@@ -27,6 +28,7 @@ from playground.service.run_files import with_run_opened
 # The longest of our states' names, which a stream may reach at any time.
 _STATE_WIDTH = 16
 _ROWS_ON_A_SCREEN = 20
+_WHOLE = "whole"
 
 _INSIDES = {
     "state": "state",
@@ -41,10 +43,26 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--html", metavar="OUT", help="write a file that steps offline, not a table"
     )
+    parser.add_argument(
+        "--step",
+        type=_read_step,
+        metavar="N",
+        help=f"show the engine's source at step N, or with '{_WHOLE}' in the non-streaming parse",
+    )
+
+
+def _read_step(value: str) -> int | str:
+    if value == _WHOLE:
+        return value
+    if not (value.isdecimal() and int(value)):
+        raise argparse.ArgumentTypeError(f"give a step's number, from 1, or {_WHOLE}")
+    return int(value)
 
 
 def run(args: argparse.Namespace) -> int:
-    settings = read_settings(args)
+    # The non-streaming parse is recorded with the last step.
+    lines_at = limits.MAX_STEPS if args.step == _WHOLE else args.step
+    settings = replace(read_settings(args), lines_at=lines_at)
     is_live = (
         args.file == "-" and sys.stdin and not (args.json or args.html or args.raw or args.reparse)
     ) and (args.capture, args.chat_template) == (None, None)
@@ -62,6 +80,7 @@ def run(args: argparse.Namespace) -> int:
         sys.stdout.writelines(saved)
     elif not args.html:
         _print_run(trace, table)
+        _print_source(trace, args.step)
     exit_status = status.of_failures(trace.get("failure"))
     if exit_status == status.ENGINE_FAILED:
         tell("error", trace["failure"]["message"])
@@ -130,6 +149,14 @@ def _print_run(trace: Trace, begun: StepTable | None) -> None:
         print(summary, end="\n\n")
     for line in [*_engine_lines(trace), *_message_lines(trace["message"]), *_finding_lines(trace)]:
         print(visible(line))
+
+
+def _print_source(trace: Trace, step: int | str | None) -> None:
+    if step or "code" in trace:
+        from playground.cli.source_lines import source_lines  # Exports are slow to import.
+
+        for line in source_lines(trace, step):
+            print(visible(line.expandtabs(4)))
 
 
 def _engine_lines(trace: Trace) -> Iterator[str]:

@@ -6,6 +6,7 @@ from types import EllipsisType
 from parsers.inspection import Diagram
 from playground.model.messages import ParseResult, assemble
 from playground.model.recording import Recording
+from playground.model.source import LineTable
 from playground.model.trace import (
     VERSION,
     EngineInfo,
@@ -38,6 +39,7 @@ class TraceBuilder:
         self.call_rules: tuple[str, ...] = ()
         self.stripped: list[str] = []
         self.stand_in: str | None = None
+        self.lines = LineTable()
         self._engine = engine
         self._recording = recording
         # The sticky keys' latest values. Most engines never have a `held_text` to mention.
@@ -124,6 +126,7 @@ class TraceBuilder:
         if self.failure:
             trace["failure"] = self.failure
         self._add_serving(trace)
+        self.lines.add_to(trace)
         return trace
 
     def _add_serving(self, trace: Trace) -> None:

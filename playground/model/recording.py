@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from parsers import Message, parse
 from parsers.inspection import UNSHARED, Format, Reading, Readings, diagnose
 from playground.model.messages import Tool
+from playground.model.source import Window
 from playground.model.tool_choice import ToolChoice, obeying
 from playground.model.trace import Trace, chunks_of
 
@@ -41,6 +42,8 @@ class Recording(NamedTuple):
     call_rules: tuple[str, ...] = ()
     # Where the parses of the whole text are kept, so that a run makes each only once.
     readings: Readings = UNSHARED
+    # The run is only for the lines of the engine's source in these steps, and may end with them.
+    window: Window | None = None
 
     @classmethod
     def behind(cls, trace: Trace, format: Format) -> "Recording":

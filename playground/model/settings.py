@@ -31,3 +31,5 @@ class Settings:
     skip_special_tokens: bool | None = None
     # Jinja, or the JSON of a tokenizer's settings. It can decide the format and the start.
     chat_template: str | None = None
+    # The step, counted from 1, around which a long run records the lines of the engine's source.
+    lines_at: int | None = None

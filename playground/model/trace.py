@@ -47,7 +47,48 @@ class Failure(TypedDict):
     step: int | None
 
 
-class Step(TypedDict, total=False):
+class Function(TypedDict):
+    """One of an engine's functions, whose `source` begins at `line` of `file`."""
+
+    file: str
+    name: str
+    line: int
+    source: str
+
+
+class Frame(TypedDict):
+    """How a function ended: its `event` is `return`, `yield`, `pause`, `raise` or `catch`."""
+
+    file: str
+    line: int
+    function: str
+    event: str
+    value: str
+    made_delta: bool
+    locals: dict[str, str]
+
+
+class Ran(TypedDict, total=False):
+    """What ran of an engine's source, for a step or for the non-streaming parse."""
+
+    # Each line is `[file, line]`. A number is an index into the trace's `lines`.
+    lines: int | list[list[Any]]
+    new_lines: list[list[Any]]
+    frames: list[Frame]
+    # Tracing ran out of time in this step, or in an earlier one.
+    lines_cut: bool
+    new_is_unsure: bool
+    logs: list[Log]
+
+
+class Code(TypedDict):
+    functions: list[Function]
+    whole: NotRequired[Ran]
+    wrong_step: NotRequired[int | None]
+    whole_is_wrong: NotRequired[bool]
+
+
+class Step(Ran, total=False):
     end: Required[int]
     state: str
     stack: list[str]
@@ -61,7 +102,6 @@ class Step(TypedDict, total=False):
     token_ids: list[int]
     held_text: str | None
     changed: dict[str, str]
-    logs: list[Log]
 
 
 class Finding(TypedDict):
@@ -101,6 +141,8 @@ class Trace(TypedDict):
     steps: list[Step]
     spans: NotRequired[list[Span]]
     diagram: NotRequired[Diagram]
+    lines: NotRequired[list[list[list[Any]]]]
+    code: NotRequired[Code]
     findings: list[Finding]
     # A stream that is still growing lacks these four, and so does a trace of the first release.
     verdict: NotRequired[str]

@@ -54,7 +54,9 @@ def _maybe_problem(case: Case, inside_markers: bool) -> str | None:
             if recorded
             else case.output
         )
-        trace = trace_source(source, replace(case.settings, chunking=chunking, raw=not recorded))
+        trace = trace_source(
+            source, replace(case.settings, chunking=chunking, raw=not recorded), lines=False
+        )
         if trace["result"] is None or "failure" in trace:
             return f"With {chunking} chunks: {trace['failure']['message']}"
         for way, message in (

@@ -19,7 +19,7 @@ from playground.service.sources import make_recording
 
 
 def compare_sources(source: str, left: Settings, right: Settings) -> Comparison:
-    a, b = trace_source(source, left), trace_source(source, right)
+    a, b = (trace_source(source, side, lines=False) for side in (left, right))
     if a["text"] != b["text"]:
         raise InputError("Both sides must read the input in the same way, raw or not.")
     return {"left": a, "right": b, "conflict": first_conflict(a, b)}

@@ -21,29 +21,37 @@ from playground.service.paste_findings import add_what_the_paste_showed
 from playground.service.sources import read_source
 
 
-def trace_source(source: str, settings: Settings, *, inspect: bool = True) -> Trace:
-    """Cut `source` into chunks, record what the engine does with each, and say what went wrong."""
+def trace_source(
+    source: str, settings: Settings, *, inspect: bool = True, lines: bool = True
+) -> Trace:
+    """Cut `source` into chunks, record what the engine does with each, and say what went wrong.
+
+    `lines=False` saves the second run, which finds the lines of a real engine's source that ran.
+    """
     paste, filled = read_source(source, settings)
     if ready := maybe_without_an_engine(paste, settings, filled):
         return ready
     recording = recording_of(paste, filled)
     trace = registry.get(settings.engine).record(recording, inspect=inspect)
-    check_trace(trace, paste, recording, filled)
+    check_trace(trace, paste, recording, filled, lines=inspect and lines)
     return trace
 
 
 def maybe_without_an_engine(paste: Paste, asked: Settings, filled: Settings) -> Trace | None:
     """A saved trace as it was stored, or a server's deltas as a client reads them."""
-    if paste.trace and asked == Settings(tokenizer=asked.tokenizer):
+    if paste.trace and asked == Settings(tokenizer=asked.tokenizer, lines_at=asked.lines_at):
         return {**paste.trace, "notes": list(dict.fromkeys([*paste.notes, *paste.trace["notes"]]))}
     if paste.deltas is not None and not _asks_for_a_parser(asked):
         return _trace_as_a_client(paste, filled)
     return None
 
 
-def check_trace(trace: Trace, paste: Paste, recording: Recording, settings: Settings) -> None:
+def check_trace(
+    trace: Trace, paste: Paste, recording: Recording, settings: Settings, *, lines: bool = True
+) -> None:
     """Add to what an engine recorded all that only the paste and the analysis can say."""
     from playground.analysis.findings import add_findings
+    from playground.service.source_lines import add_lines
 
     add_what_the_paste_showed(trace, paste, recording)
     for step, ids in zip(trace["steps"][:-1], token_ids_of(paste, recording), strict=False):
@@ -53,7 +61,10 @@ def check_trace(trace: Trace, paste: Paste, recording: Recording, settings: Sett
     if paste.deltas is not None:
         trace["notes"].append("Only their content is parsed again.")
         doubt = "A server had already parsed this output, so its calls are not checked here."
-    add_findings(trace, recording, registry.get(settings.engine), doubt)
+    engine = registry.get(settings.engine)
+    add_findings(trace, recording, engine, doubt)
+    if lines:
+        add_lines(trace, recording, engine, settings.lines_at)
     if not trace["message"]["tool_calls"] and settings.cut_after is None:
         said = " ".join(finding["message"] for finding in trace["findings"])
         trace["notes"] += [hint for hint in hints(recording, settings.format) if hint not in said]

@@ -13,7 +13,7 @@ from playground.model.messages import Tool, plain_result
 from playground.model.recording import Recording
 from playground.model.stripping import stripped_note
 from playground.model.tool_choice import CALLS_AS_CONTENT, RULES, fitted
-from playground.model.trace import STICKY_KEYS, EngineInfo, Trace
+from playground.model.trace import STICKY_KEYS, EngineInfo, Step, Trace
 
 _HELD_REASON = "It is in the engine's buffer."
 _SET_UP_SECONDS = 60.0
@@ -46,7 +46,8 @@ class Recorder:
         self.refusal: str | None = None
 
     def run(self, worker: Worker, watch: Watch, *, inspect: bool, timeout: float) -> None:
-        worker.send({"job": self._job, "inspect": inspect, "timeout": timeout})
+        window = self._recording.window and self._recording.window._asdict()
+        worker.send({"job": self._job, "inspect": inspect, "window": window, "timeout": timeout})
         try:
             self._read(worker, watch, timeout)
         except TimeoutError:
@@ -75,7 +76,10 @@ class Recorder:
             if "raised" in reply:
                 step = len(builder.steps) - 1 if "step" in reply else None
                 builder.fail("exception", f"{self._title} raised {reply['raised']}", step)
+            if "ran" in reply:
+                builder.lines.whole = builder.lines.add(reply["ran"])
             if "result" in reply:
+                self._note_stand_in(reply)
                 builder.result = reply["result"] and plain_result(reply["result"])
                 return
 
@@ -83,9 +87,7 @@ class Recorder:
         """Record what the driver says that its server does with this job."""
         builder, recording = self._builder, self._recording
         builder.notes += said.get("notes", ())
-        if stand_in := said.get("stand_in"):
-            builder.stand_in = stand_in
-            builder.notes.append(stand_in)
+        self._note_stand_in(said)
         if stripped := said.get("stripped") or self._stripped:
             builder.stripped = [token for token in stripped if token not in recording.format.stops]
             builder.notes.append(stripped_note(stripped, forced=self._job["force_skipping"]))
@@ -95,6 +97,11 @@ class Recorder:
             does = ". It ".join(RULES[rule] for rule in builder.call_rules)
             fields = " and ".join(recording.tool_fields)
             builder.notes.append(f"Given the request's {fields}, {self._title} {does}.")
+
+    def _note_stand_in(self, said: Mapping[str, Any]) -> None:
+        if (stand_in := said.get("stand_in")) and stand_in != self._builder.stand_in:
+            self._builder.stand_in = stand_in
+            self._builder.notes.append(stand_in)
 
     def _stop(self, kind: str, message: str) -> None:
         builder = self._builder
@@ -113,6 +120,8 @@ class Recorder:
         for key in ("delta", "changed", "logs"):
             if seen.get(key):
                 step[key] = seen[key]
+        if "ran" in seen:
+            step.update(cast(Step, self._builder.lines.add(seen["ran"])))
 
     def _place_held(self, held: str, end: int) -> dict[str, int | str | None]:
         """An offset where the held text is the end of the input, which keeps the trace small."""

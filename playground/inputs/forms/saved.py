@@ -68,6 +68,7 @@ def _checked(data: dict[str, object]) -> Trace:
     if ends != sorted(ends) or any(f["step"] >= len(trace["steps"]) for f in trace["findings"]):
         raise InputError("This saved trace is damaged: its steps do not fit its text or findings.")
     _check_repeats(trace["steps"])
+    _check_lines(trace)
     return trace
 
 
@@ -95,6 +96,16 @@ def _validator() -> Callable[[object], object]:
     schema["$schema"] = "http://json-schema.org/draft-04/schema#"
     validate: Callable[[object], object] = fastjsonschema.compile(schema)
     return validate
+
+
+def _check_lines(trace: Trace) -> None:
+    code, shared = trace.get("code"), len(trace.get("lines", ()))
+    if code and (code.get("wrong_step") or 0) >= len(trace["steps"]):
+        raise InputError("This saved trace is damaged at $.code.wrong_step: it has no such step.")
+    for ran in [*trace["steps"], *([code["whole"]] if code and "whole" in code else [])]:
+        lines = ran.get("lines")
+        if isinstance(lines, int) and lines >= shared:
+            raise InputError(f"This saved trace is damaged at $.lines: it has no list {lines}.")
 
 
 def _check_repeats(steps: list[Step]) -> None:

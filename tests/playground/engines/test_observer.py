@@ -8,13 +8,10 @@ import sys
 
 import pytest
 
-from playground.engines.host.worker.observer import (
-    MAX_CHANGES,
-    MAX_LOGS,
-    MAX_MESSAGE,
-    MAX_VALUE,
-    Observer,
-)
+from playground.engines.host.worker.log_watch import MAX_LOGS
+from playground.engines.host.worker.observer import MAX_CHANGES, Observer
+from playground.engines.host.worker.printed import MAX_MESSAGE
+from playground.engines.host.worker.sketches import MAX_VALUE
 
 SOURCE = """\
 import enum, json, logging

@@ -2,7 +2,8 @@
 
 At start it replies `ready` or `refused`. To a request it replies `refused`, or else `started`, a
 `step` for each chunk and one for the flush, and `result`. The last step, or the result, may come
-with what was `raised`.
+with what was `raised`. A request with a `window` is a run for the lines of the engine's source: it
+ends with the window, and its result is `None` unless the non-streaming parse is wanted too.
 
 Every reply is flushed, so the steps before a hang or a crash are not lost.
 """
@@ -21,9 +22,11 @@ from pathlib import Path
 from types import ModuleType
 
 from . import no_torch
+from .engine_code import EngineCode, package_of
 from .lifeline import end_with_parent
+from .line_recorder import LineRecorder
 from .observer import Observer
-from .protocol import Delta, Driver, Job, StateReader
+from .protocol import Delta, Driver, Job, StateReader, Window
 
 Reply = dict[str, object]
 Action = Callable[[], Delta | None]
@@ -51,7 +54,9 @@ def main(engine: str, torch: str, plugin: str | None = None) -> None:
     send({"ready": inventory, "version": inventory["version"]})
     for line in sys.stdin.buffer:
         request = json.loads(line)
-        for reply in _run(engine, request["job"], request["inspect"]):
+        for reply in _run(
+            engine, plugin, request["job"], request["inspect"], request.get("window")
+        ):
             send(reply)
             if "started" in reply:
                 # A hung regular expression stops every Python thread, but not this timer. It only
@@ -60,25 +65,47 @@ def main(engine: str, torch: str, plugin: str | None = None) -> None:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _run(engine: str, job: Job, inspect: bool) -> Iterator[Reply]:
+def _run(
+    engine: str, plugin: str | None, job: Job, inspect: bool, window: Window | None
+) -> Iterator[Reply]:
     try:
         driver: Driver = _module(engine, "driver").Driver(job)
     except Exception as error:  # noqa: BLE001 - whatever the engine raises is the answer
         yield {"refused": _refusal(error)}
         return
-    take_step = _inspector(engine, driver) if inspect else _plain_step
-    yield {"started": True, **{key: getattr(driver, key) for key in _SAID if hasattr(driver, key)}}
     feeds: list[Action] = [partial(driver.feed, chunk) for chunk in job["chunks"]]
-    for action in [*feeds, driver.finish]:
+    actions = [*feeds, driver.finish]
+    take_step: Callable[[Action], Reply] = _plain_step
+    parse: Callable[[], Reply] = partial(_parse, driver)
+    if window:
+        lines = LineRecorder(_code_of(engine, plugin, driver), driver.roots, window)
+        actions = actions[: window["stop"]]
+        take_step = lambda action: lines.step(partial(_plain_step, action))  # noqa: E731
+        parse = partial(lines.whole, parse)
+    elif inspect:
+        take_step = _inspector(engine, driver, _code_of(engine, plugin, driver))
+    yield {"started": True, **{key: getattr(driver, key) for key in _SAID if hasattr(driver, key)}}
+    for action in actions:
         step = take_step(action)
         if "raised" in step:
             yield {"raised": step.pop("raised"), "step": step, "finish_reason": None}
             break
         yield {"step": step, "finish_reason": driver.finish_reason}
+    # A driver may learn only while it runs that what ran is not what its server runs.
+    yield parse() | {"stand_in": getattr(driver, "stand_in", None)}
+
+
+def _parse(driver: Driver) -> Reply:
     try:
-        yield {"result": driver.parse()}
+        return {"result": driver.parse()}
     except Exception as error:  # noqa: BLE001
-        yield {"result": None, "raised": _describe(error)}
+        return {"result": None, "raised": _describe(error)}
+
+
+def _code_of(engine: str, plugin: str | None, driver: Driver) -> EngineCode:
+    """The package has the engine's name, or else it is the one that its parsers come from."""
+    packages = map(package_of, driver.roots().values())
+    return EngineCode(engine if engine in sys.modules else next(packages, engine), plugin)
 
 
 def _plain_step(action: Action) -> Reply:
@@ -88,10 +115,10 @@ def _plain_step(action: Action) -> Reply:
         return {"raised": _describe(error)}
 
 
-def _inspector(engine: str, driver: Driver) -> Callable[[Action], Reply]:
+def _inspector(engine: str, driver: Driver, code: EngineCode) -> Callable[[Action], Reply]:
     state = _module(engine, "state")
     reader: StateReader = state.StateReader(driver)
-    observer = Observer(driver.roots(), state.WATCHED)
+    observer = Observer(driver.roots(), state.WATCHED, code)
 
     def observed(action: Action) -> Delta | None:
         with observer:

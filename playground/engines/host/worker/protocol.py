@@ -112,3 +112,14 @@ class Log(TypedDict):
     message: str
     file: str
     line: int
+
+
+class Window(TypedDict):
+    """The steps from `start` up to `stop`, for which the lines that ran are recorded."""
+
+    start: int
+    stop: int
+    # The step that is shown in most detail, if any is.
+    focus: int | None
+    # Whether the non-streaming parse is recorded too.
+    whole: bool
