@@ -5,8 +5,12 @@ import os
 from pathlib import Path
 
 from parsers.inspection import is_format_name
-from playground.engines import registry
-from playground.engines.host import config
+from playground.cli.engine_options import (
+    ENGINE_HELP,
+    add_worker_options,
+    check_named_parsers,
+    configure_workers,
+)
 from playground.inputs.chunking import SPELLINGS
 from playground.inputs.files import read_file
 from playground.model.errors import InputError
@@ -50,51 +54,10 @@ def add_shared_options(
     add("--reparse", action="store_true", help="parse the content of already parsed deltas again")
     add("--capture", type=int, metavar="N", help="which of several replies in FILE (default: 1)")
     add("--json", action="store_true", help=json_help)
-    add(
-        "--engine",
-        choices=registry.KEYS,
-        default=Settings.engine,
-        help="the parser to run (default: %(default)s)",
-    )
+    add("--engine", default=Settings.engine, help=f"{ENGINE_HELP} (default: %(default)s)")
     add("--tool-parser", metavar="NAME", help="the engine's tool parser (default: the format's)")
     add("--reasoning-parser", metavar="NAME", help="its reasoning parser, or none")
     add_worker_options(parser)
-
-
-def add_worker_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "--python",
-        action="append",
-        default=[],
-        metavar="[ENGINE=]PATH",
-        help="run an engine from your own interpreter or virtual environment; may be repeated",
-    )
-    add("--plugin", metavar="FILE", help="a vLLM parser plugin, loaded again after an edit")
-    add(
-        "--timeout",
-        metavar="SECONDS",
-        help=f"for one run of a real engine, or one hunt (default: {config.DEFAULT_TIMEOUT:g})",
-    )
-
-
-def configure_workers(args: argparse.Namespace) -> None:
-    engine = getattr(args, "engine", None)
-    python = dict(_read_python(value, engine) for value in args.python)
-    config.configure(python=python, plugin=args.plugin, timeout=args.timeout)
-
-
-def _read_python(value: str, engine: str | None) -> tuple[str, str]:
-    name, _, path = value.partition("=")
-    if _takes_an_interpreter(name) and path:
-        return name, path
-    if engine and _takes_an_interpreter(engine):
-        return engine, value
-    raise InputError(f"Say which engine {value!r} is for, as in --python vllm={value}.")
-
-
-def _takes_an_interpreter(key: str) -> bool:
-    return key in registry.KEYS and registry.get(key).capabilities.interpreter
 
 
 def read_request(args: argparse.Namespace) -> RunRequest:
@@ -108,12 +71,8 @@ def read_settings(args: argparse.Namespace) -> Settings:
         raise InputError("FILE and --tools cannot both be standard input.")
     if args.chat_template == "-" and "-" in (args.file, args.tools):
         raise InputError("Only one of FILE, --tools and --chat-template can be standard input.")
-    names_a_parser = args.tool_parser or args.reasoning_parser
-    if names_a_parser and registry.get(args.engine).capabilities.reference:
-        able = [each.key for each in registry.all_engines() if each.capabilities.named_parsers]
-        raise InputError(f"--tool-parser and --reasoning-parser need --engine {' or '.join(able)}.")
     configure_workers(args)
-    return Settings(
+    settings = Settings(
         format=read_format(args.format),
         tools=None if args.tools is None else read_tools_file(args.tools),
         starts_in_reasoning=args.starts_in_reasoning,
@@ -129,6 +88,8 @@ def read_settings(args: argparse.Namespace) -> Settings:
         reasoning_parser=args.reasoning_parser,
         chat_template=maybe_template_text(args.chat_template),
     )
+    check_named_parsers(settings)
+    return settings
 
 
 def maybe_template_text(place: str | None) -> str | None:

@@ -5,7 +5,7 @@ import os
 import socket
 from importlib.util import find_spec
 
-from playground.cli.options import add_worker_options, configure_workers
+from playground.cli.engine_options import add_worker_options, configure_workers
 from playground.live import local
 from playground.live.endpoints import listed_endpoints
 from playground.model.errors import InputError
@@ -30,6 +30,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--model", help="a transformers model to stream from: a Hub name or a folder"
+    )
+    parser.add_argument(
+        "--with-engine",
+        dest="copies",
+        action="append",
+        default=[],
+        metavar="NAME@PATH",
+        help="also offer your own checkout, environment or build; may be repeated",
     )
     add_worker_options(parser)
 

@@ -8,9 +8,9 @@ from playground.cli.options import add_shared_options, read_request
 from playground.cli.output import print_json
 from playground.cli.progress import progress_line
 from playground.cli.tables import Column, Table
-from playground.engines import registry
 from playground.service import operations
 from playground.service.replies import Verdict
+from playground.service.verdicts import engines_to_judge
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    request, table = read_request(args), _table()
+    request = read_request(args)
+    keys = [engine.key for engine in engines_to_judge(request.settings)]
+    table = _table(keys)
     found: dict[str, Verdict] = {}
     with progress_line() as line, closing(operations.JUDGE(request)) as replies:
         task = line.add_task("", total=None)
@@ -32,13 +34,13 @@ def run(args: argparse.Namespace) -> None:
                 line.start()
             found[verdict["engine"]] = verdict
     if args.json:
-        print_json([found[key] for key in registry.KEYS])
+        print_json([found[key] for key in keys])
 
 
-def _table() -> Table:
+def _table(keys: list[str]) -> Table:
     return Table(
         [
-            Column("engine", width=max(map(len, registry.KEYS)), style="bold"),
+            Column("engine", width=max(map(len, keys)), style="bold"),
             Column("version", width=10),
             Column("verdict", width=len("unsupported")),
             Column("summary", share=1),

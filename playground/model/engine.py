@@ -1,5 +1,6 @@
 """What every engine provides. docs/adding-an-engine.md shows how to write one."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
@@ -10,6 +11,11 @@ from playground.model.errors import EngineError, InputError
 from playground.model.messages import ParseResult
 from playground.model.recording import Recording
 from playground.model.trace import Trace
+
+# Build numbers begin with `b`. What follows a plus sign names a build's hardware, not its code.
+_VERSION = re.compile(
+    r"[vb]?([0-9]{1,9}(?:\.[0-9]{1,9}){0,3})((?:(?:rc|\.post|\.dev)[0-9]{1,9}){0,2})(?:\+[\w.]+)?"
+)
 
 
 class Capabilities(NamedTuple):
@@ -28,8 +34,12 @@ class Capabilities(NamedTuple):
     named_parsers: bool = False
     # It must be installed before it can run.
     installable: bool = False
-    # It can run from the user's own Python interpreter.
+    # It has releases besides the usual one, each of which is an engine named NAME@VERSION.
+    releases: bool = False
+    # It can run from the user's own Python interpreter or checkout.
     interpreter: bool = False
+    # It can run from the user's own build of its server.
+    binary: bool = False
     # It can load a parser plugin.
     plugins: bool = False
 
@@ -80,6 +90,22 @@ class Engine(ABC):
         self.version = version
         # What users call it: NAME or NAME@VERSION.
         self.key = f"{self.name}@{version}" if version else self.name
+        # The key of the code that it runs, which two engines with different plugins share.
+        self.copy = self.key
+
+    @classmethod
+    def read_version(cls, text: str) -> str:
+        """A release's version as its index spells it, from how people write it."""
+        if not cls.capabilities.releases:
+            raise InputError(f"{cls.title} has one release here, so name it as {cls.name}.")
+        if not (found := _VERSION.fullmatch(text)):
+            raise InputError(f"{text!r} is not a release of {cls.title}, nor a copy of it here.")
+        return found[1] + ".0" * (found[1].count(".") == 1) + found[2]
+
+    @property
+    def label(self) -> str:
+        """Its title, with the release if one was asked for."""
+        return f"{self.title} {self.version}" if self.version else self.title
 
     @abstractmethod
     def inventory(self) -> Inventory:
@@ -114,8 +140,15 @@ class Engine(ABC):
         """Engines borrow each other's names, so any engine's name for the format counts."""
         return tool_parser in (format.name, *format.aliases, *self.parsers_for(format).tool_parsers)
 
+    def plugin_name(self) -> str | None:
+        """The file of the user's own parsers that it runs with."""
+        return None
+
     def has_plugin(self) -> bool:
-        """Whether it runs with parsers of the user's own."""
+        return self.plugin_name() is not None
+
+    def is_users_own(self) -> bool:
+        """Whether it is a copy that the user named, and not one that Chunkscope installed."""
         return False
 
     def reads(self, format: Format) -> bool:
@@ -124,6 +157,31 @@ class Engine(ABC):
     def install(self, *, force: bool = False) -> Iterator[str]:
         """Install it, unless it is there and `force` is off, with a sentence for each stage."""
         yield "It comes with Chunkscope, so there is nothing to install."
+
+    def remove(self) -> Generator[str, None, bool]:
+        """Take it off this machine, and give whether it was there."""
+        yield from ()
+        raise InputError(f"{self.title} comes with Chunkscope, so it cannot be removed.")
+
+    def usual_version(self) -> str | None:
+        """The release that its plain name installs."""
+        return None
+
+    def releases(self) -> list[str]:
+        """Those that can be installed, oldest first. This may ask an index."""
+        raise InputError(f"{self.title} comes with Chunkscope, so it has no releases to install.")
+
+    def installed_versions(self) -> list[str]:
+        """The releases that are ready to run, oldest first."""
+        return []
+
+    def install_size(self) -> int:
+        """The bytes that installing it would add, if that may be past tens of megabytes."""
+        return 0
+
+    def source_root(self) -> Path | None:
+        """The folder that the files of a step's `lines` are relative to."""
+        return None
 
     def standalone(self, recording: Recording) -> Standalone:
         """The engine need not be installed for this."""

@@ -7,3 +7,11 @@ class InputError(ValueError):
 
 class EngineError(RuntimeError):
     """A real engine is missing, unsupported or would not start. The message is one line."""
+
+
+class MissingParserError(InputError):
+    """This release of an engine does not have the parser, though another may."""
+
+
+class UndrivableError(EngineError):
+    """Chunkscope cannot run this copy of an engine properly, which says nothing about the engine."""

@@ -27,6 +27,10 @@ class EngineInfo(TypedDict):
     version: str
     tool_parser: NotRequired[str | None]
     reasoning_parser: NotRequired[str | None]
+    # The name of the plugin's file.
+    plugin: NotRequired[str]
+    # The `folder` and `commit` of the user's own source, which `version` puts in words.
+    checkout: NotRequired[dict[str, str | None]]
 
 
 class Log(TypedDict):
@@ -186,3 +190,14 @@ def format_of(trace: Trace) -> Format:
         return as_spelled_in(trace["text"], resolve_format(format_spec(trace)))
     except ValueError as error:
         raise InputError(f"This trace's format cannot be used. {error}") from error
+
+
+def engine_words(engine: EngineInfo) -> str:
+    """An engine with its release, its plugin and the parsers that ran."""
+    named = {
+        "plugin": engine.get("plugin"),
+        "tool parser": engine.get("tool_parser"),
+        "reasoning parser": engine.get("reasoning_parser"),
+    }
+    parts = (f", {kind} {name}" for kind, name in named.items() if name)
+    return f"{engine['name']} {engine['version']}{''.join(parts)}"

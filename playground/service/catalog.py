@@ -50,6 +50,7 @@ def _describe_format(format: Format) -> dict[str, object]:
 def _describe_engine(engine: Engine) -> dict[str, object]:
     return {
         "name": engine.name,
+        "usual_version": engine.usual_version(),
         "title": engine.title,
         "capabilities": engine.capabilities._asdict(),
     }

@@ -142,9 +142,24 @@ def catalog(_: requests.EmptyRequest, caller: Caller) -> Mapping[str, object]:
 
 
 def engines(_: requests.EmptyRequest, __: Caller) -> replies.EnginesReply:
-    return {"engines": [engine.status() for engine in registry.all_engines()]}
+    return {"engines": [engine.status() for engine in registry.with_installed_releases()]}
 
 
-def install(request: requests.InstallRequest, _: Caller) -> Stream[replies.InstallReply]:
-    for sentence in registry.get(request.engine).install(force=request.force):
+def releases(request: requests.ReleasesRequest, caller: Caller) -> replies.ReleasesReply:
+    from playground.service.releases import list_releases
+
+    return list_releases(registry.get(request.engine), caller)
+
+
+def install(request: requests.InstallRequest, caller: Caller) -> Stream[replies.InstallReply]:
+    from playground.service.releases import install
+
+    for sentence in install(registry.get(request.engine), caller, force=request.force):
+        yield {"progress": sentence}
+
+
+def remove(request: requests.RemoveRequest, _: Caller) -> Stream[replies.InstallReply]:
+    from playground.service.releases import remove
+
+    for sentence in remove(registry.get(request.engine), every_release=request.every_release):
         yield {"progress": sentence}

@@ -19,6 +19,8 @@ from playground.service.requests import (
     InferRequest,
     InstallRequest,
     LearnRequest,
+    ReleasesRequest,
+    RemoveRequest,
     RunRequest,
     StreamRequest,
     check,
@@ -73,4 +75,6 @@ LEARN = Operation("learn", LearnRequest, handlers.learn)
 DECODE = Operation("decode", DecodeRequest, handlers.decode)
 CATALOG = Operation("catalog", EmptyRequest, handlers.catalog, on_page=False)
 ENGINES = Operation("engines", EmptyRequest, handlers.engines)
-INSTALL = Operation("install", InstallRequest, handlers.install, streams=True, on_page=False)
+INSTALL = Operation("install", InstallRequest, handlers.install, streams=True)
+REMOVE = Operation("remove", RemoveRequest, handlers.remove, streams=True, on_page=False)
+RELEASES = Operation("releases", ReleasesRequest, handlers.releases)

@@ -136,5 +136,11 @@ class EnginesReply(TypedDict):
     engines: list[EngineStatus]
 
 
+class ReleasesReply(TypedDict):
+    # Versions, oldest first: those that can be installed, and those that are.
+    releases: list[str]
+    installed: list[str]
+
+
 class InstallReply(TypedDict):
     progress: str

@@ -108,6 +108,15 @@ class InstallRequest(NamedTuple):
     force: bool = False
 
 
+class RemoveRequest(NamedTuple):
+    engine: str
+    every_release: bool = False
+
+
+class ReleasesRequest(NamedTuple):
+    engine: str
+
+
 class FieldError(InputError):
     def __init__(self, name: str, value: object) -> None:
         super().__init__(f"The request has an unknown or mistyped field {name!r}.")

@@ -12,7 +12,7 @@ from playground.engines import registry
 from playground.engines.host.pool import MAX_WORKERS
 from playground.engines.host.watch import Watch
 from playground.model.engine import Engine
-from playground.model.errors import EngineError, InputError
+from playground.model.errors import EngineError, InputError, UndrivableError
 from playground.model.settings import Settings
 from playground.model.trace import Finding
 from playground.service.replies import JudgeReply, Verdict
@@ -30,6 +30,12 @@ _turns: defaultdict[str, threading.Semaphore] = defaultdict(
 Outcomes = SimpleQueue[Verdict | Exception]
 
 
+def engines_to_judge(settings: Settings) -> list[Engine]:
+    """The usual release of each, the operator's own copies, and any other that was asked for."""
+    engines = [*registry.all_engines(), *filter(None, [registry.maybe_get(settings.engine)])]
+    return list({engine.key: engine for engine in engines}.values())
+
+
 def judge(source: str, settings: Settings) -> Generator[JudgeReply, None, None]:
     """Verdicts in the order in which they are reached, and progress. Closing it ends the runs.
 
@@ -37,8 +43,9 @@ def judge(source: str, settings: Settings) -> Generator[JudgeReply, None, None]:
     """
     settings = replace(settings, tool_parser=None, reasoning_parser=None, reparse=True)
     make_recording(source, settings)  # A mistake in the input is no engine's verdict.
-    here = [engine for engine in registry.all_engines() if engine.capabilities.in_process]
-    elsewhere = [engine for engine in registry.all_engines() if engine not in here]
+    engines = engines_to_judge(settings)
+    here = [engine for engine in engines if engine.capabilities.in_process]
+    elsewhere = [engine for engine in engines if engine not in here]
     outcomes: Outcomes = SimpleQueue()
     watches: dict[str, Watch] = {}
 
@@ -67,7 +74,7 @@ def judge(source: str, settings: Settings) -> Generator[JudgeReply, None, None]:
 
 def verdicts(source: str, settings: Settings) -> Generator[Verdict, None, None]:
     """The verdicts in the registry's order, each as soon as those before it are in."""
-    due, reached = list(registry.KEYS), {}
+    due, reached = [engine.key for engine in engines_to_judge(settings)], {}
     with closing(judge(source, settings)) as replies:
         for reply in replies:
             if verdict := reply.get("verdict"):
@@ -77,7 +84,7 @@ def verdicts(source: str, settings: Settings) -> Generator[Verdict, None, None]:
 
 
 def _start(engine: Engine, source: str, settings: Settings, outcomes: Outcomes) -> Watch:
-    watch, turn = Watch(), _turns[engine.key]
+    watch, turn = Watch(), _turns[engine.name]
 
     def run() -> None:
         watch.watch_this_thread()
@@ -94,15 +101,17 @@ def _start(engine: Engine, source: str, settings: Settings, outcomes: Outcomes) 
 
 
 def _verdict(engine: Engine, source: str, settings: Settings) -> Verdict:
-    status = engine.status()
-    verdict, lead, findings = (
-        _run(engine, source, settings)
-        if status["installed"]
-        else ("missing", status["install_hint"] or "", [])
-    )
+    version = None
+    try:
+        version = engine.inventory()["version"]
+    except (EngineError, InputError) as error:
+        verdict = "unchecked" if isinstance(error, UndrivableError) else "missing"
+        lead, findings = str(error), list[Finding]()
+    else:
+        verdict, lead, findings = _run(engine, source, settings)
     return {
         "engine": engine.key,
-        "version": status["version"],
+        "version": version,
         "verdict": verdict,
         "lead": lead,
         "summary": lead if verdict == "faulty" else with_other_findings(lead, findings),

@@ -26,14 +26,21 @@ class WorkQueues:
 
 def queue_for(operation: str, request: tuple[object, ...]) -> str:
     """Names the operation, and the other processes that the request will wait for."""
-    asked = {settings.engine for settings in settings_in(request)}
-    engines = (registry.get(key) for key in registry.KEYS if key in asked)
-    awaited = [each.key for each in engines if not each.capabilities.in_process]
+    engines = filter(None, (registry.maybe_get(each.engine) for each in settings_in(request)))
+    # By name, since there is no end to the versions that a request may ask for.
+    awaited = sorted({each.name for each in engines if not each.capabilities.in_process})
     has_template = any(settings.chat_template for settings in settings_in(request))
     return " ".join([operation, *awaited, *["template"] * has_template])
 
 
 def waits(operation: str, request: tuple[object, ...]) -> bool:
     """Whether the request waits for other processes, as some operations always do."""
-    always = (operations.HUNT, operations.VERDICTS, operations.JUDGE, operations.INFER)
+    always = (
+        operations.HUNT,
+        operations.VERDICTS,
+        operations.JUDGE,
+        operations.INFER,
+        operations.INSTALL,
+        operations.RELEASES,
+    )
     return operations.OPERATIONS[operation] in always or queue_for(operation, request) != operation

@@ -109,7 +109,7 @@ def test_forced_skipping_loses_the_call_and_is_the_setups_fault(engine, chunking
 
 def test_a_vllm_parser_that_does_not_turn_skipping_off_loses_its_markers(tmp_path):
     (tmp_path / "mine.py").write_text(SILENT_PLUGIN)
-    config.configure(plugin=str(tmp_path / "mine.py"))
+    config.configure(plugins={"vllm": str(tmp_path / "mine.py")})
     trace = run("vllm", "lfm2", tool_parser="mine")
     assert (trace["stripped"], trace["message"]["tool_calls"]) == (LFM2_MARKERS, [])
     assert said(trace, "These were stripped")

@@ -58,7 +58,7 @@ def test_a_foreign_parser_is_the_set_ups_fault_and_its_case_passes():
 
 def test_a_plugins_parser_is_checked_when_the_format_is_given(tmp_path):
     (tmp_path / "mine.py").write_text(PLUGIN)
-    config.configure(plugin=tmp_path / "mine.py")
+    config.configure(plugins={"vllm": tmp_path / "mine.py"})
     good = Settings("hermes", TOOLS, engine="vllm", tool_parser="good")
     runs = good, replace(good, tool_parser="bad"), replace(good, format="auto")
     traces = [trace_source(CALL, settings) for settings in runs]

@@ -60,7 +60,7 @@ sys.stdin.read()
 def plugin(tmp_path):
     path = tmp_path / "mine.py"
     path.write_text(PLUGIN)
-    config.configure(plugin=path)
+    config.configure(plugins={"vllm": path})
     return path
 
 
@@ -130,7 +130,7 @@ def test_a_plugin_is_loaded_again_after_an_edit(plugin):
 
 
 def test_an_environment_of_the_users_own(tmp_path, monkeypatch):
-    config.configure(python={"sglang": environments.find(registry.get("sglang").package).folder})
+    config.configure(places={"sglang": environments.find(registry.get("sglang").package).folder})
     monkeypatch.setenv("CHUNKSCOPE_CACHE", str(tmp_path))
     assert "pythonic" in registry.get("sglang").status()["tool_parsers"]
     assert_answers("sglang")

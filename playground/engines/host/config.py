@@ -2,7 +2,7 @@
 
 import math
 import os
-import shutil
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -16,8 +16,9 @@ MAX_TIMEOUT = 86_400
 
 class _Chosen:
     def __init__(self) -> None:
-        self.python: dict[str, Path] = {}
-        self.plugin: Path | None = None
+        self.places: dict[str, Path] = {}
+        self.plugins: dict[str, Path] = {}
+        self.aliases: dict[str, str] = {}
         self.timeout: float | None = None
 
 
@@ -26,13 +27,20 @@ _chosen = _Chosen()
 
 def configure(
     *,
-    python: Mapping[str, str | Path] | None = None,
-    plugin: str | Path | None = None,
+    places: Mapping[str, str | Path] | None = None,
+    plugins: Mapping[str, str | Path] | None = None,
+    aliases: Mapping[str, str] | None = None,
     timeout: float | str | None = None,
 ) -> None:
-    """Replace the choices. What is left out comes from the environment, or is the default."""
-    _chosen.python = {engine: _interpreter(path) for engine, path in (python or {}).items()}
-    _chosen.plugin = None if plugin is None else _plugin_file(plugin)
+    """Replace the choices. What is left out comes from the environment, or is the default.
+
+    Each mapping is by an engine's key. A place is the user's own copy of the engine: a checkout, an
+    environment or a program. An alias is a second key for a copy, so that it can have a plugin on
+    one side of a comparison only.
+    """
+    _chosen.places = {key: _place(path) for key, path in (places or {}).items()}
+    _chosen.plugins = {key: plugin_file(path) for key, path in (plugins or {}).items()}
+    _chosen.aliases = dict(aliases or {})
     _chosen.timeout = None if timeout is None else _seconds(timeout)
 
 
@@ -41,16 +49,32 @@ def choices() -> dict[str, Any]:
     return dict(vars(_chosen))
 
 
-def python_for(engine: str) -> Path | None:
-    """The user's own interpreter for an engine."""
-    path = os.environ.get(f"CHUNKSCOPE_{engine.upper()}_PYTHON")
-    return _chosen.python.get(engine) or (_interpreter(path) if path else None)
+def own_keys() -> list[str]:
+    """The keys that the user made for copies and plugins."""
+    return [*(key for key in _chosen.places if "@" in key), *_chosen.aliases]
 
 
-def plugin_for(engine: str) -> Path | None:
+def copy_behind(key: str) -> str:
+    return _chosen.aliases.get(key, key)
+
+
+def place_for(key: str, kind: str) -> Path | None:
+    """The user's own copy of an engine. `kind` ends the name of its environment variable."""
+    path = _variable(key, kind)
+    return _chosen.places.get(key) or (_place(path) if path else None)
+
+
+def plugin_for(key: str) -> Path | None:
     """The user's parser plugin, for an engine that can load one."""
-    path = _chosen.plugin or os.environ.get(f"CHUNKSCOPE_{engine.upper()}_PLUGIN")
-    return _plugin_file(path) if path else None
+    path = _chosen.plugins.get(key) or _variable(copy_behind(key), "PLUGIN")
+    return plugin_file(path) if path else None
+
+
+def plugin_file(given: str | Path) -> Path:
+    path = Path(given).expanduser().absolute()
+    if not path.is_file():
+        raise InputError(f"The plugin {str(given)!r} is not a file.")
+    return path
 
 
 def time_limit() -> float:
@@ -66,20 +90,23 @@ def engines_folder() -> Path:
     return Path(cache).expanduser().absolute() / "engines"
 
 
-def _interpreter(given: str | Path) -> Path:
+def _variable(key: str, kind: str) -> str | None:
+    """Only an engine's plain name has variables."""
+    name = re.sub(r"\W", "_", key).upper()
+    return None if "@" in key else os.environ.get(f"CHUNKSCOPE_{name}_{kind}")
+
+
+def _place(given: str | Path) -> Path:
+    from shutil import which
+
     path = Path(given).expanduser()
-    found = shutil.which(path / "bin" / "python" if path.is_dir() else path)
+    found = path if path.is_dir() else which(os.path.expanduser(given)) or which(path)  # noqa: PTH111
     if not found:
-        raise InputError(f"{str(given)!r} is not a Python interpreter or a virtual environment.")
-    # Following the link would lead out of a virtual environment.
-    return Path(found).absolute()
-
-
-def _plugin_file(given: str | Path) -> Path:
-    path = Path(given).expanduser().absolute()
-    if not path.is_file():
-        raise InputError(f"The plugin {str(given)!r} is not a file.")
-    return path
+        raise InputError(
+            f"{str(given)!r} is not a Python interpreter, an environment, a checkout or a program."
+        )
+    # Following a link would lead out of a virtual environment.
+    return Path(os.path.abspath(found))  # noqa: PTH100
 
 
 def _seconds(given: float | str) -> float:

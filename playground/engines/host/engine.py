@@ -1,35 +1,35 @@
 """An engine that is a Python package, run in a worker process through its folder's driver."""
 
-import hashlib
 from collections.abc import Iterator
-from difflib import get_close_matches
-from pathlib import Path
+from functools import partial
+from types import MappingProxyType
 
-from parsers.inspection import Format
-from playground.engines.host import config, environments, install, pool, worker
+from parsers.inspection import Format, all_formats
+from playground.engines.host import config, pool, proof
 from playground.engines.host.jobs import Plan, make_plan, prompt_notes
-from playground.engines.host.process import Launch, Releases
+from playground.engines.host.parser_names import NO_PARSER, FormerNames, maybe_first, no_such_parser
+from playground.engines.host.process import Launch, RefusedError
+from playground.engines.host.python_engine import WORKER, PythonEngine
 from playground.engines.host.recorder import Recorder
 from playground.engines.host.watch import current_watch
-from playground.model.engine import Capabilities, Engine, Inventory, Standalone
-from playground.model.errors import InputError
+from playground.model.engine import Capabilities, EngineStatus, Inventory, Standalone
+from playground.model.errors import InputError, MissingParserError, UndrivableError
 from playground.model.recording import Recording
 from playground.model.trace import Trace
 
-NO_PARSER = "none"
-_WORKER = Path(worker.__file__).parent
+# A hunt or an audit makes thousands of runs, and looks for edits to a checkout this often.
+_SECONDS_BETWEEN_LOOKS = 1.0
+
+_proven: set[Launch] = set()
 
 
-class HostedEngine(Engine):
+class HostedEngine(PythonEngine):
     """Its folder has `driver.py` and `state.py`, and `pins.txt` if it is installable."""
 
     capabilities = Capabilities(
-        internals=True, named_parsers=True, installable=True, interpreter=True
+        internals=True, named_parsers=True, installable=True, releases=True, interpreter=True
     )
-    # The drivers follow each server's own code, which changes between minor releases.
-    releases: Releases
-    # It imports PyTorch, which its parsers never use and its environment lacks.
-    imports_torch = True
+    former_names: FormerNames = MappingProxyType({})
     # Reasoning parsers that ignore the prompt. A model that does not think is served without them.
     always_thinking: tuple[str, ...] = ()
     # Reasoning parsers that wait for the model to open the block, even if the prompt already has.
@@ -37,29 +37,46 @@ class HostedEngine(Engine):
     # Parsers that are built from a checkpoint's own tokenizer, as `tool` or `reasoning` and a name.
     need_their_tokenizer: tuple[tuple[str, str], ...] = ()
 
-    @property
-    def folder(self) -> Path:
-        return Path(__file__).parents[1] / self.name
-
-    @property
-    def package(self) -> environments.Package:
-        pins = f"pins-{self.version}.txt" if self.version else "pins.txt"
-        return environments.Package(self.key, self.title, self.folder / pins)
-
-    def installed(self) -> tuple[Path, Inventory]:
-        """The interpreter that has the engine, unless the user names one, and what it has."""
-        environment = environments.find(self.package)
-        return environment.python, environment.inventory
-
-    def inventory(self) -> Inventory:
-        if self._maybe_plugin() or config.python_for(self.key):
-            return pool.POOL.inventory(self._launch())
-        return self.installed()[1]
+    def check(self, launch: Launch) -> Inventory:
+        try:
+            inventory = pool.POOL.inventory(launch)
+        except RefusedError as error:
+            if launch.plugin or launch.checkout or not error.version:
+                raise
+            raise UndrivableError(
+                f"{error}. It is {error.version}, and Chunkscope is written for {self.oldest} "
+                "and later."
+            ) from None
+        is_usual = inventory["version"].split(".")[:2] == self.usual_version().split(".")[:2]
+        if launch not in _proven and (launch.source or not is_usual):
+            run = partial(self._record, launch, inventory, inspect=False, timeout=None)
+            if problem := proof.maybe_problem(run):
+                raise UndrivableError(f"Chunkscope cannot drive {launch.title}. {problem}")
+            _proven.add(launch)
+        return {**inventory, "version": launch.checkout.label} if launch.checkout else inventory
 
     def record(
         self, recording: Recording, *, inspect: bool = True, timeout: float | None = None
     ) -> Trace:
-        launch, inventory, watch = self._launch(), self.inventory(), current_watch()
+        launch = self.launch(max_age=0 if inspect else _SECONDS_BETWEEN_LOOKS)
+        inventory = self.inventory_of(launch)
+        trace = self._record(launch, inventory, recording, inspect=inspect, timeout=timeout)
+        if launch.plugin:
+            trace["engine"]["plugin"] = launch.plugin.name
+        if checkout := launch.checkout:
+            trace["engine"]["checkout"] = {"folder": checkout.folder, "commit": checkout.commit}
+        return trace
+
+    def _record(
+        self,
+        launch: Launch,
+        inventory: Inventory,
+        recording: Recording,
+        *,
+        inspect: bool,
+        timeout: float | None,
+    ) -> Trace:
+        watch = current_watch()
         limit = config.time_limit() if timeout is None else timeout
         for plan in self._plans(recording, inventory):
             recorder = Recorder(self, inventory["version"], recording, plan)
@@ -71,12 +88,7 @@ class HostedEngine(Engine):
                 return recorder.trace()
         names = {"tool": plan.job["tool_parser"], "reasoning": plan.job["reasoning_parser"]}
         what = " with ".join(f"the {name} {kind} parser" for kind, name in names.items() if name)
-        raise InputError(f"{self.title} cannot set up {what or 'this run'}: {recorder.refusal}")
-
-    def install(self, *, force: bool = False) -> Iterator[str]:
-        if not self.capabilities.installable:
-            return super().install()
-        return install.install(self.package, self._launch_in, force=force)
+        raise InputError(f"{self.label} cannot set up {what or 'this run'}: {recorder.refusal}")
 
     def standalone(self, recording: Recording) -> Standalone:
         # The recording is that of a trace, so a parser that it does not name did not run.
@@ -86,20 +98,19 @@ class HostedEngine(Engine):
             recording._replace(tool_parser=tool, reasoning_parser=reasoning),
             {"version": "", "tool_parsers": [tool or ""], "reasoning_parsers": [reasoning or ""]},
         ).job
-        plugin = self._maybe_plugin()
+        plugin = self.maybe_plugin()
         modules = [self.folder / "driver.py"]
         start = ["load(str(Path(__file__).with_name(PLUGIN)))" if plugin else "load()"]
         if self.imports_torch:
-            modules.append(_WORKER / "no_torch.py")
+            modules.append(WORKER / "no_torch.py")
             start.insert(0, "install()")
         return Standalone(self.title, self.name, job, tuple(modules), tuple(start), plugin)
 
     def plan(self, recording: Recording, inventory: Inventory) -> Plan:
         """The job for the driver, with the parsers that the user or else the format names."""
         format = recording.format
-        tool, reasoning = self._choose_parsers(recording, inventory)
+        tool, reasoning, notes = self._choose_parsers(recording, inventory)
         job, input_notes, _ = make_plan(recording)
-        notes = []
         if tool and not self.is_parser_for(format, tool):
             notes.append(
                 f"{tool} is not a known parser for {format.name}, so a cut may fall inside one of "
@@ -149,16 +160,32 @@ class HostedEngine(Engine):
 
     def _choose_parsers(
         self, recording: Recording, inventory: Inventory
-    ) -> tuple[str | None, str | None]:
-        usual = self.parsers_for(recording.format)
-        tool, reasoning = next(iter(usual.tool_parsers), None), usual.reasoning_parser
+    ) -> tuple[str | None, str | None, list[str]]:
+        """The tool and reasoning parsers, and notes on those that this release lacks."""
+        format, usual = recording.format, self.parsers_for(recording.format)
+        tools, reasoners = inventory["tool_parsers"], inventory["reasoning_parsers"]
+        release, notes = f"{self.title} {inventory['version']}", []
         if name := recording.tool_parser:
-            tool = self._registered("tool", name, inventory["tool_parsers"])
-        elif not tool:
-            raise self.no_parser_for(recording.format)
+            tool = self._registered("tool", name, tools)
+        elif not usual.tool_parsers:
+            raise self.no_parser_for(format)
+        elif not (tool := maybe_first("tool", usual.tool_parsers, tools, self.former_names)):
+            raise MissingParserError(
+                f"{release} has no parser for {format.name}: {usual.tool_parsers[0]} is missing."
+            )
+        elif tool != usual.tool_parsers[0]:
+            notes.append(f"{release} has no {usual.tool_parsers[0]} tool parser, so {tool} ran.")
+        reasoning = usual.reasoning_parser
         if name := recording.reasoning_parser:
-            reasoning = self._registered("reasoning", name, inventory["reasoning_parsers"])
-        return tool, reasoning
+            reasoning = self._registered("reasoning", name, reasoners)
+        elif reasoning:
+            reasoning = maybe_first("reasoning", [reasoning], reasoners, self.former_names)
+            if not reasoning:
+                notes.append(
+                    f"The {usual.reasoning_parser} reasoning parser is missing from {release}, so "
+                    "any reasoning stays in the content."
+                )
+        return tool, reasoning, notes
 
     def _registered(self, kind: str, name: str, names: list[str]) -> str | None:
         if name == NO_PARSER:
@@ -168,34 +195,21 @@ class HostedEngine(Engine):
                 f"{self.title}'s {name} {kind} parser is built from its model's own tokenizer, "
                 "which Chunkscope does not load, so it cannot run here."
             )
-        if name in names:
-            return name
-        guess = "".join(f" Did you mean {close}?" for close in get_close_matches(name, names, 1))
-        raise InputError(
-            f"{self.title} has no {kind} parser named {name!r}.{guess} "
-            f"It has: {', '.join([*names, NO_PARSER])}."
-        )
+        if found := maybe_first(kind, [name], names, self.former_names):
+            return found
+        raise no_such_parser(self.label, kind, name, names)
 
-    def has_plugin(self) -> bool:
-        return self._maybe_plugin() is not None
+    def status(self) -> EngineStatus:
+        status = super().status()
+        if status["installed"] and self.capabilities.named_parsers:
+            has = status["tool_parsers"]
+            wanted = {each.name: self.parsers_for(each).tool_parsers for each in all_formats()}
+            status["formats"] = [
+                name for name in wanted if maybe_first("tool", wanted[name], has, self.former_names)
+            ]
+        return status
 
-    def _maybe_plugin(self) -> Path | None:
-        return config.plugin_for(self.name) if self.capabilities.plugins else None
-
-    def _launch(self) -> Launch:
-        plugin = self._maybe_plugin()
-        return self._launch_in(config.python_for(self.key) or self.installed()[0], plugin)
-
-    def _launch_in(self, python: Path, plugin: Path | None = None) -> Launch:
-        torch = "stand-in" if self.imports_torch else "none"
-        arguments = (_WORKER / "boot.py", self.name, torch, *([plugin] if plugin else []))
-        revision = hashlib.sha256(plugin.read_bytes()).hexdigest() if plugin else ""
-        return Launch(
-            self.key,
-            self.title,
-            python,
-            tuple(map(str, arguments)),
-            self.releases,
-            plugin,
-            revision,
-        )
+    def is_parser_for(self, format: Format, tool_parser: str | None) -> bool:
+        names = self.parsers_for(format).tool_parsers
+        is_former = maybe_first("tool", names, [tool_parser or ""], self.former_names)
+        return bool(is_former) or super().is_parser_for(format, tool_parser)

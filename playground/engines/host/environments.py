@@ -1,6 +1,6 @@
-"""The engines that `chunkscope engines install` has put in the cache folder.
+"""What `chunkscope engines install` has put in the cache folder.
 
-Each is a virtual environment in a folder of its own, and counts only once a receipt names it.
+Each engine or release is in a folder of its own, and counts only once a receipt names it.
 """
 
 import hashlib
@@ -11,19 +11,20 @@ from typing import NamedTuple
 
 from playground.engines.host.config import engines_folder
 from playground.model.engine import Inventory
-from playground.model.errors import EngineError
+from playground.model.errors import EngineError, UndrivableError
 
 # The keys of the engines that this process is installing in the background.
 pending: set[str] = set()
 
 
 class Package(NamedTuple):
-    """What there is to install for one engine."""
+    """What there is to install under one key."""
 
     key: str
     title: str
-    # Its first requirement is the engine's own wheel, and the rest are the libraries it imports.
-    pins: Path
+    # For a virtual environment. Its first requirement is the engine's own wheel, and the rest are
+    # the libraries that it imports.
+    pins: Path | None = None
 
 
 class Environment(NamedTuple):
@@ -46,13 +47,28 @@ def find(package: Package) -> Environment:
         advice = "It is being installed, which takes a few minutes."
     try:
         receipt = json.loads(_receipt(package).read_text(encoding="utf-8"))
+        if "problem" in receipt:
+            raise UndrivableError(receipt["problem"])
         found = Environment(engines_folder() / receipt["folder"], receipt["catalog"])
         current = receipt["pins"] == _pins_digest(package)
     except (OSError, ValueError, KeyError, TypeError):
         raise EngineError(f"{package.title} is not installed. {advice}") from None
-    if not (current and found.python.exists()):
+    if not (current and (found.python if package.pins else found.folder).exists()):
         raise EngineError(f"{package.title}'s environment is out of date. {advice}")
     return found
+
+
+def is_installed(package: Package) -> bool:
+    try:
+        find(package)
+    except EngineError:
+        return False
+    return True
+
+
+def versions_with_receipts(name: str) -> list[str]:
+    """Of an engine's releases, including those that could not be driven."""
+    return [path.stem.partition("@")[2] for path in engines_folder().glob(f"{name}@*.json")]
 
 
 def maybe_folder(package: Package) -> Path | None:
@@ -65,12 +81,25 @@ def maybe_folder(package: Package) -> Path | None:
 
 def commit(package: Package, environment: Environment) -> None:
     """Make `environment` the installed one, in one step."""
-    receipt = {
-        "folder": environment.folder.name,
-        "pins": _pins_digest(package),
-        "catalog": environment.inventory,
-    }
-    draft = environment.folder / "receipt.json"
+    folder, inventory = environment
+    receipt = {"folder": folder.name, "pins": _pins_digest(package), "catalog": inventory}
+    _write(package, receipt, folder)
+
+
+def commit_problem(package: Package, problem: str, folder: Path) -> None:
+    """Remember why a release cannot be driven. Installing it tries again."""
+    _write(package, {"problem": problem}, folder)
+
+
+def forget(package: Package) -> bool:
+    """Whether there was a receipt."""
+    was_there = _receipt(package).exists()
+    _receipt(package).unlink(missing_ok=True)
+    return was_there
+
+
+def _write(package: Package, receipt: object, folder: Path) -> None:
+    draft = folder / "receipt.json"
     draft.write_text(json.dumps(receipt), encoding="utf-8")
     draft.replace(_receipt(package))
 
@@ -80,4 +109,4 @@ def _receipt(package: Package) -> Path:
 
 
 def _pins_digest(package: Package) -> str:
-    return hashlib.sha256(package.pins.read_bytes()).hexdigest()
+    return hashlib.sha256(package.pins.read_bytes()).hexdigest() if package.pins else ""

@@ -10,6 +10,8 @@ from playground.model.engine import Inventory
 
 # For each engine. With two, a run that hangs does not hold up the others. Each takes about 200 MB.
 MAX_WORKERS = 2
+# For all engines together, since a bisection may run dozens of releases.
+MAX_IDLE_WORKERS = 8
 
 
 class Pool:
@@ -45,11 +47,18 @@ class Pool:
             with self._changed:
                 self._busy.remove(worker)
                 self._idle.append(worker)
+                if len(self._idle) > MAX_IDLE_WORKERS:
+                    self._idle.pop(0).kill()
                 self._changed.notify_all()
 
     def workers(self) -> list[Worker]:
         with self._changed:
             return [worker for worker in (*self._idle, *self._busy) if worker.alive]
+
+    def end(self, engine: str) -> None:
+        for worker in self.workers():
+            if worker.launch.engine == engine:
+                worker.kill()
 
     def shutdown(self) -> None:
         """End every worker. A later run starts a new one."""

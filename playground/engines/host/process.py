@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import re
 import signal
 import subprocess
 import threading
@@ -15,6 +14,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
+from playground.engines.host.checkouts import Checkout
 from playground.model.engine import Inventory
 from playground.model.errors import EngineError
 
@@ -35,13 +35,6 @@ _UNSET = ("PYTHONOPTIMIZE", "PYTHONDONTWRITEBYTECODE")
 _SPAWNER = ThreadPoolExecutor(max_workers=1)
 
 
-class Releases(NamedTuple):
-    """The versions of an engine that work: a pattern for how they begin, and that in words."""
-
-    pattern: str
-    described: str
-
-
 class Launch(NamedTuple):
     """What a worker runs. A worker is only reused for an equal launch."""
 
@@ -50,10 +43,20 @@ class Launch(NamedTuple):
     title: str
     python: Path
     arguments: tuple[str, ...]
-    releases: Releases | None = None
+    # The folder of a release or a checkout, which is imported in place of what `python` has.
+    source: Path | None = None
+    checkout: Checkout | None = None
     plugin: Path | None = None
     # Changes when the plugin is edited.
     revision: str = ""
+
+
+class RefusedError(EngineError):
+    """The engine's code would not load."""
+
+    def __init__(self, message: str, version: str | None = None) -> None:
+        super().__init__(message)
+        self.version = version
 
 
 class WorkerDiedError(Exception):
@@ -79,8 +82,9 @@ class Worker:
         return self._process.poll() is None
 
     def wait_until_ready(self) -> Inventory:
-        title, releases = self.launch.title, self.launch.releases
-        subject = f"{title} did not start in {self.launch.python}"
+        title = self.launch.title
+        where = "" if self.launch.source else f" in {self.launch.python}"
+        subject = f"{title} did not start{where}"
         if self.launch.plugin:
             subject = f"{title} did not start with the plugin {self.launch.plugin}"
         try:
@@ -89,14 +93,8 @@ class Worker:
             raise EngineError(f"{subject} within {START_SECONDS:g} s.") from None
         except WorkerDiedError as death:
             raise EngineError(f"{subject}: it {death}") from None
-        version = reply["version"]
-        if version and releases and not re.match(releases.pattern, version):
-            raise EngineError(
-                f"{self.launch.python} has {title} {version}, which is not supported. "
-                f"The versions that work are {releases.described}."
-            )
         if "refused" in reply:
-            raise EngineError(f"{subject}: {reply['refused']}")
+            raise RefusedError(f"{subject}: {reply['refused']}", reply["version"])
         inventory: Inventory = reply["ready"]
         return inventory
 

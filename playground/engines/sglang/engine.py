@@ -2,7 +2,6 @@
 
 from playground.engines.host.engine import HostedEngine
 from playground.engines.host.jobs import Plan, without_special_tokens
-from playground.engines.host.process import Releases
 from playground.engines.host.worker.protocol import Job
 from playground.model.engine import Inventory
 from playground.model.recording import Recording
@@ -23,7 +22,7 @@ _REASONING_PARSERS_THAT_KEEP = (
 class Sglang(HostedEngine):
     name = "sglang"
     title = "SGLang"
-    releases = Releases(r"1\.0\.", "1.0.x")
+    oldest = "0.4.10"
     always_thinking = ("deepseek-r1", "minimax", "step3", "gigachat35", "k2_horizon")
     need_the_opener = ("muse", "inkling")
     need_their_tokenizer = (

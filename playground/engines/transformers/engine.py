@@ -7,7 +7,6 @@ from pathlib import Path
 from parsers.inspection import Format
 from playground.engines.host.engine import HostedEngine
 from playground.engines.host.jobs import Plan, make_plan, prompt_notes, without_special_tokens
-from playground.engines.host.process import Releases
 from playground.engines.transformers.templates import maybe_template, obstacle, template_notes
 from playground.model.engine import Capabilities, Inventory
 from playground.model.errors import InputError
@@ -18,14 +17,17 @@ class Transformers(HostedEngine):
     name = "transformers"
     title = "transformers"
     capabilities = Capabilities(internals=True, interpreter=True)
-    releases = Releases(r"5\.(2[7-9]|[3-9]\d)\.", "5.27 and later 5.x")
+    oldest = "5.27"
     imports_torch = False
 
     def reads(self, format: Format) -> bool:
         return not obstacle(format)
 
+    def usual_version(self) -> str:
+        return metadata.version("transformers")
+
     def installed(self) -> tuple[Path, Inventory]:
-        version = metadata.version("transformers")
+        version = self.usual_version()
         return Path(sys.executable), Inventory(
             version=version, tool_parsers=[], reasoning_parsers=[]
         )

@@ -2,7 +2,6 @@
 
 from playground.engines.host.engine import HostedEngine
 from playground.engines.host.jobs import Plan
-from playground.engines.host.process import Releases
 from playground.engines.vllm.beam import beam_template
 from playground.model.engine import Inventory
 from playground.model.recording import Recording
@@ -12,7 +11,7 @@ class Vllm(HostedEngine):
     name = "vllm"
     title = "vLLM"
     capabilities = HostedEngine.capabilities._replace(plugins=True)
-    releases = Releases(r"0\.35\.", "0.35.x")
+    oldest = "0.8.5"
     always_thinking = (
         "deepseek_r1",
         "granite",

@@ -57,7 +57,7 @@ def python(tmp_path):
     path = tmp_path / "python"
     path.write_text(f"#!{sys.executable}{INTERPRETER}")
     path.chmod(0o755)
-    config.configure(python={"vllm": path})
+    config.configure(places={"vllm": path})
     return path
 
 
