@@ -20,7 +20,7 @@ from playground.model import limits
 from playground.model.errors import InputError
 from playground.model.messages import AssistantMessage
 from playground.model.settings import Settings
-from playground.model.trace import CLIENT, Trace, is_client_trace
+from playground.model.trace import CLIENT, Trace, engine_words, is_client_trace
 from playground.service import operations
 from playground.service.requests import RunRequest
 from playground.service.run_files import with_run_opened
@@ -164,9 +164,7 @@ def _engine_lines(trace: Trace) -> Iterator[str]:
     known = registry.maybe_engine_of(trace)
     if is_client_trace(trace) or (known and known.capabilities.reference):
         return
-    parsers = {"tool": engine.get("tool_parser"), "reasoning": engine.get("reasoning_parser")}
-    named = "".join(f", {kind} parser {name}" for kind, name in parsers.items() if name)
-    yield f"Engine: {engine['name']} {engine['version']}{named}."
+    yield f"Engine: {engine_words(engine)}."
     if absent := [title for key, title in _INSIDES.items() if key not in steps[0]]:
         yield f"  It has no {' or '.join(absent)} to show."
     for number, step in enumerate(steps, start=1):

@@ -40,13 +40,15 @@ def all_engines() -> list[Engine]:
 
 
 def with_installed_releases() -> list[Engine]:
-    """As `all_engines`, each followed by its releases on this machine, newest first."""
+    """As `all_engines`, each followed by its other releases on this machine, newest first."""
     found = {}
     for engine in all_engines():
         found[engine.key] = engine
         if engine.key == engine.name:
-            releases = map(type(engine), reversed(engine.installed_versions()))
-            found |= {release.key: release for release in releases}
+            is_stock = not (engine.is_users_own() or engine.has_plugin())
+            for version in reversed(engine.installed_versions()):
+                if not (is_stock and version == engine.usual_version()):
+                    found[f"{engine.name}@{version}"] = type(engine)(version)
     return list(found.values())
 
 

@@ -14,4 +14,4 @@ class MissingParserError(InputError):
 
 
 class UndrivableError(EngineError):
-    """Chunkscope cannot run this copy of an engine properly, which says nothing about the engine."""
+    """Chunkscope cannot run this copy of an engine properly. That is no fault of the engine."""

@@ -149,7 +149,7 @@ def test_a_hang_fails_at_the_time_limit_and_shows_where(outcomes, configure):
 
 def test_a_plugin_is_loaded_from_beside_the_file(outcomes, configure, tmp_path):
     (tmp_path / "mine.py").write_text(PLUGIN)
-    configure(plugin=tmp_path / "mine.py")
+    configure(plugins={"vllm": tmp_path / "mine.py"})
     assert outcomes(run("vllm", SAMPLES["hermes"], "hermes", tool_parser="mine")) == PASSED
     assert str(tmp_path) not in (tmp_path / "test_case.py").read_text(encoding="utf-8")
 

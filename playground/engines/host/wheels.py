@@ -50,7 +50,7 @@ def _is_wanted(member: zipfile.ZipInfo) -> bool:
 
 def _extract(file: IO[bytes], folder: Path) -> None:
     with zipfile.ZipFile(file) as wheel:
-        wheel.extractall(folder, list(filter(_is_wanted, wheel.infolist())))
+        wheel.extractall(folder, [each for each in wheel.infolist() if _is_wanted(each)])
 
 
 def _fetch_wanted(url: str, copy: IO[bytes]) -> None:

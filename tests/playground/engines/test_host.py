@@ -11,7 +11,7 @@ from playground.engines import registry
 from playground.engines.host import config
 from playground.engines.host.pool import POOL
 from playground.inputs.recordings import make_recording
-from playground.model.errors import EngineError, InputError
+from playground.model.errors import EngineError, InputError, UndrivableError
 from playground.model.settings import Settings
 
 # Speaks the worker's protocol. It echoes each chunk, but for those that tell it to misbehave.
@@ -90,11 +90,11 @@ def test_a_missing_or_unknown_engine_is_named():
 
 
 def test_an_unsupported_version_is_refused_with_those_that_work(tmp_path, monkeypatch):
-    (tmp_path / "vllm-0.9.2.dist-info").mkdir()
-    (tmp_path / "vllm-0.9.2.dist-info/METADATA").write_text("Name: vllm\nVersion: 0.9.2\n")
+    (tmp_path / "vllm-0.6.2.dist-info").mkdir()
+    (tmp_path / "vllm-0.6.2.dist-info/METADATA").write_text("Name: vllm\nVersion: 0.6.2\n")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setenv("CHUNKSCOPE_VLLM_PYTHON", sys.executable)
-    with pytest.raises(EngineError, match=r"has vLLM 0\.9\.2.*versions that work are 0\.35\.x"):
+    with pytest.raises(UndrivableError, match=r"It is 0\.6\.2.*written for 0\.8\.5 and later"):
         record("a", "b")
 
 

@@ -8,7 +8,7 @@ from playground.service import background
 def test_engines_are_installed_only_on_request_and_say_so_meanwhile(monkeypatch, tmp_path, capsys):
     go_on, asked = threading.Event(), []
 
-    def install(package, _launcher, force):
+    def install(package, _build, force):
         go_on.wait(60)
         asked.append(package.key)
         raise EngineError("The disk is full.")

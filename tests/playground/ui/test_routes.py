@@ -76,8 +76,8 @@ def test_a_list_is_checked_item_by_item():
     assert "mistyped field 'formats'" in ask("learn", view="translate", formats=[1])["error"]
 
 
-def test_the_page_cannot_install_an_engine():
-    assert not OPERATIONS["install"].on_page
+def test_the_page_cannot_remove_an_engine():
+    assert not OPERATIONS["remove"].on_page
 
 
 @pytest.mark.parametrize("option", ["tool_parser", "reasoning_parser"])
