@@ -11,7 +11,7 @@ export DENO_NO_UPDATE_CHECK := 1
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run check test test-js test-firefox test-engines test-models test-space
-.PHONY: lint format bundle install browser engines
+.PHONY: lint format bundle install browser engines releases
 .PHONY: bench bench-commands bench-ready bench-page bench-awkward bench-load fuzz
 
 run: $(VENV)/.runtime-ready
@@ -32,7 +32,7 @@ test-firefox: $(VENV)/firefox/.ready
 	CHUNKSCOPE_TEST_BROWSER=firefox PYTHONPATH=$(abspath $(VENV)/firefox) \
 		$(BIN)/pytest @tests/browser/firefox.txt $(ARGS)
 
-test-engines: engines $(VENV)/xgrammar/.ready
+test-engines: engines releases $(VENV)/xgrammar/.ready
 	$(PYTEST) tests/engines $(ARGS)
 
 test-models: browser $(VENV)/models/.ready
@@ -91,6 +91,12 @@ browser: $(VENV)/.dev-ready
 engines: $(VENV)/.dev-ready
 	$(BIN)/chunkscope engines install vllm
 	$(BIN)/chunkscope engines install sglang
+
+# A few far-apart ones, for the tests.
+releases: engines
+	for key in vllm@0.8.5 vllm@0.13.0 vllm@0.26.0 sglang@0.4.10 sglang@0.5.9; do \
+		$(BIN)/chunkscope engines install $$key || exit; \
+	done
 
 # Each stamp is written last, so a step that was interrupted runs again.
 

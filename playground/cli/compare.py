@@ -9,6 +9,7 @@ from playground.cli.options import add_shared_options, read_format, read_request
 from playground.cli.output import print_json, print_notes, visible
 from playground.cli.status import of_failures
 from playground.model.errors import InputError
+from playground.model.settings import DEFAULT_ENGINE
 from playground.model.trace import Trace, engine_words
 from playground.service import operations
 from playground.service.replies import Comparison
@@ -46,7 +47,9 @@ def _side_lines(comparison: Comparison) -> list[str]:
     sides = comparison["left"], comparison["right"]
     names, (left, right) = list(map(_name, sides)), map(summary_of, sides)
     lines = [f"Left is {names[0]}.", f"Right is {names[1]}.", ""]
-    if names[0] == names[1]:
+    if all(trace["engine"]["name"] == DEFAULT_ENGINE for trace in sides):
+        lines = []
+    elif names[0] == names[1]:
         lines = [f"Both sides are {names[0]}.", ""]
     if left != right:
         return [*lines, f"Left: {left}", f"Right: {right}", ""]

@@ -2,10 +2,14 @@ import pytest
 
 from playground.engines import registry
 from playground.inputs.recordings import make_recording
-from playground.model.errors import InputError
+from playground.model.errors import InputError, MissingParserError
 from playground.model.settings import Settings
 
-INVENTORY = {"version": "1", "tool_parsers": ["hermes", "other"], "reasoning_parsers": ["granite"]}
+INVENTORY = {
+    "version": "1",
+    "tool_parsers": ["granite", "llama3", "pythonic", "hermes", "other"],
+    "reasoning_parsers": ["qwen3", "granite"],
+}
 CALL = '<tool_call>\n{"name": "f", "arguments": {"n": 1}}\n</tool_call>'
 
 
@@ -23,6 +27,17 @@ def test_the_format_chooses_the_parsers_unless_the_user_does():
     assert parsers(CALL, "llama3_json", "sglang") == ("llama3", None)
     assert parsers(CALL, tool_parser="other", reasoning_parser="none") == ("other", None)
     assert parsers(CALL, "ernie45", "sglang", tool_parser="other") == ("other", None)
+
+
+def test_a_release_runs_what_it_has_of_the_formats_parsers_and_says_what_is_missing():
+    old = {"version": "0.9", "tool_parsers": ["granite4"], "reasoning_parsers": []}
+    vllm = registry.get("vllm@0.9.0")
+    job, notes, _ = vllm.plan(make_recording(CALL, Settings("hermes")), old)
+    assert (job["tool_parser"], job["reasoning_parser"]) == ("granite4", None)
+    assert notes[0] == "vLLM 0.9 has no hermes tool parser, so granite4 ran."
+    assert "qwen3 reasoning parser is missing from vLLM 0.9" in notes[1]
+    with pytest.raises(MissingParserError, match=r"vLLM 0\.9 has no parser for kimi_k2"):
+        vllm.plan(make_recording(CALL, Settings("kimi_k2")), old)
 
 
 def test_a_parser_that_takes_all_text_for_reasoning_is_off_unless_asked_for():

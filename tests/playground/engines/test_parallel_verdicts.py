@@ -91,7 +91,7 @@ def test_closing_ends_the_runs_and_the_next_are_not_harmed(let_go):
 
 def test_a_bug_in_a_run_is_raised_and_not_waited_for(monkeypatch, let_go):
     let_go(*VERSIONS)
-    monkeypatch.setattr(registry.get("sglang"), "record", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(type(registry.get("sglang")), "record", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         list(verdicts(TEXT, SETTINGS))
 
