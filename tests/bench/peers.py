@@ -32,15 +32,26 @@ class Vllm(vllm_driver.Driver):
 
 
 class Sglang(sglang_driver.Driver):
+    def __init__(self, job):
+        super().__init__(job)
+        self.chunks = job["chunks"]
+
     def run(self, start, stop):
-        texts = self._job["chunks"][start:stop]
-        if self.reasoning:
-            texts = [self.reasoning.parse_stream_chunk(text)[1] or "" for text in texts]
-        parse = self.tool.parse_stream_segments
+        texts = self.chunks[start:stop]
+        if reasoning := self.parsers.get("reasoning"):
+            texts = [reasoning.parse_stream_chunk(text)[1] or "" for text in texts]
+        parse = self.parsers["tool"].parse_stream_segments
         return [parse(text, finished=False, finish_reason=None) for text in texts]
 
     def read(self, segments):
-        calls = [self._call_delta(call) for _, found in segments for call in found]
+        calls = [
+            {
+                "index": call.tool_index,
+                "function": {"name": call.name, "arguments": call.parameters},
+            }
+            for _, found in segments
+            for call in found
+        ]
         return {"content": "".join(text or "" for text, _ in segments), "tool_calls": calls}
 
 
