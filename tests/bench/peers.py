@@ -54,6 +54,25 @@ class Sglang(sglang_driver.Driver):
         ]
         return {"content": "".join(text or "" for text, _ in segments), "tool_calls": calls}
 
+    def finish(self):
+        """The parsers' flush, and the arguments that the detector has parsed but not sent."""
+        text, tool = self._output.stop, self.parsers["tool"]
+        if reasoning := self.parsers.get("reasoning"):
+            pairs = reasoning.parse_stream_chunk(text), reasoning.parse_stream_end()
+            text = "".join(content or "" for _, content in pairs)
+        ending = {"type": "stop"}
+        delta = self.read(tool.parse_stream_segments(text, finished=True, finish_reason=ending))
+        calls = zip(
+            tool.detector.prev_tool_call_arr, tool.detector.streamed_args_for_tool, strict=False
+        )
+        for index, (call, sent) in list(enumerate(calls))[-1:]:
+            full = call.get("arguments", {})
+            full = full if isinstance(full, str) else json.dumps(full, ensure_ascii=False)
+            if full.startswith(sent):
+                function = {"arguments": full.removeprefix(sent)}
+                delta["tool_calls"].append({"index": index, "function": function})
+        return delta
+
 
 class Transformers(transformers_driver.Driver):
     def run(self, start, stop):

@@ -30,7 +30,7 @@ def load_plugin_file(path: Path) -> None:
 
 
 def _maybe_entry_function(module: ModuleType, path: Path) -> Any:
-    """A public function that needs no argument, and that the file leaves to someone else to call."""
+    """A public function that needs no argument, and that the file itself does not call."""
     nodes = list(ast.walk(tree := ast.parse(path.read_bytes())))
     scripts = [node for node in nodes if isinstance(node, ast.If) and _is_main_check(node.test)]
     as_script = {id(node) for script in scripts for node in ast.walk(script)}
