@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import cast
 
-from playground.engines.host.engine import NO_PARSER, HostedEngine
+from playground.engines.host.engine import HostedEngine
 from playground.engines.host.jobs import Plan
+from playground.engines.host.parser_names import NO_PARSER
 from playground.model.engine import Inventory
 from playground.model.recording import Recording
 

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import accumulate, pairwise
 from typing import Any
 
-from .loading import sglang_folder
+from .loading import has_source, source_of
 from .request import job_thinks
 from .server import ChatServer
 from .tokenizer import recipe_tokenizer
@@ -89,6 +89,6 @@ def _kept_stop(job: Mapping[str, Any]) -> str:
 @cache
 def _keeps_harmony_call() -> bool:
     """The first releases with gpt-oss take that one off too."""
-    detokenizer = sglang_folder() / "srt/managers/detokenizer_manager.py"
-    source = detokenizer.read_text(encoding="utf-8") if detokenizer.exists() else None
+    detokenizer = "srt/managers/detokenizer_manager.py"
+    source = source_of(detokenizer) if has_source(detokenizer) else None
     return source is None or HARMONY_CALL_ID in source or "gpt_oss" in source
