@@ -3,32 +3,46 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from playground.model.source import maybe_function_at, places_of, what_it_did
+from playground.model.source import maybe_function_at, places_of
 from playground.model.trace import Frame, Ran, Trace
 
 LEGEND = "> where it ended, + ran for the first time, | ran"
-_FRAMES_IN_BRIEF = 2
+_VERBS = {
+    "yield": "yielded",
+    "pause": "paused",
+    "raise": "raised",
+    "catch": "caught",
+    "stuck": "was still here at the time limit",
+}
 _LOCALS_IN_BRIEF = 8
 _LINES_BEFORE = 8
 _MOST_RANGES = 6
 
 
-def title_of(step: int | None) -> str:
-    return "the non-streaming parse" if step is None else f"step {step + 1}"
+def title_of(trace: Trace, step: int | None) -> str:
+    if step is None:
+        return "the non-streaming parse"
+    is_clue = step == trace["code"].get("clue_step")
+    return f"step {step + 1}{', where the loss may have begun' * is_clue}"
 
 
-def excerpts(trace: Trace, ran: Ran, *, brief: bool) -> Iterator[str]:
-    """In brief, the two most telling functions near their ends. Otherwise all that ran of each."""
+def what_it_did(frame: Frame) -> str:
+    did = f"It {_VERBS.get(frame['event'], 'returned')} {frame['value']}".rstrip()
+    return f"{did}, which made what the client got" if frame["made_delta"] else did
+
+
+def excerpts(trace: Trace, ran: Ran, *, brief: bool, most: int = 2) -> Iterator[str]:
+    """In brief, the `most` telling functions near their ends. Otherwise all that ran of each."""
     frames = ran.get("frames", [])
-    for frame in frames[:_FRAMES_IN_BRIEF] if brief else frames:
+    for frame in frames[:most] if brief else frames:
         yield f"{frame['file']}:{frame['line']}, in {frame['function']}"
-        yield f"  It {what_it_did(frame)} {frame['value']}"
+        yield f"  {what_it_did(frame)}"
         yield from _source(trace, ran, frame, brief=brief)
         for name, value in list(frame["locals"].items())[: _LOCALS_IN_BRIEF if brief else None]:
             yield f"    {name} = {value}"
     yield from _lines_by_function(trace, ran, brief=brief)
     if ran.get("lines_cut"):
-        yield "Tracing ran out of time, so more lines ran than these."
+        yield "Time ran out, so more lines ran than these."
 
 
 def new_ranges(trace: Trace, ran: Ran) -> list[tuple[str, str, int, int]]:

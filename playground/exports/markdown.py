@@ -1,18 +1,26 @@
 """A bug report.
 
 All of a saved trace is a user's text. That stands only inside a code fence which it cannot close,
-or in the title as plain words.
+or in the title and the links as plain words.
 """
 
 import json
 import re
+from collections.abc import Iterator
 
 from playground.analysis.verdict import cause_label, summary_of
+from playground.engines import registry
+from playground.exports.excerpts import LEGEND, excerpts, new_ranges, title_of
 from playground.model.messages import TEXT_FIELDS, AssistantMessage, Expected
 from playground.model.printable import escape_controls, plain_word
-from playground.model.trace import Trace, chunks_of, format_of, format_spec
+from playground.model.source import suspects
+from playground.model.trace import Ran, Trace, chunks_of, format_of, format_spec
 
 _OF_THE_REQUEST = ("tool_choice", "parallel_tool_calls", "skip_special_tokens")
+# A development build has no tag, and a plugin's file has no folder.
+_RELEASE = re.compile(r"[0-9]+(\.[0-9]+)+(\.post[0-9]+|rc[0-9]+)?")
+_FILE = re.compile(r"(\w+/)+\w+\.py", re.ASCII)
+_FUNCTION = re.compile(r"[\w.<>]+", re.ASCII)
 
 
 def markdown(trace: Trace, expected: Expected | None) -> str:
@@ -31,6 +39,7 @@ def markdown(trace: Trace, expected: Expected | None) -> str:
     sections = {
         "Summary": _fenced(summary_of(trace), "text"),
         "What goes wrong": findings and _fenced("\n".join(findings), "text"),
+        "Where in the source": "\n\n".join(_source(trace)),
         "Set-up": _json(setup),
         "Notes": trace["notes"] and _fenced("\n".join(trace["notes"]), "text"),
         "Model output": _fenced(trace["text"], "text"),
@@ -45,6 +54,29 @@ def markdown(trace: Trace, expected: Expected | None) -> str:
         *map(plain_word, [*exact.values(), format])
     )
     return title + "".join(f"\n### {name}\n\n{body}\n" for name, body in sections.items() if body)
+
+
+def _source(trace: Trace) -> Iterator[str]:
+    for step, ran in suspects(trace):
+        yield f"At {title_of(trace, step)}:"
+        if links := list(_links(trace, ran)):
+            yield "\n".join(links)
+        yield _fenced("\n".join([LEGEND, "", *excerpts(trace, ran, brief=True)]), "text")
+
+
+def _links(trace: Trace, ran: Ran) -> Iterator[str]:
+    """To the lines at the release's tag. What a saved trace says becomes a link only if plain."""
+    engine, info = registry.maybe_engine_of(trace), trace["engine"]
+    if not engine or "checkout" in info or not _RELEASE.fullmatch(info["version"]):
+        return
+    ends = [(f["file"], f["function"], f["line"], f["line"]) for f in ran.get("frames", ())[:2]]
+    for ranges, remark in ((ends, ""), (new_ranges(trace, ran), ", which ran for the first time")):
+        for file, name, first, last in ranges:
+            url = _FILE.fullmatch(file) and engine.maybe_source_url(info["version"], file)
+            if url and _FUNCTION.fullmatch(name):
+                lines = f"{first}{f'-{last}' * (last > first)}"
+                anchor = f"L{lines.replace('-', '-L')}"
+                yield f"- [`{file}:{lines}`]({url}#{anchor}) in `{name}`{remark}"
 
 
 def _observed(message: AssistantMessage) -> dict[str, object]:

@@ -144,6 +144,10 @@ class Engine(ABC):
         """The file of the user's own parsers that it runs with."""
         return None
 
+    def maybe_source_url(self, version: str, file: str) -> str | None:
+        """Where a file, named as in a trace's `lines`, can be read as that release had it."""
+        return None
+
     def has_plugin(self) -> bool:
         return self.plugin_name() is not None
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, cast
 
-from playground.model.trace import Code, Frame, Function, Ran, Trace
+from playground.model.trace import Code, Function, Ran, Trace
 
 # All the source that one trace carries, in characters.
 MAX_SOURCE = 400_000
@@ -17,10 +17,12 @@ class Window(NamedTuple):
 
     start: int
     stop: int
-    # The step that is shown in most detail, if any is.
-    focus: int | None
+    # The steps that are shown in most detail.
+    focus: list[int]
     # Whether the non-streaming parse is recorded too.
     whole: bool
+    # The part of the message that is wrong: `content`, `reasoning` or a call's index.
+    part: str | int | None
 
 
 class LineTable:
@@ -75,15 +77,17 @@ def places_of(trace: Trace, ran: Ran) -> list[Place]:
     ]
 
 
-def maybe_suspect(trace: Trace) -> tuple[int | None, Ran] | None:
-    """The first wrong step and what ran for it. The step is `None` for the non-streaming parse."""
-    code = trace.get("code")
-    if code and code.get("whole_is_wrong") and "whole" in code:
-        return None, code["whole"]
-    step = code.get("wrong_step") if code else None
-    if step is None or "lines" not in trace["steps"][step]:
-        return None
-    return step, trace["steps"][step]
+def suspects(trace: Trace) -> list[tuple[int | None, Ran]]:
+    """The first wrong step with what ran for it, and then any earlier step that may explain it.
+
+    The step is `None` for the non-streaming parse.
+    """
+    if not (code := trace.get("code")):
+        return []
+    if code.get("whole_is_wrong") and "whole" in code:
+        return [(None, code["whole"])]
+    steps = [step for step in (code.get("wrong_step"), code.get("clue_step")) if step is not None]
+    return [(step, trace["steps"][step]) for step in steps if "lines" in trace["steps"][step]]
 
 
 def functions_that_ran(trace: Trace) -> list[Function]:
@@ -93,9 +97,10 @@ def functions_that_ran(trace: Trace) -> list[Function]:
     """
     if "code" not in trace:
         return []
-    _, ran = maybe_suspect(trace) or (None, cast(Ran, {}))
-    frames = [(frame["file"], frame["line"]) for frame in ran.get("frames", ())]
-    places = [*frames, *ran.get("new_lines", ()), *places_of(trace, ran)]
+    places: list[Any] = []
+    for _, ran in suspects(trace):
+        places += [(frame["file"], frame["line"]) for frame in ran.get("frames", ())]
+        places += [*ran.get("new_lines", ()), *places_of(trace, ran)]
 
     def rank(function: Function) -> int:
         return next((n for n, place in enumerate(places) if holds(function, *place)), len(places))
@@ -106,13 +111,3 @@ def functions_that_ran(trace: Trace) -> list[Function]:
 def maybe_function_at(trace: Trace, file: str, line: int) -> Function | None:
     functions = trace["code"]["functions"] if "code" in trace else []
     return next((function for function in functions if holds(function, file, line)), None)
-
-
-def what_it_did(frame: Frame) -> str:
-    """In words that go before the frame's `value`."""
-    if frame["made_delta"]:
-        return (
-            f"made what the client got, {'yielding' if frame['event'] == 'yield' else 'returning'}"
-        )
-    verbs = {"yield": "yielded", "raise": "raised", "catch": "caught", "pause": "stopped with"}
-    return verbs.get(frame["event"], "returned")

@@ -61,7 +61,7 @@ class Function(TypedDict):
 
 
 class Frame(TypedDict):
-    """How a function ended: its `event` is `return`, `yield`, `pause`, `raise` or `catch`."""
+    """How a function ended, by its `event`: docs/trace-format.md lists those."""
 
     file: str
     line: int
@@ -89,6 +89,7 @@ class Code(TypedDict):
     functions: list[Function]
     whole: NotRequired[Ran]
     wrong_step: NotRequired[int | None]
+    clue_step: NotRequired[int | None]
     whole_is_wrong: NotRequired[bool]
 
 

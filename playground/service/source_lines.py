@@ -6,8 +6,7 @@ which steps are worth recording.
 
 from typing import Any, cast
 
-from playground.analysis.differences import differences, streamed
-from playground.analysis.reference import our_result
+from playground.analysis.suspect import Suspect, find_suspect
 from playground.model.engine import Engine
 from playground.model.errors import EngineError, InputError
 from playground.model.recording import Recording
@@ -24,15 +23,22 @@ _UNSTEADY = "A second run gave other deltas, so no lines of the source are shown
 
 def add_lines(trace: Trace, recording: Recording, engine: Engine, asked: int | None) -> None:
     """`asked` is a step that must have its lines, counted from 1."""
+    if not engine.capabilities.internals:
+        return
     failure = trace.get("failure")
-    if not engine.capabilities.internals or (failure and failure["kind"] != "exception"):
-        return  # An engine that hung or crashed would do so again.
+    if failure and failure["kind"] != "exception":
+        # It would hang or crash again. The first run has said where it was stuck.
+        if "code" in trace:
+            trace["code"]["wrong_step"] = failure["step"]
+            trace["code"]["whole_is_wrong"] = failure["step"] is None
+        return
     steps = trace["steps"]
-    wrong = min((f["step"] for f in trace["findings"] if f["cause"] == "parser"), default=None)
-    whole_is_wrong = wrong is not None and _only_the_whole_is_wrong(trace, recording, engine)
-    focus = wrong if asked is None else min(max(asked, 1), len(steps)) - 1
-    window = _window(len(steps), focus, whole=whole_is_wrong)
+    suspect = find_suspect(trace, recording, engine)
+    focus = [step for step in (suspect.step, suspect.clue) if step is not None]
+    if asked is not None:
+        focus.insert(0, min(max(asked, 1), len(steps)) - 1)
     try:
+        window = _window(len(steps), focus, suspect)
         again = engine.record(recording._replace(window=window), inspect=False)
     except (EngineError, InputError) as error:
         trace["notes"].append(f"The lines of the source that ran could not be recorded. {error}")
@@ -45,27 +51,20 @@ def add_lines(trace: Trace, recording: Recording, engine: Engine, asked: int | N
             break
         step.update(cast(Step, {key: value for key, value in twin.items() if key in RAN_KEYS}))
     trace["lines"] = again["lines"]
-    trace["code"] = {**again["code"], "wrong_step": wrong, "whole_is_wrong": whole_is_wrong}
+    trace["code"] = {
+        **again["code"],
+        "wrong_step": suspect.step,
+        "clue_step": suspect.clue,
+        "whole_is_wrong": suspect.whole,
+    }
 
 
-def _window(steps: int, focus: int | None, *, whole: bool) -> Window:
+def _window(steps: int, focus: list[int], suspect: Suspect) -> Window:
     if steps <= ALL_STEPS:
-        return Window(0, steps, focus, whole=True)
-    start = max((focus or 0) - STEPS_BEFORE, 0)
+        return Window(0, steps, focus, True, suspect.part)
+    start = max(next(iter(focus), 0) - STEPS_BEFORE, 0)
     stop = min(start + STEPS_BEFORE + STEPS_AFTER, steps)
-    return Window(start, stop, focus, whole or stop == steps)
-
-
-def _only_the_whole_is_wrong(trace: Trace, recording: Recording, engine: Engine) -> bool:
-    """Whether the stream gave what our own parser reads, and the non-streaming parse did not."""
-    failure = trace.get("failure")
-    kinds = {finding["kind"] for finding in trace["findings"] if finding["cause"] == "parser"}
-    if failure:
-        return failure["step"] is None and kinds == {"exception"}
-    if kinds != {"stream_differs"} or not trace["compared"]:
-        return False
-    as_run = Recording.behind(trace, recording.format)._replace(readings=recording.readings)
-    return not any(differences(streamed(trace), our_result(as_run, engine)))
+    return Window(start, stop, focus, suspect.whole or stop == steps, suspect.part)
 
 
 def _sent(step: Step) -> list[Any]:

@@ -20,6 +20,7 @@ import { formatDialog } from "./format-dialog.js";
 import { formatPicker } from "./format-picker.js";
 import { grammarDialog } from "./grammar-dialog.js";
 import { header } from "./header.js";
+import { linesFetcher } from "./lines.js";
 import { Messages } from "./messages.js";
 import { options } from "./options.js";
 import { followPasteClicks } from "./paste-clicks.js";
@@ -68,7 +69,7 @@ export function mount(root, catalog) {
   const onCut = (offset) =>
     live.running ||
     inputs.choose({ chunking: withCutToggled(inputs.value.chunking, shownCuts(), offset) });
-  const stepper = new Stepper({ plotly: loadPlotly(), onCut });
+  const stepper = new Stepper({ plotly: loadPlotly(), onCut, fetchLines: linesFetcher(inputs) });
   const { cursor } = stepper;
   const formats = formatDialog(inputs, cursor, {
     formats: catalog.formats,

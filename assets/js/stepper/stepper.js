@@ -12,6 +12,7 @@ import { watchLinks } from "./links.js";
 import { Player } from "./player.js";
 import { promptDock } from "./prompt-dock.js";
 import { SearchBar } from "./search-bar.js";
+import { SourcePanel } from "./source-panel.js";
 import { stackPanel } from "./stack-panel.js";
 import { statePanel } from "./state-panel.js";
 import { Tape } from "./tape.js";
@@ -28,8 +29,11 @@ export class Stepper {
     if (!shown) this.element.focus({ preventScroll: true });
   });
 
-  /** Both options may be left out: `plotly` brings the timeline, and `onCut` cutting on the tape. */
-  constructor({ plotly, onCut } = {}) {
+  /**
+   * Each option may be left out: `plotly` brings the timeline, `onCut` cutting on the tape, and
+   * `fetchLines` the engine's source for the steps of a long run that lack it.
+   */
+  constructor({ plotly, onCut, fetchLines } = {}) {
     const { cursor, player, search } = this;
     this.transport = transport(cursor, player);
     const tools = [
@@ -39,6 +43,7 @@ export class Stepper {
     ];
     this.tape = new Tape(cursor, { onCut, footer: this.transport, tools, search });
     const summary = lead(cursor);
+    const source = new SourcePanel(cursor, fetchLines);
     this.element = h(
       "div.stepper",
       { "data-testid": "stepper", tabindex: 0, role: "group", "aria-label": "Stepper" },
@@ -53,12 +58,13 @@ export class Stepper {
         deltaPanel(cursor),
       ),
       h("div.so-far", {}, clientPanel(cursor), internalsPanel(cursor), findingsPanel(cursor)),
-      plotly && timeline(cursor, plotly),
+      h("div.last-row", {}, source.element, plotly && timeline(cursor, plotly)),
     );
     this.element.addEventListener("keydown", (event) => this.handleKey(event));
     // A class, since the browser would check a `:has()` rule at every change to the panels.
     cursor.watchRun((run) => {
       this.element.classList.toggle("with-internals", run.hasInternals);
+      this.element.classList.toggle("with-source", !source.element.hidden);
       this.element.classList.toggle("with-lead", !summary.hidden);
     });
     cursor.watch(watchLinks(this.element));

@@ -3,8 +3,11 @@
 import { buckets, stateBands } from "../model/series.js";
 import { stateTone } from "./state-tone.js";
 
-/** Fixed, so that the cursor and the pointer can be placed without asking plotly. */
-export const MARGIN = { l: 100, r: 64, t: 2, b: 22 };
+const MARGIN = { l: 100, r: 64, t: 2, b: 22 };
+/** Beside the engine's source there is room only for short labels. */
+const NARROW_MARGIN = { ...MARGIN, l: 52, r: 12 };
+const NARROW_PIXELS = 330;
+const PIXELS_PER_TICK = 14;
 
 /** More bars than this touch, and are drawn as one shape, which is several times as quick. */
 const MOST_BARS = 150;
@@ -12,15 +15,35 @@ const MAX_FINDING_MARKS = 300;
 const LABEL_PIXELS_PER_LETTER = 6.2;
 
 const ROWS = [
-  { key: "depth", needs: "stack", label: "stack depth", tone: "marker", domain: [0.5, 0.7] },
-  { key: "held", needs: "held_from", label: "held chars", tone: "held", domain: [0.25, 0.45] },
-  { key: "emitted", label: "emitted chars", tone: "argument", domain: [0, 0.2] },
+  {
+    key: "depth",
+    needs: "stack",
+    label: "stack depth",
+    brief: "depth",
+    tone: "marker",
+    domain: [0.5, 0.7],
+  },
+  {
+    key: "held",
+    needs: "held_from",
+    label: "held chars",
+    brief: "held",
+    tone: "held",
+    domain: [0.25, 0.45],
+  },
+  { key: "emitted", label: "emitted chars", brief: "sent", tone: "argument", domain: [0, 0.2] },
 ];
-const STATE_ROW = { label: "state", domain: [0.76, 1] };
+const STATE_ROW = { label: "state", brief: "state", domain: [0.76, 1] };
+
+/** Fixed, so that the cursor and the pointer can be placed without asking plotly. */
+export function marginFor(width) {
+  return width < NARROW_PIXELS ? NARROW_MARGIN : MARGIN;
+}
 
 /** `style(name)` resolves one of the page's CSS variables. */
 export function timelineFigure(run, { width, height }, style) {
-  const stepPixels = (width - MARGIN.l - MARGIN.r) / run.steps.length;
+  const margin = marginFor(width);
+  const stepPixels = (width - margin.l - margin.r) / run.steps.length;
   const all = buckets(run);
   const peaks = ROWS.map(({ key }) => Math.max(...all.map((bucket) => bucket[key])));
   const data = [
@@ -28,7 +51,7 @@ export function timelineFigure(run, { width, height }, style) {
     ...ROWS.map((row, i) => barTrace(all, row, `y${i + 2}`, style)),
     findingTrace(run, style),
   ];
-  return { data, layout: { width, height, ...layout(run, peaks, style) } };
+  return { data, layout: { width, height, ...layout(run, peaks, style, { margin, stepPixels }) } };
 }
 
 /** Plotly reads tags in labels, and a state's name comes from the trace. */
@@ -106,11 +129,12 @@ function findingTrace(run, style) {
   };
 }
 
-function layout(run, peaks, style) {
+function layout(run, peaks, style, { margin, stepPixels }) {
+  const isWide = margin === MARGIN;
   const axis = ({ domain }, top) => ({ domain, range: [0, top], fixedrange: true, visible: false });
   const rowAxes = ROWS.map((row, i) => [`yaxis${i + 2}`, axis(row, Math.max(1, peaks[i]))]);
   return {
-    margin: MARGIN,
+    margin,
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
     font: { family: style("sans"), size: 11, color: style("muted") },
@@ -122,19 +146,21 @@ function layout(run, peaks, style) {
     showlegend: false,
     dragmode: false,
     barmode: "overlay",
-    xaxis: stepAxis(run.steps.length),
+    xaxis: stepAxis(run.steps.length, stepPixels),
     yaxis: axis(STATE_ROW, 1),
     ...Object.fromEntries(rowAxes),
     annotations: [
-      ...[STATE_ROW, ...ROWS].map((row) => sideNote(row, row.label, 0, 10 - MARGIN.l)),
-      ...ROWS.map((row, i) => sideNote(row, peakNote(run, row, peaks[i]), 1, 6)),
+      ...[STATE_ROW, ...ROWS].map((row) =>
+        sideNote(row, isWide ? row.label : row.brief, 0, 10 - margin.l)
+      ),
+      ...(isWide ? ROWS : []).map((row, i) => sideNote(row, peakNote(run, row, peaks[i]), 1, 6)),
     ],
     shapes: ROWS.map((row) => baseline(row, style)),
   };
 }
 
-function stepAxis(count) {
-  const ticks = count <= 30 ? { dtick: 1 } : {};
+function stepAxis(count, stepPixels) {
+  const ticks = count <= 30 && stepPixels >= PIXELS_PER_TICK ? { dtick: 1 } : {};
   return {
     range: [0.5, count + 0.5],
     anchor: "y4",

@@ -1,7 +1,7 @@
 /** The whole run at a glance. The cursor is an overlay, so that stepping never redraws the plot. */
 
 import { fill, h, oncePerFrame, panel } from "../lib/dom.js";
-import { MARGIN, timelineFigure } from "./timeline-figure.js";
+import { marginFor, timelineFigure } from "./timeline-figure.js";
 
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
 /** A live run grows faster than plotly can draw it. */
@@ -14,8 +14,7 @@ export function timeline(cursor, plotly) {
     "aria-label": "State, stack depth, held and emitted characters by step",
   });
   const needle = h("div.needle", { "data-testid": "timeline-cursor" });
-  const inset = `${MARGIN.t}px ${MARGIN.r}px ${MARGIN.b}px ${MARGIN.l}px`;
-  const track = h("div.track", { style: `inset: ${inset}` }, needle);
+  const track = h("div.track", {}, needle);
   const frame = h("div.plot-frame", { "data-testid": "timeline" }, plot, track);
   // After the frame, so that a new run is on show before plotly sets to work.
   const redraw = oncePerFrame(() => setTimeout(() => draw(plotly, plot, cursor.run)));
@@ -34,7 +33,11 @@ export function timeline(cursor, plotly) {
     needle.style.width = `${100 / run.steps.length}%`;
   });
   scrubOnDrag(frame, track, cursor);
-  new ResizeObserver(redraw).observe(frame);
+  new ResizeObserver(([{ contentRect }]) => {
+    const { t, r, b, l } = marginFor(Math.round(contentRect.width));
+    track.style.inset = `${t}px ${r}px ${b}px ${l}px`;
+    redraw();
+  }).observe(frame);
   new MutationObserver(redraw).observe(document.body, { attributeFilter: ["class"] });
   return panel("timeline", "Timeline", h("span.aside", {}, "click or drag to move"), frame);
 }

@@ -44,6 +44,8 @@ class Recorder:
         self._builder = TraceBuilder(info, as_run)
         # Why the engine could not build its parsers for this job.
         self.refusal: str | None = None
+        # Where the engine was just before the time limit, unless it has replied since.
+        self._stuck: Mapping[str, Any] | None = None
 
     def run(self, worker: Worker, watch: Watch, *, inspect: bool, timeout: float) -> None:
         window = self._recording.window and self._recording.window._asdict()
@@ -69,6 +71,7 @@ class Recorder:
         deadline = time.monotonic() + timeout
         while not self.refusal:
             reply = worker.receive(deadline)
+            self._stuck = reply.get("stuck")
             if "step" in reply:
                 self._add_step(reply["step"])
                 builder.finish_reason = reply["finish_reason"]
@@ -106,9 +109,10 @@ class Recorder:
     def _stop(self, kind: str, message: str) -> None:
         builder = self._builder
         if builder.failure or len(builder.steps) == len(self._ends):
+            builder.lines.whole = builder.lines.add(self._stuck) if self._stuck else None
             builder.fail(kind, message, None)
         else:
-            self._add_step({})
+            self._add_step({"ran": self._stuck} if self._stuck else {})
             builder.fail(kind, message, len(builder.steps) - 1)
 
     def _add_step(self, seen: Mapping[str, Any]) -> None:

@@ -31,6 +31,9 @@ class Sglang(HostedEngine):
         ("reasoning", "response_template"),
     )
 
+    def maybe_source_url(self, version: str, file: str) -> str:
+        return f"https://github.com/sgl-project/sglang/blob/v{version}/python/{file}"
+
     def plan(self, recording: Recording, inventory: Inventory) -> Plan:
         """The driver names the reasoning parsers that always think in this release alone."""
         plan = super().plan(recording, inventory)

@@ -32,6 +32,9 @@ class Transformers(HostedEngine):
             version=version, tool_parsers=[], reasoning_parsers=[]
         )
 
+    def maybe_source_url(self, version: str, file: str) -> str:
+        return f"https://github.com/huggingface/transformers/blob/v{version}/src/{file}"
+
     def plan(self, recording: Recording, inventory: Inventory) -> Plan:
         format = recording.format
         if recording.tool_parser or recording.reasoning_parser:

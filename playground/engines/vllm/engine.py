@@ -24,6 +24,9 @@ class Vllm(HostedEngine):
     need_the_opener = ("mistral", "openai_gptoss", "cohere_command3", "hunyuan_a13b", "muse")
     need_their_tokenizer = (("tool", "hf"), ("reasoning", "hf"))
 
+    def maybe_source_url(self, version: str, file: str) -> str:
+        return f"https://github.com/vllm-project/vllm/blob/v{version}/{file}"
+
     def plan(self, recording: Recording, inventory: Inventory) -> Plan:
         plan = super().plan(recording, inventory)
         if "beam" in (plan.job["tool_parser"], plan.job["reasoning_parser"]):

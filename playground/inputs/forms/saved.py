@@ -100,8 +100,8 @@ def _validator() -> Callable[[object], object]:
 
 def _check_lines(trace: Trace) -> None:
     code, shared = trace.get("code"), len(trace.get("lines", ()))
-    if code and (code.get("wrong_step") or 0) >= len(trace["steps"]):
-        raise InputError("This saved trace is damaged at $.code.wrong_step: it has no such step.")
+    if code and max(code.get("wrong_step") or 0, code.get("clue_step") or 0) >= len(trace["steps"]):
+        raise InputError("This saved trace is damaged at $.code: it names no step of its run.")
     for ran in [*trace["steps"], *([code["whole"]] if code and "whole" in code else [])]:
         lines = ran.get("lines")
         if isinstance(lines, int) and lines >= shared:

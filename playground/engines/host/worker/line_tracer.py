@@ -32,13 +32,15 @@ class Call:
 
     code: CodeType
     caller: "Call | None"
-    # `return`, `yield`, `raise` or `catch`, with where that was and what it gave.
+    # `return`, `yield`, `pause`, `raise`, `catch` or `stuck`, with where that was and what it gave.
     event: str = "return"
     line: int = 0
     value: object = None
     locals: dict[str, object] = field(default_factory=dict)
     # Its place among the step's events.
     order: int = 0
+    # The line at which an exception last reached it.
+    raised_at: int | None = None
 
 
 class LineTracer:
@@ -66,6 +68,16 @@ class LineTracer:
 
     def __exit__(self, *error: object) -> None:
         sys.settrace(self._tracer)
+
+    def stop_at(self, frame: FrameType | None) -> list[Call]:
+        """The engine's calls on a stack that is still running, from the innermost."""
+        calls = []
+        while frame:
+            if self._code.holds(frame.f_code.co_filename):
+                self.lines[frame.f_code].add(frame.f_lineno)
+                calls.append(self._noted(Call(frame.f_code, None, "stuck"), frame, None))
+            frame = frame.f_back
+        return calls
 
     def calls(self) -> list[Call]:
         """Those that returned or yielded, in that order."""
@@ -115,6 +127,8 @@ class LineTracer:
     def _on_return(self, call: Call, frame: FrameType, value: object) -> None:
         if call.code.co_name.startswith("<"):
             return  # A comprehension or a lambda is part of the function around it.
+        if value is None and frame.f_lineno == call.raised_at:
+            return  # Python reports a function that an exception leaves as if it returned.
         if type(value).__name__ == "async_generator_wrapped_value":
             call.event, value = "yield", gc.get_referents(value)[0]
         elif call.code.co_flags & inspect.CO_ASYNC_GENERATOR:
@@ -124,6 +138,7 @@ class LineTracer:
         self._calls[call.code].append(self._noted(call, frame, value))
 
     def _on_exception(self, call: Call, frame: FrameType, error: BaseException) -> None:
+        call.raised_at = frame.f_lineno
         here = self._noted(Call(call.code, call.caller, "raise"), frame, error)
         if self.errors and self.errors[-1][0].value is error:
             here.event = "catch"

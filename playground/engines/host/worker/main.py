@@ -4,6 +4,7 @@ At start it replies `ready` or `refused`. To a request it replies `refused`, or 
 `step` for each chunk and one for the flush, and `result`. The last step, or the result, may come
 with what was `raised`. A request with a `window` is a run for the lines of the engine's source: it
 ends with the window, and its result is `None` unless the non-streaming parse is wanted too.
+A run that is about to reach its time limit says where it is `stuck`.
 
 Every reply is flushed, so the steps before a hang or a crash are not lost.
 """
@@ -14,15 +15,17 @@ import importlib
 import importlib.metadata
 import json
 import os
+import signal
 import sys
 import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 
 from . import no_torch
 from .engine_code import EngineCode, package_of
+from .frames import maybe_stuck
 from .lifeline import end_with_parent
 from .line_recorder import LineRecorder
 from .observer import Observer
@@ -32,6 +35,7 @@ Reply = dict[str, object]
 Action = Callable[[], Delta | None]
 
 _GRACE_SECONDS = 5
+_WARNING_SECONDS = 0.25
 # What a driver may say about a job before it runs it.
 _SAID = ("notes", "call_rules", "stripped", "stand_in")
 
@@ -62,7 +66,26 @@ def main(engine: str, torch: str, plugin: str | None = None) -> None:
                 # A hung regular expression stops every Python thread, but not this timer. It only
                 # goes off if the parent is no longer there to enforce the time limit.
                 faulthandler.dump_traceback_later(request["timeout"] + _GRACE_SECONDS, exit=True)
+                if request["inspect"]:
+                    _report_if_stuck(EngineCode(engine, plugin), request["timeout"], send)
         faulthandler.cancel_dump_traceback_later()
+        _set_alarm(0)
+
+
+def _report_if_stuck(code: EngineCode, timeout: float, send: Callable[[Reply], None]) -> None:
+    """Just before the time limit, say where the engine is. A signal reaches a hung regex too."""
+
+    def report(_: int, frame: FrameType | None) -> None:
+        if stuck := maybe_stuck(code, frame):
+            send({"stuck": stuck})
+
+    _set_alarm(timeout - min(_WARNING_SECONDS, timeout / 4), report)
+
+
+def _set_alarm(seconds: float, act: Callable[[int, FrameType | None], None] | None = None) -> None:
+    if sys.platform != "win32":
+        signal.signal(signal.SIGALRM, act or signal.SIG_IGN)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
 
 
 def _run(

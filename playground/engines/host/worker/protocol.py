@@ -119,7 +119,9 @@ class Window(TypedDict):
 
     start: int
     stop: int
-    # The step that is shown in most detail, if any is.
-    focus: int | None
+    # The steps that are shown in most detail.
+    focus: list[int]
     # Whether the non-streaming parse is recorded too.
     whole: bool
+    # The part of the message that is wrong: `content`, `reasoning` or a call's index.
+    part: str | int | None

@@ -55,9 +55,10 @@ def sketch(value: object, depth: int = 4) -> str:
 
 
 def is_record(value: object) -> bool:
-    """Whether it is a dataclass or a pydantic model, as engines' deltas and calls are."""
+    """Whether it is plain data, as engines' deltas and calls are."""
     kind = type(value)
-    return hasattr(kind, "__dataclass_fields__") or hasattr(kind, "__pydantic_validator__")
+    marks = ("__dataclass_fields__", "__pydantic_validator__", "__struct_fields__")
+    return any(hasattr(kind, mark) for mark in marks) or kind.__name__.endswith("Result")
 
 
 def _sketch_record(value: object, depth: int) -> str:
