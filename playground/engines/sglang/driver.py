@@ -4,12 +4,13 @@ Only the model is made up. What differs between releases is found by looking, no
 """
 
 from collections.abc import Iterable, Mapping
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from .caveats import job_notes, maybe_known_stand_in
 from .doubts import forget_doubts, maybe_doubt, watch_imports
-from .loading import import_server, serving_module, sglang_version
+from .loading import import_server, serving_module
 from .opening import open_stream
 from .outputs import ModelOutput
 from .plugins import load_plugin_file
@@ -26,7 +27,7 @@ def load(plugin: str | None = None) -> dict[str, Any]:
         load_plugin_file(Path(plugin))
     watch_imports()
     return {
-        "version": sglang_version(),
+        "version": import_module("sglang").__version__,
         "tool_parsers": sorted(serving_module().FunctionCallParser.ToolCallParserEnum),
         "reasoning_parsers": sorted(serving_module().ReasoningParser.DetectorMap),
         "always_thinking": [name for name in RELEASE_DEPENDENT if _always_thinks(name)],

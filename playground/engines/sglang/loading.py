@@ -95,18 +95,6 @@ def sglang_folder() -> Path:
     return Path(spec.submodule_search_locations[0])
 
 
-def sglang_version() -> str:
-    """A checkout that was never built takes the version of any SGLang that is installed."""
-    version = str(import_module("sglang").__version__)
-    home = sglang_folder().parent
-    is_own = (
-        "sglang._version" in sys.modules
-        or any(home.glob("sglang-*.dist-info"))
-        or (has_source("version.py") and f'"{version}"' in source_of("version.py"))
-    )
-    return version if is_own else "dev"
-
-
 def source_of(path: str) -> str:
     return (sglang_folder() / path).read_text(encoding="utf-8")
 

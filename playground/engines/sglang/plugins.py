@@ -4,34 +4,44 @@ import ast
 import inspect
 import sys
 from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .loading import UNUSED_MODULES
+from .loading import SERVING, UNUSED_MODULES, import_server
 
 HOOKS = "sglang.srt.plugins.hook_registry"
+PLUGIN_MODULE = "sglang_plugin"
+NO_HOOKS = "This release has no sglang.srt.plugins. Patch a class by assigning to its attribute."
 # A file does not say which function its entry point names, so these are tried first.
 ENTRY_NAMES = ("register", "register_plugin", "plugin", "load_plugin")
 
 
 def load_plugin_file(path: Path) -> None:
     """SGLang logs a plugin's failure and goes on without it. Here that is an error."""
-    spec = spec_from_file_location(f"sglang_plugin_{path.stem}", path)
-    if not (spec and spec.loader):
-        raise ValueError(f"{path.name} is not a Python file.")
-    module = sys.modules[spec.name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    if entry := _maybe_entry_function(module, path):
-        entry()
+    # The server loads plugins before this module, which so sees a class that one has replaced.
+    del sys.modules[SERVING]
+    delattr(sys.modules[SERVING.rpartition(".")[0]], "serving_chat")
+    tree = ast.parse(path.read_bytes(), str(path))
+    module = sys.modules[PLUGIN_MODULE] = ModuleType(PLUGIN_MODULE)
+    # As a package, so that it can import the files beside it relatively.
+    vars(module).update(__file__=str(path), __path__=[str(path.parent)], __package__=PLUGIN_MODULE)
+    try:
+        exec(compile(tree, path, "exec"), vars(module))
+        if entry := _maybe_entry_function(module, tree):
+            entry()
+    except ModuleNotFoundError as error:
+        if error.name == HOOKS.rpartition(".")[0]:
+            raise ValueError(NO_HOOKS) from error
+        raise
     if hooks := sys.modules.get(HOOKS):
         _apply_hooks(hooks.HookRegistry)
+    import_server()
 
 
-def _maybe_entry_function(module: ModuleType, path: Path) -> Any:
+def _maybe_entry_function(module: ModuleType, tree: ast.Module) -> Any:
     """A public function that needs no argument, and that the file itself does not call."""
-    nodes = list(ast.walk(tree := ast.parse(path.read_bytes())))
+    nodes = list(ast.walk(tree))
     scripts = [node for node in nodes if isinstance(node, ast.If) and _is_main_check(node.test)]
     as_script = {id(node) for script in scripts for node in ast.walk(script)}
     used = {node.id for node in nodes if isinstance(node, ast.Name) and id(node) not in as_script}
@@ -47,7 +57,7 @@ def _maybe_entry_function(module: ModuleType, path: Path) -> Any:
     names = [name for name in ENTRY_NAMES if name in names][:1] or names
     if len(names) > 1:
         raise ValueError(
-            f"{path.name} has several functions that its entry point might name: "
+            "It has several functions that its entry point might name: "
             f"{', '.join(names)}. Name the right one register."
         )
     return getattr(module, names[0]) if names else None
@@ -77,5 +87,6 @@ def _apply_hooks(registry: Any) -> None:
         registry.apply_hooks()
     finally:
         del logger.exception
-    for target, error in failures:
+    if failures:
+        target, error = failures[0]
         raise ValueError(f"The hook on {target} cannot be applied: {error}")
