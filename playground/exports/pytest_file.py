@@ -15,7 +15,7 @@ from playground.model.recording import Recording
 from playground.model.trace import Trace, format_of
 
 _TEMPLATE = Path(__file__).with_name("pytest_file.txt")
-_IMPORTS = ("import faulthandler", "import json", "import subprocess", "import sys")
+_IMPORTS = ("faulthandler", "importlib", "json", "subprocess", "sys")
 # The findings that `test_streaming` looks for besides comparing the message.
 _PROTOCOL = ("missing_id", "missing_name", "repeated_id", "skipped_index")
 
@@ -31,6 +31,7 @@ def pytest_file(trace: Trace, expected: Expected) -> str:
     return Template(_TEMPLATE.read_text(encoding="utf-8")).substitute(
         title=standalone.title,
         needs=f"`{standalone.package}`",
+        package=literal(standalone.package),
         version=literal(f"{name} {trace['engine']['version']}"),
         chunks=literal(job.pop("chunks")),
         tools=literal(job.pop("tools")),
@@ -81,7 +82,7 @@ def _outcome(trace: Trace, failing: list[str]) -> str:
 
 def _code(standalone: Standalone) -> dict[str, str]:
     """The parts of the file that load and drive the engine."""
-    imports, setting = list(_IMPORTS), ""
+    imports, setting = [f"import {name}" for name in _IMPORTS], ""
     if plugin := standalone.plugin:
         setting = f"\n# The parser plugin. Keep it beside this file.\nPLUGIN = {plugin.name!r}\n"
         imports.append("from pathlib import Path")

@@ -21,11 +21,16 @@ class Vllm(vllm_driver.Driver):
     def __init__(self, job):
         super().__init__(job)
         self.encoded = [(text, self.tokenizer.encode(text)) for text in self.chunks]
+        self.request, self.prompt = self.stream.request, self.stream.backend.renderer.ids
 
     def run(self, start, stop):
-        parse, request, prompt = self.parser.parse_delta, self.request, self.prompt_ids
+        parse, request, prompt = self.parts.parser.parse_delta, self.request, self.prompt
         chunks = self.encoded[start:stop]
         return [parse(text, ids, request, prompt, finished=False) for text, ids in chunks]
+
+    def finish(self):
+        parse = self.parts.parser.parse_delta
+        return self.read(parse("", self.stop_ids, self.request, self.prompt, finished=True))
 
     def read(self, result):
         return result and result.model_dump(exclude_none=True)

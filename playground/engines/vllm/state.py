@@ -6,23 +6,33 @@ from typing import Any
 from ..host.worker.protocol import Locals, ParserState
 
 # The Python-style parsers keep nothing between chunks: their stack and suffix are locals of these.
-WATCHED = ("make_valid_python", "compute_tool_delta")
+# Each had a leading underscore while every parser had a copy.
+_PYTHON_FUNCTIONS = ("make_valid_python", "compute_tool_delta")
+WATCHED = (*_PYTHON_FUNCTIONS, *(f"_{name}" for name in _PYTHON_FUNCTIONS))
 
-_BUFFERS = ("_buffer", "buffered_delta_text", "_stream_buffer", "_streaming_buffer", "text_buffer")
+_BUFFERS = (
+    *("_buffer", "buffered_delta_text", "_stream_buffer", "_streaming_buffer", "text_buffer"),
+    "buffer.buffer",
+)
+# Those of the state machine that newer parsers share.
+_ENGINE_BUFFERS = (
+    *("_deferred_reasoning", "_deferred_content"),
+    *("_engine._message_header_buffer", "_engine._args_buffer"),
+    *("_engine._lexer.buffer", "_engine._scanner._deferred_post_text"),
+)
 
 
 class StateReader:
     def __init__(self, driver: Any) -> None:
-        self._parser = driver.parser
-        self._tool = getattr(driver.parser, "tool_parser", None)
-        self._reasoning = getattr(driver.parser, "reasoning_parser", None)
+        self._parts = parts = driver.parts
+        self._parser, self._tool, self._reasoning = parts.parser, parts.tool, parts.reasoning
         self._python: ParserState = (
             {"stack": [], "withheld_suffix": ""} if _is_pythonic(self._tool) else {}
         )
 
     def read(self, seen: Locals) -> ParserState:
         state: ParserState = {**self._python_state(seen)}
-        if self._parser is not None:
+        if self._parser or self._tool or self._reasoning:
             state["state"] = self._state()
         # What the tool parser holds came earlier in the text than what it has yet to be given.
         buffers = [text for part in (self._tool, self._reasoning) for text in _buffers(part)]
@@ -34,15 +44,23 @@ class StateReader:
         melody = getattr(self._parser, "_streaming", None)
         if hasattr(melody, "is_reasoning"):
             return "REASONING" if melody.is_reasoning() else "NOT_REASONING"  # type: ignore[union-attr]
-        in_reasoning = self._reasoning and not self._parser._stream_state.reasoning_ended
+        in_reasoning = self._reasoning and not self._reasoning_ended()
         active = self._reasoning if in_reasoning or not self._tool else self._tool
-        if adapted := getattr(active, "_parser_engine", None):
-            return str(adapted._engine.state.name)
+        if name := _at(active, "_parser_engine._engine.state.name"):
+            return str(name)
         # With no state machine, all there is to show is which parser is being given the text.
         return "REASONING_PHASE" if in_reasoning else "CONTENT_OR_TOOL_PHASE"
 
+    def _reasoning_ended(self) -> bool:
+        """Older generators keep this themselves, as the harmony library does for gpt-oss."""
+        if harmony := self._parts.harmony:
+            return bool(harmony.current_channel != "analysis")
+        by_parser = bool(_at(self._parser, "_stream_state.reasoning_ended"))
+        return by_parser or any(self._parts.reasoning_ended or ())
+
     def _python_state(self, seen: Locals) -> ParserState:
         if self._python:
+            seen = {name.removeprefix("_"): found for name, found in seen.items()}
             stack = seen.get("make_valid_python", {}).get("bracket_stack", self._python["stack"])
             suffix = seen.get("compute_tool_delta", {}).get("withheld_suffix")
             suffix = self._python["withheld_suffix"] if suffix is None else suffix
@@ -52,21 +70,20 @@ class StateReader:
 
 def _is_pythonic(parser: object) -> bool:
     modules = (sys.modules.get(kind.__module__) for kind in type(parser).__mro__)
-    return any(hasattr(module, "make_valid_python") for module in modules)
+    return any(hasattr(module, name) for module in modules for name in WATCHED)
 
 
 def _buffers(parser: Any) -> list[str]:
     """The text that a parser has put aside, oldest first. Empty if it has nowhere to put any."""
     if adapted := getattr(parser, "_parser_engine", None):
-        engine = adapted._engine
-        return [
-            adapted._deferred_reasoning,
-            adapted._deferred_content,
-            engine._message_header_buffer,
-            engine._args_buffer,
-            engine._lexer.buffer,
-            engine._scanner._deferred_post_text,
-        ]
-    values = [getattr(parser, name, None) for name in _BUFFERS]
-    values.append(getattr(getattr(parser, "buffer", None), "buffer", None))  # olmo3
+        values = [_at(adapted, path) for path in _ENGINE_BUFFERS]
+    else:
+        values = [_at(parser, path) for path in _BUFFERS]
     return [value for value in values if isinstance(value, str)]
+
+
+def _at(value: Any, path: str) -> Any:
+    """`None` in a release that has no such attribute."""
+    for name in path.split("."):
+        value = getattr(value, name, None)
+    return value

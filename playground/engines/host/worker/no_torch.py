@@ -97,6 +97,12 @@ def install() -> None:
     # Requests take the limits of their integer fields from this.
     long = SimpleNamespace(min=-(2**63), max=2**63 - 1)
     vars(importlib.import_module("torch"))["iinfo"] = lambda _: long
+    # Loggers ask this.
+    vars(importlib.import_module("torch.distributed"))["is_initialized"] = lambda: False
+
+
+def is_stand_in(value: object) -> bool:
+    return isinstance(value, _InertModule | _Inert)
 
 
 def stand_in_for(*names: str) -> None:
