@@ -9,6 +9,7 @@ from playground.inputs.forms.saved import maybe_trace
 from playground.model.errors import InputError
 from playground.model.settings import Settings
 from playground.service.runs import trace_source
+from tests.playground.traced_source import trace_with_lines
 
 FROZEN = Path(__file__).parents[1] / "frozen"
 
@@ -23,10 +24,11 @@ ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200f\u202a-\u202e\u2066-\u206
 
 
 def samples():
-    """Every frozen trace, and one of today's with a request and a finding."""
+    """Every frozen trace, one of today's with a request and a finding, and one with lines."""
     tools = {"tools": [{"name": "tide", "parameters": {}}], "tool_choice": "required"}
     today = trace_source("<think>Hm.</think>[moon(a=1)]", Settings(tools=json.dumps(tools)))
     frozen = {path.stem: json.loads(path.read_bytes()) for path in FROZEN.glob("trace-*.json")}
+    frozen["with-lines"] = trace_with_lines()
     return {"today": json.loads(json.dumps(today)), **dict(sorted(frozen.items()))}
 
 
