@@ -10,7 +10,7 @@ from playground.model.trace import Step, Trace
 
 
 class Suspect(NamedTuple):
-    # The first step with a finding that is the parser's fault.
+    # The first step with a finding that is the parser's fault, or an exception whoever caused it.
     step: int | None = None
     # If that step did nothing, and so only shows a loss: the earlier step that most likely made it.
     clue: int | None = None
@@ -21,7 +21,7 @@ class Suspect(NamedTuple):
 
 
 def find_suspect(trace: Trace, recording: Recording, engine: Engine) -> Suspect:
-    faults = [finding for finding in trace["findings"] if finding["cause"] == "parser"]
+    faults = [f for f in trace["findings"] if f["cause"] == "parser" or f["kind"] == "exception"]
     if not faults:
         return Suspect()
     step, kinds = min(f["step"] for f in faults), {f["kind"] for f in faults}

@@ -2,7 +2,7 @@
 
 import linecache
 import re
-from types import CodeType, FrameType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from .engine_code import EngineCode
@@ -17,7 +17,6 @@ MAX_FRAMES = 8
 
 # What a parser is given, which is large and the same at every step.
 _INPUTS = re.compile(r"^(self|cls)$|tokenizer|vocab|request$|config$|^(self\.)?_*(tools|logger)$")
-_OPAQUE = re.compile(r"<\w+>")
 _NAME = re.compile(r"(?:self\.)?\w+")
 
 
@@ -56,9 +55,9 @@ def _locals(engine: EngineCode, call: Call, ran: set[int]) -> dict[str, str]:
     shown: dict[str, str] = {}
     for name in dict.fromkeys([*_NAME.findall(text), *call.locals]):
         if name in call.locals and not _INPUTS.search(name) and len(shown) < MAX_LOCALS:
-            value = sketch(call.locals[name])
-            if not _OPAQUE.fullmatch(value):
-                shown[name] = clip(engine.scrub(value), MAX_VALUE)
+            value = call.locals[name]
+            if not (callable(value) or isinstance(value, ModuleType)):
+                shown[name] = clip(engine.scrub(sketch(value)), MAX_VALUE)
     return shown
 
 

@@ -1,5 +1,6 @@
 """Shows an engine's values in bounded space and time, without running any of its code."""
 
+import re
 from collections import deque
 from collections.abc import Collection
 from enum import Enum
@@ -43,6 +44,8 @@ def sketch(value: object, depth: int = 4) -> str:
         return f"<int of {value.bit_length()} bits>"
     if value is None or isinstance(value, int | float):
         return repr(value)
+    if isinstance(value, re.Match):
+        return f"<Match {value.start()}:{value.end()} {sketch(value[0])}>"
     if isinstance(value, set | frozenset):
         small = len(value) <= MAX_ENTRIES and depth
         members = sorted(sketch(item, depth - 1) for item in value) if small else []
