@@ -30,6 +30,7 @@ COMMANDS = {
     "hunt": "search for a chunking that changes an engine's result",
     "compare": "find where two engines, formats or chunkings conflict",
     "verdicts": "give a verdict for every installed engine",
+    "bisect": "find the releases of an engine at which the result changes",
     "export": "write a trace as a test, a bug report, a case or JSON",
     "engines": "list or install the real engines",
     "grammar": "print a grammar for constrained decoding",

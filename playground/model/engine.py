@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Mapping
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
@@ -158,7 +158,7 @@ class Engine(ABC):
     def reads(self, format: Format) -> bool:
         return bool(self.parsers_for(format).tool_parsers)
 
-    def install(self, *, force: bool = False) -> Iterator[str]:
+    def install(self, *, force: bool = False) -> Generator[str, None, None]:
         """Install it, unless it is there and `force` is off, with a sentence for each stage."""
         yield "It comes with Chunkscope, so there is nothing to install."
 

@@ -17,6 +17,7 @@ from playground.service.requests import Caller
 
 if TYPE_CHECKING:
     from playground.live.session import LiveReply
+    from playground.service.bisection_report import BisectReply
 
 Reply = TypeVar("Reply")
 Stream = Generator[Reply, None, None]
@@ -78,6 +79,14 @@ def hunt(request: requests.HuntRequest, caller: Caller) -> Stream[replies.HuntRe
         if report.done or time.monotonic() >= due:
             yield {"report": report}
             due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+
+
+def bisect(request: requests.BisectRequest, caller: Caller) -> Stream["BisectReply"]:
+    from playground.service.bisection import bisect
+
+    with closing(bisect(request, caller)) as reports:
+        for report in reports:
+            yield {"report": report}
 
 
 def check(request: requests.CheckRequest, _: Caller) -> Stream[replies.CaseReply]:

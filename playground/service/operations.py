@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from playground.service import handlers
 from playground.service.requests import (
+    BisectRequest,
     Caller,
     CheckRequest,
     CompareRequest,
@@ -66,6 +67,7 @@ COMPARE = Operation("compare", CompareRequest, handlers.compare)
 VERDICTS = Operation("verdicts", RunRequest, handlers.verdicts, streams=True)
 JUDGE = Operation("judge", RunRequest, handlers.judge, streams=True)
 HUNT = Operation("hunt", HuntRequest, handlers.hunt, streams=True)
+BISECT = Operation("bisect", BisectRequest, handlers.bisect, streams=True)
 CHECK = Operation("check", CheckRequest, handlers.check, streams=True, on_page=False)
 EXPORT = Operation("export", ExportRequest, handlers.export, streams=True)
 LIVE = Operation("live", StreamRequest, handlers.live, streams=True)

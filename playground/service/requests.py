@@ -50,6 +50,18 @@ class HuntRequest(NamedTuple):
     inside_markers: bool = False
 
 
+class BisectRequest(NamedTuple):
+    source: str
+    settings: FlatSettings
+    # The oldest and the newest release to look at.
+    first: str | None = None
+    last: str | None = None
+    # Run every release, and assume nothing.
+    all: bool = False
+    # Install even the large releases.
+    install: bool = False
+
+
 class CheckRequest(NamedTuple):
     source: str
     settings: FlatSettings

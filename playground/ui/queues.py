@@ -37,6 +37,7 @@ def waits(operation: str, request: tuple[object, ...]) -> bool:
     """Whether the request waits for other processes, as some operations always do."""
     always = (
         operations.HUNT,
+        operations.BISECT,
         operations.VERDICTS,
         operations.JUDGE,
         operations.INFER,

@@ -2,10 +2,11 @@
 
 import { fill, h } from "../lib/dom.js";
 import { switcher } from "../page/controls.js";
+import { Bisect } from "./bisect.js";
 import { SideBySide } from "./side-by-side.js";
 import { Verdicts } from "./verdicts.js";
 
-const VIEWS = [[SideBySide, "Side by side"], [Verdicts, "Every engine"]];
+const VIEWS = [[SideBySide, "Side by side"], [Verdicts, "Every engine"], [Bisect, "Every release"]];
 
 export class CompareTab {
   element = h("div.compare");

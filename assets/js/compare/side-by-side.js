@@ -2,6 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { Installer } from "../page/installer.js";
 import { Requester } from "../page/requester.js";
 import { requestFor } from "../page/inputs.js";
 import { SideChoice } from "./side-choice.js";
@@ -11,6 +12,7 @@ export class SideBySide {
   #context;
   #choices;
   #requester;
+  #installer;
   #problem = h("div.problem", { role: "alert", "data-testid": "compare-error" });
   #chosen = false; // Until the user picks a side, the right one is our suggestion.
 
@@ -25,8 +27,16 @@ export class SideBySide {
     this.stepper = new TwinStepper((side, step) =>
       onOpen(this.#choices[side].patch(inputs.value), step)
     );
+    this.#installer = new Installer(context.engines, () => this.refresh());
     const choices = h("div.side-choices", {}, this.#choices.map(({ element }) => element));
-    this.element = h("div.side-by-side", {}, choices, this.#problem, this.stepper.element);
+    this.element = h(
+      "div.side-by-side",
+      {},
+      choices,
+      this.#problem,
+      this.#installer.element,
+      this.stepper.element,
+    );
   }
 
   refresh(typing = false) {
@@ -36,6 +46,8 @@ export class SideBySide {
       const { source: _, ...settings } = requestFor({ ...value, ...choice.patch(value) });
       return settings;
     });
+    for (const choice of this.#choices) choice.relist();
+    this.#installer.offer(left.engine, right.engine);
     // The cut is a count of chunks, so it holds only while both sides have the page's chunks.
     const { chunking, format } = requestFor(value);
     if ([left, right].some((side) => side.chunking !== chunking || side.format !== format)) {

@@ -3,6 +3,8 @@
 import { h } from "../lib/dom.js";
 import { chunkingInWords } from "../page/chunking-words.js";
 import { compactPicker, option } from "../page/controls.js";
+import { listEngines } from "../page/engine-options.js";
+import { engineChange } from "../page/engine-picker.js";
 import { AUTO, runningAgain, withEngine } from "../page/inputs.js";
 
 const CHUNKINGS = [
@@ -17,8 +19,11 @@ const CHUNKINGS = [
 
 export class SideChoice {
   #selects;
+  #engines;
+  #showEngine;
 
-  constructor(side, { engines, formats }, onChange) {
+  constructor(side, { inputs, engines, formats }, onChange) {
+    this.#engines = engines;
     const select = (key, options) =>
       h(
         "select",
@@ -28,11 +33,15 @@ export class SideChoice {
       );
     const plain = (name) => option(name, name);
     this.#selects = {
-      engine: select("engine", engines.keys.map((key) => option(key, engines.title(key)))),
+      engine: select("engine"),
       format: select("format", [AUTO, ...formats.map(({ name }) => name).sort()].map(plain)),
       chunking: select("chunking", CHUNKINGS.map((each) => option(each, chunkingInWords(each)))),
     };
     const { engine, format, chunking } = this.#selects;
+    this.#showEngine = listEngines(engine, engines, {
+      first: [...engine.options],
+      wanted: () => [inputs.value.engine, engine.value],
+    });
     this.element = h(
       "div.side-choice",
       { role: "group", "aria-label": `The ${side} side` },
@@ -44,6 +53,12 @@ export class SideChoice {
 
   set(choices) {
     for (const [key, select] of Object.entries(this.#selects)) select.value = choices[key] ?? "";
+    this.#showEngine(choices.engine ?? "");
+  }
+
+  /** The releases that are listed follow the engines that are chosen. */
+  relist() {
+    this.#showEngine(this.#selects.engine.value);
   }
 
   /**
@@ -57,7 +72,11 @@ export class SideChoice {
     const departs = Object.values(this.#selects).some(({ value }) => value);
     const { saved } = departs ? runningAgain(inputs) : inputs;
     const patch = { ...Object.fromEntries(chosen), saved };
-    const sameParsers = patch.engine === inputs.engine && patch.format === inputs.format;
-    return sameParsers ? patch : { ...patch, ...withEngine(patch.engine) };
+    const isSameFormat = patch.format === inputs.format;
+    const { engine } = patch;
+    return {
+      ...patch,
+      ...isSameFormat ? engineChange(inputs, engine, this.#engines) : withEngine(engine),
+    };
   }
 }

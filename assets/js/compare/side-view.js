@@ -23,7 +23,8 @@ export function sideView(side, onOpen) {
   const tape = new Tape(cursor, { footer: h("div.side-foot", {}, summary, open) });
   const title = tape.element.querySelector("h2");
   cursor.watch((step, { trace, steps, findings }) => {
-    fill(title, `${trace.engine.name} ${trace.engine.version}`);
+    const { name, version, plugin } = trace.engine;
+    fill(title, `${name} ${version}`, plugin && ` with ${plugin}`);
     const cut = chunkingInWords(trace.chunking);
     fill(
       summary,

@@ -33,8 +33,20 @@ export class Verdicts {
     clearTimeout(this.#timer);
     fill(this.#problem);
     this.#list.ariaBusy = true;
-    for (const name of this.#context.engines.keys) this.#drawWaiting(name);
-    const fields = requestFor(this.#context.inputs.value);
+    const { engines, inputs } = this.#context;
+    const fields = requestFor(inputs.value);
+    // The page's own release is judged too.
+    const keys = new Set([
+      ...engines.keys,
+      ...[fields.engine].filter((k) => engines.hasReleases(k)),
+    ]);
+    for (const [key, row] of this.#rows) {
+      if (keys.has(key)) continue;
+      row.remove();
+      this.#rows.delete(key);
+    }
+    this.#waiting.clear();
+    for (const key of keys) this.#drawWaiting(key);
     const start = () =>
       this.#stream.start(fields, (answer) => this.#receive(answer), () => this.#end());
     this.#timer = setTimeout(start, typing ? TYPING_PAUSE_MS : 0);
@@ -59,7 +71,7 @@ export class Verdicts {
       h(
         "div",
         {},
-        h("h2", {}, this.#context.engines.title(name)),
+        h("h2", {}, this.#context.engines.title(this.#context.engines.plainKey(name))),
         h("code.muted", {}, verdict?.version),
       ),
       cells,

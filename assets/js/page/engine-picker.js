@@ -2,21 +2,21 @@
 
 import { fill, h } from "../lib/dom.js";
 import { compactPicker, option, picker } from "./controls.js";
+import { listEngines } from "./engine-options.js";
 import { withEngine } from "./inputs.js";
 
 export function enginePicker(inputs, engines) {
-  const options = engines.keys.map((key) => option(key, engines.label(key)));
-  const onchange = () => inputs.choose(withEngine(select.value));
-  const select = h("select", { "data-testid": "engine-picker", onchange }, options);
-  const unknown = option(""); // A link or a saved trace may name any engine.
-  inputs.watch(({ engine }) => {
-    unknown.value = unknown.textContent = engine;
-    if (engines.keys.includes(engine)) unknown.remove();
-    else select.append(unknown);
-    select.value = engine;
-  });
-  engines.watch(() => options.forEach((each) => (each.textContent = engines.label(each.value))));
+  const onchange = () => inputs.choose(engineChange(inputs.value, select.value, engines));
+  const select = h("select", { "data-testid": "engine-picker", onchange });
+  const show = listEngines(select, engines, { wanted: () => [inputs.value.engine] });
+  inputs.watch(({ engine }) => show(engine));
   return picker("Engine", select);
+}
+
+/** Another release of the same engine keeps the parsers that the user named. */
+export function engineChange(inputs, engine, engines) {
+  const isSame = engines.plainKey(inputs.engine) === engines.plainKey(engine);
+  return isSame ? { engine } : withEngine(engine);
 }
 
 export function parserPickers(inputs, cursor, engines) {

@@ -1,23 +1,28 @@
-/** What the server says of its engines: what each can do, its version and its parsers. */
+/** What the server says of its engines: what each can do, its releases and its parsers. */
 
 import { Requester } from "./requester.js";
 
 export class Engines {
   #described;
   #statuses = [];
+  #releases = new Map();
   #started = new Set();
   #watchers = [];
   #requester;
+  #server;
 
-  /** `described` is the catalog's `engines`: each engine's name, title and capabilities, by key. */
-  constructor(described, send) {
-    this.#described = described;
-    this.keys = Object.keys(described);
+  /** `catalog.engines` has each engine's name, title and capabilities, by key. */
+  constructor(catalog, server) {
+    this.#described = catalog.engines;
+    this.#server = server;
+    /** The usual release of each engine, and the operator's own copies. */
+    this.keys = Object.keys(catalog.engines);
     /** The key of our own parser, which the others are held against. */
     this.reference = this.keys.find((key) => this.#capabilities(key).reference);
-    this.#requester = new Requester(send, ({ engines }) => {
+    this.canInstall = !catalog.public;
+    this.#requester = new Requester(server.engines, ({ engines }) => {
       this.#statuses = engines ?? this.#statuses;
-      for (const watcher of this.#watchers) watcher();
+      this.#announce();
     });
   }
 
@@ -29,33 +34,88 @@ export class Engines {
     this.#watchers.push(watcher);
   }
 
+  /** With the release, if the key names one. */
   title(key) {
-    return this.#described[key]?.title ?? key;
+    const title = this.#describe(key)?.title;
+    if (!title) return key;
+    return key.includes("@") ? `${title} ${this.versionOf(key)}` : title;
   }
 
-  /** A trace has its engine's name. One that this server does not know stands for itself. */
-  keyOf(name) {
-    return this.keys.find((key) => this.#described[key].name === name) ?? name;
+  /** The key of the usual release of the same engine. */
+  plainKey(key) {
+    return this.#describe(key)?.name ?? key;
+  }
+
+  /** A copy of the operator's has its folder and commit for a version. */
+  versionOf(key) {
+    const asked = key.includes("@") && key.slice(key.indexOf("@") + 1);
+    if (asked && !this.keys.includes(key)) return asked;
+    return this.status(key)?.version ?? (asked || this.#describe(key)?.usual_version);
+  }
+
+  /** The key for a trace's `engine`. One that this server does not know stands for itself. */
+  keyOf({ name, version }) {
+    const same = this.keys.filter((key) => this.#described[key].name === name);
+    const listed = same.find((key) => this.versionOf(key) === version);
+    const isRelease = this.hasReleases(name) && /^\d[\w.]*$/.test(version);
+    return listed ?? (isRelease ? `${name}@${version}` : same[0] ?? name);
   }
 
   namesParsers(key) {
     return Boolean(this.#capabilities(key).named_parsers);
   }
 
-  /** A saved trace opens as it was stored, so it need not come from the engine that was asked. */
-  made(key, trace) {
-    return this.#described[key]?.name === trace.engine.name;
+  hasReleases(key) {
+    return Boolean(this.#capabilities(key).releases);
   }
 
-  /** `undefined` until the server has answered. */
+  /** Whether the server has said that it lacks this engine, and could get it. */
+  isMissing(key) {
+    const isKnown = this.#statuses.length > 0 && this.#capabilities(key).installable;
+    return Boolean(isKnown) && !this.status(key)?.installed;
+  }
+
+  /** The keys of the releases on the server, besides the usual one, newest first. */
+  installedReleases(key) {
+    return this.#statuses.map(({ name }) => name).filter((name) =>
+      name.startsWith(`${this.plainKey(key)}@`) && !this.keys.includes(name)
+    );
+  }
+
+  /** As `installedReleases`, with those that can be installed once `askForReleases` is answered. */
+  releases(key) {
+    const name = this.plainKey(key);
+    const offered = this.#releases.get(name)?.map((version) => `${name}@${version}`).reverse();
+    return [...new Set([...offered ?? [], ...this.installedReleases(key)])];
+  }
+
+  /** The server asks an index for these, so that waits until someone wants them. */
+  async askForReleases(key) {
+    const name = this.plainKey(key);
+    if (!this.hasReleases(name) || this.#releases.has(name)) return;
+    this.#releases.set(name, null);
+    const { releases } = await this.#server.releases({ engine: name }).catch(() => ({}));
+    if (releases) this.#releases.set(name, releases);
+    else this.#releases.delete(name);
+    if (releases) this.#announce();
+  }
+
+  /** A saved trace opens as it was stored, so it need not come from the engine that was asked. */
+  made(key, trace) {
+    return this.#describe(key)?.name === trace.engine.name;
+  }
+
+  /** `undefined` until the server has answered, and for a release that it does not have. */
   status(key) {
-    return this.#statuses.find((status) => status.name === key);
+    const named = (name) => this.#statuses.find((status) => status.name === name);
+    const { name, usual_version } = this.#describe(key) ?? {};
+    return named(key) ?? (key === `${name}@${usual_version}` ? named(name) : undefined);
   }
 
   label(key) {
-    const status = this.status(key);
-    if (!status) return this.title(key);
-    return `${this.title(key)} ${status.installed ? status.version : "(not installed)"}`;
+    if (this.isMissing(key)) return `${this.title(key)} (not installed)`;
+    const version = !key.includes("@") && this.status(key)?.version;
+    return version ? `${this.title(key)} ${version}` : this.title(key);
   }
 
   /** A worker that hung or crashed is replaced, so the next run starts it again. */
@@ -73,8 +133,17 @@ export class Engines {
     return inWorkers.length ? `Running ${this.title(inWorkers[0])}…` : "Parsing…";
   }
 
+  #announce() {
+    for (const watcher of this.#watchers) watcher();
+  }
+
   /** A link may name an engine that this server does not have. */
+  #describe(key) {
+    const known = [key, key.split("@")[0]].find((each) => this.keys.includes(each));
+    return this.#described[known];
+  }
+
   #capabilities(key) {
-    return this.#described[key]?.capabilities ?? {};
+    return this.#describe(key)?.capabilities ?? {};
   }
 }

@@ -21,6 +21,7 @@ import { formatPicker } from "./format-picker.js";
 import { grammarDialog } from "./grammar-dialog.js";
 import { header } from "./header.js";
 import { linesFetcher } from "./lines.js";
+import { Installer } from "./installer.js";
 import { Messages } from "./messages.js";
 import { options } from "./options.js";
 import { followPasteClicks } from "./paste-clicks.js";
@@ -84,7 +85,7 @@ export function mount(root, catalog) {
     onRanking: formats.open,
     onHistory: () => recent.open(),
   });
-  const engines = new Engines(catalog.engines, server.engines);
+  const engines = new Engines(catalog, server);
   const session = new Session({
     inputs,
     stepper,
@@ -94,6 +95,8 @@ export function mount(root, catalog) {
     history,
     send: server.trace,
   });
+  const installer = new Installer(engines, () => session.runAgain());
+  inputs.watch(({ engine, saved }) => installer.offer(...saved === "stored" ? [] : [engine]));
   const recent = historyDialog(history, session, engines);
   const live = new Live({ inputs, cursor, session, examples: catalog.examples });
   const streams = liveDialog(live, catalog.live);
@@ -128,7 +131,7 @@ export function mount(root, catalog) {
   const column = h(
     "div.inputs",
     {},
-    editors(edit, messages, { onGrammar: grammar.open, onStream: streams.open }),
+    editors(edit, messages, installer, { onGrammar: grammar.open, onStream: streams.open }),
     options(inputs, cursor, {
       formats: catalog.formats,
       engines,
@@ -189,13 +192,13 @@ function followWindow({ session, history, live, engines }) {
   listen(window, "focus", () => engines.refresh());
 }
 
-function editors(edit, messages, { onGrammar, onStream }) {
+function editors(edit, messages, installer, { onGrammar, onStream }) {
   const opener = (onclick, ...label) =>
     h("button.btn", { type: "button", "aria-haspopup": "dialog", onclick }, label);
   const source = edit({ ...SOURCE, extra: opener(onStream, icon("live"), "Stream") });
   source.append(messages.notes);
   const tools = edit({ ...TOOLS, extra: opener(onGrammar, "Grammar") });
-  return [source, messages.error, messages.storage, tools];
+  return [source, messages.error, installer.element, messages.storage, tools];
 }
 
 /** Let the keys step when nothing has the focus, and the side arrows also right after a picker. */

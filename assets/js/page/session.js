@@ -131,6 +131,11 @@ export class Session {
     this.#inputs.update(this.#recorded(source, fault));
   }
 
+  /** For when the server has changed, and the inputs have not. */
+  runAgain() {
+    if (!this.#live) this.#inputs.update({});
+  }
+
   /** Change the inputs, and land on `step`. */
   stepThrough(patch, step) {
     this.#inputs.choose(patch);

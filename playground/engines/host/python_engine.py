@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from pathlib import Path
 
 from playground.engines.host import checkouts, config, environments, install, pool, versions, worker
@@ -67,7 +67,7 @@ class PythonEngine(Engine):
             return []
         return versions.ordered([*versions.installed(self.name), self.usual_version()])
 
-    def install(self, *, force: bool = False) -> Iterator[str]:
+    def install(self, *, force: bool = False) -> Generator[str, None, None]:
         if not self.capabilities.installable:
             yield from super().install()
             return

@@ -22,6 +22,7 @@ READERS = {
     "hunt": ["hunt"],
     "compare": ["compare", "--with-format", "pythonic"],
     "verdicts": ["verdicts"],
+    "bisect": ["bisect", "--engine", "vllm"],
     "export": ["export", "--as", "case"],
 }
 GRAMMAR = ["grammar", "--format", "hermes"]
