@@ -9,6 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
+from playground.analysis.verdict import ALL_CLEAR
 from playground.model.messages import AssistantMessage
 from playground.model.trace import Trace
 
@@ -133,8 +134,6 @@ def _until(versions: Sequence[str], last: str, after: list[tuple[str, Outcome]] 
 
 
 def _nobody_at_fault(run: list[tuple[str, Outcome]]) -> str:
-    from playground.analysis.verdict import ALL_CLEAR
-
     said = run[-1][1].summary
     sentence = f"No release that was run, of {_span(run[0][0], run[-1][0])}, is at fault."
     return sentence if said == ALL_CLEAR else f"{sentence} {said}"

@@ -84,14 +84,13 @@ def make_report(
 
     def release(version: str) -> Release:
         outcome = outcomes.get(version) or assumed.get(version)
+        is_assumed = version in assumed
         return Release(
             version=version,
             status=outcome.status if outcome else "pending",
-            assumed=version in assumed,
+            assumed=is_assumed,
             result=numbers.get(outcome.result) if outcome else None,
-            reason=outcome.summary
-            if version in outcomes and outcome and not outcome.message
-            else None,
+            reason=None if not outcome or outcome.message or is_assumed else outcome.summary,
         )
 
     def neighbour(version: str) -> Neighbour:
@@ -142,15 +141,12 @@ def _result(outcome: Outcome) -> Result:
 
 def _coverage(releases: list[Release]) -> str:
     counts = Counter("assumed" if each["assumed"] else each["status"] for each in releases)
-    run, assumed, unchecked = (
-        counts["run"] + counts["missing"],
-        counts["assumed"],
-        counts["unchecked"],
-    )
+    run = counts["run"] + counts["missing"]
+    assumed, unchecked = counts["assumed"], counts["unchecked"]
     sentences = [f"{run} of {len(releases)} releases {'was' if run == 1 else 'were'} run."]
     if assumed:
         sentences.append(
-            f"{assumed} {'is' if assumed == 1 else 'are'} assumed to be like the ones on both sides."
+            f"{assumed} {'is' if assumed == 1 else 'are'} assumed to be like those on both sides."
         )
     if unchecked:
         sentences.append(f"{unchecked} could not be checked.")

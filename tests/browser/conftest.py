@@ -29,7 +29,7 @@ _resting_tabs = set()
 def url(tmp_path_factory):
     """With an empty cache, so vLLM and SGLang are missing whatever this machine has."""
     folder = tmp_path_factory.mktemp("server")
-    missing = {"CHUNKSCOPE_VLLM_PYTHON": "", "CHUNKSCOPE_SGLANG_PYTHON": ""}
+    missing = {"CHUNKSCOPE_VLLM_PYTHON": "", "CHUNKSCOPE_SGLANG_PYTHON": "", "PIP_NO_INDEX": "1"}
     with running_app(folder, CHUNKSCOPE_CACHE=str(folder / "cache"), **missing) as address:
         yield address
 

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from playground.cli import main
 from tests.browser.axe import faults, fetch_axe
+from tests.browser.releases import bisect
 from tests.browser.templates import TERN
 
 # It has reasoning, content, a call and a finding.
@@ -59,6 +60,8 @@ def views(app):
     app.page.get_by_label("Every engine").check()
     app.settle("verdicts")
     yield "Every engine"
+    bisect(app)
+    yield "Every release"
     app.open_tab("Learn")
     for name, ready in reversed(LEARN.items()):
         app.page.get_by_role("radiogroup", name="Learn").get_by_label(name).check()

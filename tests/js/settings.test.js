@@ -63,7 +63,7 @@ Deno.test("settings that are made before there is a text apply to it", () => {
 });
 
 Deno.test("every setting that is not on its default is named, and can be cleared", () => {
-  const engines = new Engines(CATALOG.engines);
+  const engines = new Engines(CATALOG, {});
   const chosen = chosenIn(given({ ...LASTING, ...PASSING }), engines);
   assert.equal(new Set(chosen.map(({ words }) => words)).size, SETTINGS.length);
   assert.deepEqual(given(Object.assign({}, ...chosen.map((each) => each.clearing))), BLANK_INPUTS);

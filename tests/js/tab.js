@@ -77,7 +77,7 @@ class Tab {
         showUnsaved: (why) => (this.unsaved = why),
       },
       catalog: CATALOG,
-      engines: new Engines(CATALOG.engines),
+      engines: new Engines(CATALOG, {}),
       history: this.history,
       send: (request) => this.#answer(request),
     });

@@ -13,10 +13,15 @@ export function enginePicker(inputs, engines) {
   return picker("Engine", select);
 }
 
-/** Another release of the same engine keeps the parsers that the user named. */
+/** Another release of the same engine keeps the parsers that the user named, if it has them. */
 export function engineChange(inputs, engine, engines) {
   const isSame = engines.plainKey(inputs.engine) === engines.plainKey(engine);
-  return isSame ? { engine } : withEngine(engine);
+  const status = engines.status(engine);
+  const lacks = (key) =>
+    status?.installed && ![null, "none", ...status[`${key}s`]].includes(inputs[key]);
+  return isSame && !["tool_parser", "reasoning_parser"].some(lacks)
+    ? { engine }
+    : withEngine(engine);
 }
 
 export function parserPickers(inputs, cursor, engines) {
