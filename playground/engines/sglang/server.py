@@ -40,6 +40,7 @@ class ChatServer:
         settings = ServerSettings(tool_call_parser=tool, reasoning_parser=reasoning)
         _publish(settings)
         self.manager: Any = self._tokenizer_manager(settings)
+        vars(settings)["get_hf_config"] = lambda: self.manager.model_config.hf_config
         kind = serving_module().OpenAIServingChat
         self.chat = kind.__new__(kind)
         self.chat._apply_jinja_template = self._rendered_prompt
