@@ -156,7 +156,7 @@ def test_our_choice_of_partner_gives_way_to_the_parser_that_was_named(engine, fo
 
 
 def test_two_named_parsers_that_the_server_would_not_mix_are_refused():
-    with pytest.raises(InputError, match=r"qwen3 reasoning parser: its server runs deepseekv4 and"):
+    with pytest.raises(InputError, match=r"qwen3 reasoning parser: .* cannot be mixed with"):
         run("sglang", "deepseek_v4", tool_parser="deepseekv4", reasoning_parser="qwen3")
 
 
