@@ -43,6 +43,8 @@ export class SourcePanel {
     );
     this.element.dataset.testid = "step-source";
     this.element.hidden = true;
+    // It may be drawn while its tab is hidden.
+    new ResizeObserver(this.#centre).observe(this.#code);
     cursor.watch((step, run) => this.#follow(step.index, run));
   }
 
@@ -161,7 +163,6 @@ export class SourcePanel {
 
   #enlarge() {
     this.#larger.setAttribute("aria-pressed", this.element.classList.toggle("larger"));
-    this.#centre();
   }
 }
 

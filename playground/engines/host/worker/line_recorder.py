@@ -17,7 +17,7 @@ from .telling_calls import makers_of, telling_calls
 LEAD_IN_SECONDS = 0.3
 STEP_SECONDS = 1.0
 # Once this is spent, only the steps in focus are still recorded.
-WINDOW_SECONDS = 2.0
+WINDOW_SECONDS = 4.0
 FRAMES_OUT_OF_FOCUS = 2
 
 
