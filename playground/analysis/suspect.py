@@ -14,7 +14,7 @@ class Suspect(NamedTuple):
     step: int | None = None
     # If that step did nothing, and so only shows a loss: the earlier step that most likely made it.
     clue: int | None = None
-    # The stream is right, and the fault is in the non-streaming parse.
+    # The stream is right up to there, and the fault is in the non-streaming parse.
     whole: bool = False
     # The part of the message that is wrong: `content`, `reasoning` or a call's index.
     part: str | int | None = None
@@ -24,7 +24,8 @@ def find_suspect(trace: Trace, recording: Recording, engine: Engine) -> Suspect:
     faults = [f for f in trace["findings"] if f["cause"] == "parser" or f["kind"] == "exception"]
     if not faults:
         return Suspect()
-    step, kinds = min(f["step"] for f in faults), {f["kind"] for f in faults}
+    step = min(fault["step"] for fault in faults)
+    kinds = {fault["kind"] for fault in faults if fault["step"] == step}
     failure = trace.get("failure")
     if failure and kinds == {"exception"}:
         return Suspect(step, whole=failure["step"] is None)
@@ -32,7 +33,8 @@ def find_suspect(trace: Trace, recording: Recording, engine: Engine) -> Suspect:
     if trace["compared"]:
         as_run = Recording.behind(trace, recording.format)._replace(readings=recording.readings)
         found = list(differences(message, our_result(as_run, engine)))
-    whole = trace["compared"] and not found and kinds == {"stream_differs"}
+    is_right_so_far = trace["compared"] and all(step_of(trace, each, 0) > step for each in found)
+    whole = is_right_so_far and kinds == {"stream_differs"}
     if trace["result"]:
         found += differences(message, trace["result"])
     here = (each for each in found if step_of(trace, each, 0) == step)

@@ -110,6 +110,13 @@ def test_a_fault_of_the_non_streaming_parse_leads_there(plugin):
     assert "'[f(n=8)]'" in [frame["locals"].get("changed") for frame in ran["frames"]]
 
 
+def test_a_stream_that_goes_wrong_later_does_not_hide_an_earlier_fault_of_that_parse():
+    trace = trace_source("[f(n=1)] Done.", Settings("pythonic", engine="vllm"))
+    assert "input_lost" in [finding["kind"] for finding in trace["findings"]]
+    step, frame, _ = lead(trace)
+    assert (step, frame["function"]) == (None, "PythonicToolParser.extract_tool_calls")
+
+
 def test_a_hang_leads_to_the_line_that_was_running(plugin):
     step, frame, line = lead(plugin('[f(s="', "hang", '")]', timeout=1.5))
     assert (step, frame["event"], line[:8]) == (1, "stuck", "re.match")

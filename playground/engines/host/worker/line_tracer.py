@@ -19,9 +19,10 @@ _ERRORS_KEPT = 4
 _COPIED_UP_TO = 64
 _EVENTS_BETWEEN_CLOCKS = 4096
 # Whatever runs under these files is about logs, settings, imports or validation, and not the text.
-_NOISE = re.compile(
-    r"^<frozen importlib|[/\\](pydantic|logging|logging_utils)[/\\][^/\\]*$"
-    r"|[/\\](logger|logging|envs|environ|import_utils)\.py$"
+_NOISY_LIBRARIES = re.compile(r"^<frozen importlib|[/\\](pydantic|logging)[/\\][^/\\]*$")
+_NOISY_PARTS = re.compile(
+    r"/(logging_utils|configs?|platforms|multimodal|sampling)/"
+    r"|/(logger|logging|envs|environ|import_utils|metrics|fingerprint|sampling_params)\.py$"
 )
 _NOISY_FUNCTIONS = ("<module>", "__getattr__", "__getattribute__")
 
@@ -117,7 +118,10 @@ class LineTracer:
     def _is_noise(self, code: CodeType) -> bool:
         file = code.co_filename
         if file not in self._noisy_files:
-            self._noisy_files[file] = bool(_NOISE.search(file))
+            if self._code.holds(file):
+                self._noisy_files[file] = bool(_NOISY_PARTS.search(self._code.name(file)))
+            else:
+                self._noisy_files[file] = bool(_NOISY_LIBRARIES.search(file))
         return self._noisy_files[file] or code.co_name in _NOISY_FUNCTIONS
 
     def _unmute(self, frame: FrameType, event: str, argument: Any) -> Any:
@@ -128,6 +132,7 @@ class LineTracer:
         if call.code.co_name.startswith("<"):
             return  # A comprehension or a lambda is part of the function around it.
         if value is None and frame.f_lineno == call.raised_at:
+            call.locals = {"self": frame.f_locals.get("self")}
             return  # Python reports a function that an exception leaves as if it returned.
         if type(value).__name__ == "async_generator_wrapped_value":
             call.event, value = "yield", gc.get_referents(value)[0]

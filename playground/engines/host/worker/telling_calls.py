@@ -60,12 +60,25 @@ def telling_calls(
     novel = sorted((c for c in nearest if new.get(c.code)), key=lambda call: -new[call.code])
     errors = [call for pair in reversed(tracer.errors) for call in pair]
     errors = [call for call in errors if call.event == "raise" or not failed]
+    # What the server swallows away from its parsers is seldom about the text.
+    of_parsers = [call for call in errors if failed or _is_under(call, parsers)]
     callers = [call.caller for call in makers[:1] if call.caller and call.caller in calls]
     entries = [_outermost(call) for call in nearest[:1]]
     if failed or not makers:
-        leading = [*errors[:2], *makers, *(call for call in entries if call in calls), *nearest[:1]]
+        leading = [
+            *of_parsers[:2],
+            *makers,
+            *(call for call in entries if call in calls),
+            *nearest[:1],
+        ]
     else:
-        leading = [makers[0], *_feeders(makers[0], calls)[:1], *errors[:1], *callers, *makers[1:]]
+        leading = [
+            makers[0],
+            *_feeders(makers[0], calls)[:1],
+            *of_parsers[:1],
+            *callers,
+            *makers[1:],
+        ]
     return list(dict.fromkeys([*leading, *novel[:3], *nearest[:2], *errors, *nearest]))
 
 
@@ -73,6 +86,12 @@ def _feeders(maker: Call, calls: Sequence[Call]) -> list[Call]:
     """The maker's own calls that worked out the very text that it put in the delta."""
     texts = {text for _, text in _strings(maker.value, "", _DEPTH)}
     return [c for c in calls if c.caller is maker and isinstance(c.value, str) and c.value in texts]
+
+
+def _is_under(call: Call | None, parsers: Sequence[type]) -> bool:
+    while call and type(call.locals.get("self")) not in parsers:
+        call = call.caller
+    return call is not None
 
 
 def _files_of(parser: type) -> list[str]:
