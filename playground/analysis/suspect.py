@@ -34,7 +34,8 @@ def find_suspect(trace: Trace, recording: Recording, engine: Engine) -> Suspect:
         as_run = Recording.behind(trace, recording.format)._replace(readings=recording.readings)
         found = list(differences(message, our_result(as_run, engine)))
     is_right_so_far = trace["compared"] and all(step_of(trace, each, 0) > step for each in found)
-    whole = is_right_so_far and kinds == {"stream_differs"}
+    # Arguments that never become JSON are reported where their call began, which may be sound.
+    whole = is_right_so_far and kinds - {"invalid_arguments"} == {"stream_differs"}
     if trace["result"]:
         found += differences(message, trace["result"])
     here = (each for each in found if step_of(trace, each, 0) == step)
