@@ -85,7 +85,10 @@ class HostedEngine(PythonEngine):
                     recorder.run(borrowed, watch, inspect=inspect, timeout=limit)
             watch.check()
             if not recorder.refusal:
-                return recorder.trace()
+                trace = recorder.trace()
+                if plan.doubt:
+                    trace.setdefault("stand_in", plan.doubt)
+                return trace
         names = {"tool": plan.job["tool_parser"], "reasoning": plan.job["reasoning_parser"]}
         what = " with ".join(f"the {name} {kind} parser" for kind, name in names.items() if name)
         raise InputError(f"{self.label} cannot set up {what or 'this run'}: {recorder.refusal}")
@@ -110,7 +113,15 @@ class HostedEngine(PythonEngine):
         """The job for the driver, with the parsers that the user or else the format names."""
         format = recording.format
         tool, reasoning, notes = self._choose_parsers(recording, inventory)
-        job, input_notes, _ = make_plan(recording)
+        lack = None
+        usual = self.parsers_for(format).reasoning_parser
+        if usual and not (reasoning or recording.reasoning_parser):
+            lack = (
+                f"The {usual} reasoning parser is missing from {self.title} "
+                f"{inventory['version']}, so any reasoning stays in the content."
+            )
+            notes.append(lack)
+        job, input_notes, *_ = make_plan(recording)
         if tool and not self.is_parser_for(format, tool):
             notes.append(
                 f"{tool} is not a known parser for {format.name}, so a cut may fall inside one of "
@@ -128,7 +139,8 @@ class HostedEngine(PythonEngine):
                 "Put the opener in the output to see how it reads this reasoning."
             )
         job["tool_parser"], job["reasoning_parser"] = tool, reasoning
-        return Plan(job, (*notes, *input_notes))
+        has_reasoning = job["thinking"] in ("open", "model")
+        return Plan(job, (*notes, *input_notes), doubt=lack if has_reasoning else None)
 
     def _plans(self, recording: Recording, inventory: Inventory) -> Iterator[Plan]:
         """The usual plan and, if that is refused, one with only the parser that the user named.
@@ -161,7 +173,7 @@ class HostedEngine(PythonEngine):
     def _choose_parsers(
         self, recording: Recording, inventory: Inventory
     ) -> tuple[str | None, str | None, list[str]]:
-        """The tool and reasoning parsers, and notes on those that this release lacks."""
+        """The tool and reasoning parsers, and a note if another took the place of the usual."""
         format, usual = recording.format, self.parsers_for(recording.format)
         tools, reasoners = inventory["tool_parsers"], inventory["reasoning_parsers"]
         release, notes = f"{self.title} {inventory['version']}", []
@@ -180,11 +192,6 @@ class HostedEngine(PythonEngine):
             reasoning = self._registered("reasoning", name, reasoners)
         elif reasoning:
             reasoning = maybe_first("reasoning", [reasoning], reasoners, self.former_names)
-            if not reasoning:
-                notes.append(
-                    f"The {usual.reasoning_parser} reasoning parser is missing from {release}, so "
-                    "any reasoning stays in the content."
-                )
         return tool, reasoning, notes
 
     def _registered(self, kind: str, name: str, names: list[str]) -> str | None:

@@ -30,6 +30,8 @@ class Plan(NamedTuple):
     notes: tuple[str, ...]
     # The special tokens that have been taken out of the job's chunks.
     stripped: tuple[str, ...] = ()
+    # A sentence, if this release lacks something without which it cannot be judged on this output.
+    doubt: str | None = None
 
 
 def make_plan(recording: Recording) -> Plan:
@@ -70,7 +72,7 @@ def without_special_tokens(plan: Plan) -> Plan:
     chunks = plan.job["chunks"]
     stripping = Stripping("".join(chunks), plan.job["special_tokens"])
     job: Job = {**plan.job, "chunks": stripping.chunks(chunks), "special_tokens": []}
-    return Plan(job, plan.notes, stripping.tokens)
+    return plan._replace(job=job, stripped=stripping.tokens)
 
 
 def prompt_notes(job: Job) -> list[str]:

@@ -41,7 +41,7 @@ class Transformers(HostedEngine):
             raise InputError("transformers has no named parsers: the format chooses its template.")
         if why := obstacle(format):
             raise self.no_parser_for(format, why)
-        job, notes, _ = make_plan(recording)
+        job, notes, *_ = make_plan(recording)
         job["template"] = maybe_template(format)
         ignored = (f"transformers' server ignores {field}." for field in recording.tool_fields)
         plan = Plan(job, (*template_notes(format), *prompt_notes(job), *notes, *ignored))

@@ -32,10 +32,12 @@ def test_the_format_chooses_the_parsers_unless_the_user_does():
 def test_a_release_runs_what_it_has_of_the_formats_parsers_and_says_what_is_missing():
     old = {"version": "0.9", "tool_parsers": ["granite4"], "reasoning_parsers": []}
     vllm = registry.get("vllm@0.9.0")
-    job, notes, _ = vllm.plan(make_recording(CALL, Settings("hermes")), old)
+    job, notes, _, doubt = vllm.plan(make_recording(CALL, Settings("hermes")), old)
     assert (job["tool_parser"], job["reasoning_parser"]) == ("granite4", None)
     assert notes[0] == "vLLM 0.9 has no hermes tool parser, so granite4 ran."
     assert "qwen3 reasoning parser is missing from vLLM 0.9" in notes[1]
+    thinking = make_recording(f"<think>Hm.</think>{CALL}", Settings("hermes"))
+    assert (doubt, vllm.plan(thinking, old).doubt) == (None, notes[1])
     with pytest.raises(MissingParserError, match=r"vLLM 0\.9 has no parser for kimi_k2"):
         vllm.plan(make_recording(CALL, Settings("kimi_k2")), old)
 

@@ -1,0 +1,1 @@
+"""Installs engines that are compiled servers, and makes them parse the user's chunks."""
