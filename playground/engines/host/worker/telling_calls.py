@@ -79,7 +79,9 @@ def telling_calls(
             *callers,
             *makers[1:],
         ]
-    return list(dict.fromkeys([*leading, *novel[:3], *nearest[:2], *errors, *nearest]))
+    ranked = dict.fromkeys([*leading, *novel[:3], *nearest[:2], *errors, *nearest])
+    # A server's generator that waits for the next chunk has decided nothing.
+    return sorted(ranked, key=lambda call: call.event == "pause")
 
 
 def _feeders(maker: Call, calls: Sequence[Call]) -> list[Call]:
