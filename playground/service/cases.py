@@ -1,5 +1,6 @@
 """Replays a file of cases against their expected results."""
 
+import hashlib
 import json
 import math
 from collections.abc import Iterator
@@ -22,15 +23,24 @@ def check_cases(text: str, defaults: Settings, inside_markers: bool = False) -> 
     tools_of(defaults)
     limits.check_size(text, "The file of cases")
     lines = case_texts(text)
+    taken: set[str] = set()
     for number, line in lines:
-        name = ""
+        id_ = ""
         try:
             case = read_case(line, defaults)
-            name = case.id
+            id_ = case.id
             problem = _maybe_problem(case, inside_markers)
         except InputError as error:
             problem = str(error)
-        yield {"line": number, "id": name, "problem": problem, "total": len(lines)}
+        name = id_ if id_ and id_ not in taken else f"{id_}#{_digest(line)}"
+        taken.add(name)
+        yield {"line": number, "id": id_, "name": name, "problem": problem, "total": len(lines)}
+
+
+def _digest(case: str) -> str:
+    """It outlasts a move to another line, and a change of indentation or line endings."""
+    bare = "".join(line.strip() for line in case.split("\n"))
+    return hashlib.sha256(bare.encode(errors="surrogatepass")).hexdigest()[:12]
 
 
 def _chunkings(case: Case, inside_markers: bool) -> list[str]:

@@ -17,6 +17,7 @@ from playground.service.requests import Caller
 
 if TYPE_CHECKING:
     from playground.live.session import LiveReply
+    from playground.service.audit_reports import AuditReply
     from playground.service.bisection_report import BisectReply
 
 Reply = TypeVar("Reply")
@@ -93,6 +94,12 @@ def check(request: requests.CheckRequest, _: Caller) -> Stream[replies.CaseReply
     from playground.service.cases import check_cases
 
     yield from check_cases(*request)
+
+
+def audit(request: requests.AuditRequest, _: Caller) -> "Stream[AuditReply]":
+    from playground.service.audits import audit_formats
+
+    yield from audit_formats(request)
 
 
 def export(request: requests.ExportRequest, _: Caller) -> Stream[replies.ExportReply]:

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from playground.service import handlers
 from playground.service.requests import (
+    AuditRequest,
     BisectRequest,
     Caller,
     CheckRequest,
@@ -69,6 +70,7 @@ JUDGE = Operation("judge", RunRequest, handlers.judge, streams=True)
 HUNT = Operation("hunt", HuntRequest, handlers.hunt, streams=True)
 BISECT = Operation("bisect", BisectRequest, handlers.bisect, streams=True)
 CHECK = Operation("check", CheckRequest, handlers.check, streams=True, on_page=False)
+AUDIT = Operation("audit", AuditRequest, handlers.audit, streams=True, on_page=False)
 EXPORT = Operation("export", ExportRequest, handlers.export, streams=True)
 LIVE = Operation("live", StreamRequest, handlers.live, streams=True)
 INFER = Operation("infer", InferRequest, handlers.infer)

@@ -101,6 +101,8 @@ class ExportReply(TypedDict):
 class CaseReply(TypedDict):
     line: int
     id: str
+    # Its id, made unique in its file, or a digest of the case if it has none.
+    name: str
     # `None` if the case passed.
     problem: str | None
     total: int

@@ -68,6 +68,19 @@ class CheckRequest(NamedTuple):
     inside_markers: bool = False
 
 
+class AuditRequest(NamedTuple):
+    settings: Settings
+    # Names, or definitions as JSON text. With none, all that the engine reads.
+    formats: Sequence[str] = ()
+    against: Settings | None = None
+    # For each format.
+    cases: int = 150
+    shrink_seconds: int | float = 30
+    seed: int = 0
+    # The names of the cases that are known to fail.
+    known: Sequence[str] = ()
+
+
 class ExportRequest(NamedTuple):
     source: str
     settings: FlatSettings

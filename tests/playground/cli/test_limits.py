@@ -76,7 +76,14 @@ def file(tmp_path):
 
 
 def test_every_command_that_reads_is_covered():
-    assert COMMANDS.keys() - READERS.keys() == {"serve", "formats", "engines", "grammar", "infer"}
+    assert COMMANDS.keys() - READERS.keys() == {
+        "audit",
+        "serve",
+        "formats",
+        "engines",
+        "grammar",
+        "infer",
+    }
 
 
 @each(FILES)

@@ -1,0 +1,1 @@
+"""Generates cases, runs them on an engine, and groups and shrinks those that fail."""

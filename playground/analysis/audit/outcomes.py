@@ -1,0 +1,93 @@
+"""What one run of a case shows about its engine."""
+
+import re
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from playground.analysis.audit.turns import Case
+from playground.model.errors import EngineError, InputError
+from playground.model.trace import Trace
+
+# Gives the trace of a case on one engine, with its findings.
+Run = Callable[[Case], Trace]
+Status = Literal["passed", "failed", "unchecked", "unsupported"]
+
+_STOPPED = ("timeout", "crash")
+_PART = re.compile(r"(?:the|The) (reasoning|content|name|arguments|call)\b")
+_QUOTED = re.compile(r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
+_WRONG_VALUES = (
+    "stream_differs",
+    "unexpected_result",
+    "input_lost",
+    "marker_leaked",
+    "invalid_arguments",
+    "schema_violation",
+)
+
+
+class Symptom(NamedTuple):
+    """The way in which a run fails."""
+
+    kind: str
+    # The part of the message that is wrong, or the class of the exception.
+    detail: str = ""
+
+    @property
+    def is_fatal(self) -> bool:
+        return self.kind in (*_STOPPED, "exception")
+
+    @property
+    def family(self) -> str:
+        """One fault gives a wrong value in several ways, depending on where the cuts fall."""
+        return "wrong value" if self.kind in _WRONG_VALUES else f"{self.kind} {self.detail}"
+
+
+class Outcome(NamedTuple):
+    status: Status
+    # The finding, or the reason why there is no verdict.
+    message: str = ""
+    symptom: Symptom | None = None
+    trace: Trace | None = None
+
+    @property
+    def stopped_the_engine(self) -> bool:
+        return self.symptom is not None and self.symptom.kind in _STOPPED
+
+
+def outcome_of(run: Run, case: Case) -> Outcome:
+    """Only a `parser` finding fails a case, and only a run with no finding at all passes."""
+    try:
+        trace = run(case)
+    except InputError as error:
+        return Outcome("unsupported", str(error))
+    except EngineError as error:
+        return Outcome("unchecked", str(error))
+    own = [finding for finding in trace["findings"] if finding["cause"] == "parser"]
+    if not own:
+        is_clean = trace["verdict"] == "sound" and not trace["findings"]
+        if is_clean:
+            return Outcome("passed")
+        return Outcome("unchecked", trace.get("stand_in") or trace["summary"])
+    fatal = (finding for finding in own if Symptom(finding["kind"]).is_fatal)
+    lead = next(fatal, None) or trace["findings"][trace["leading_finding"] or 0]
+    return Outcome("failed", lead["message"], _symptom(lead["kind"], lead["message"]), trace)
+
+
+def _symptom(kind: str, message: str) -> Symptom:
+    pattern = r"raised (\w+)" if kind == "exception" else _PART
+    is_detailed = kind == "exception" or kind in _WRONG_VALUES
+    found = re.search(pattern, _QUOTED.sub("", message)) if is_detailed else None
+    return Symptom(kind, found[1] if found else "")
+
+
+class Remembered:
+    """Runs each case once, since shrinking leads many failures to the same small cases."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._outcomes: dict[str, Outcome] = {}
+
+    def __call__(self, case: Case) -> Outcome:
+        if (key := case.key) not in self._outcomes:
+            self._outcomes[key] = outcome_of(self._run, case)
+        return self._outcomes[key]
