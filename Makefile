@@ -11,7 +11,7 @@ export DENO_NO_UPDATE_CHECK := 1
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run check test test-js test-firefox test-engines test-models test-space
-.PHONY: lint format bundle install browser engines releases
+.PHONY: lint format bundle scoreboard install browser engines releases
 .PHONY: bench bench-commands bench-ready bench-page bench-awkward bench-load fuzz
 
 run: $(VENV)/.runtime-ready
@@ -82,6 +82,10 @@ format: $(VENV)/.dev-ready
 # Run this after changing a module that the stepper imports.
 bundle: $(VENV)/.dev-ready
 	$(BIN)/python -m scripts.bundle_stepper
+
+# `ARGS="vllm --cases 30"` records one column, with fewer cases.
+scoreboard: $(VENV)/.runtime-ready
+	$(BIN)/python -m scripts.record_scoreboard $(ARGS)
 
 install: $(VENV)/.runtime-ready
 

@@ -52,7 +52,8 @@ def _audit_format(
     if not cases:
         raise InputError(f"No well-formed turn can be written in the format {format.name}.")
     run = partial(_trace, replace(request.settings, format=spec), format)
-    against = request.against and partial(_trace, replace(request.against, format=spec), format)
+    other = request.against
+    against = partial(_trace, replace(other, format=spec), format) if other else None
     prefix = f"{format.name}::"
     known = {name.removeprefix(prefix) for name in request.known if name.startswith(prefix)}
     grouper = Grouper(writer, request.shrink_seconds, keep_chunking=only is not None)

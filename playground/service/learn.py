@@ -1,6 +1,7 @@
 """The views of the Learn and Define tabs."""
 
-from playground.learn import gallery
+from playground.engines import registry
+from playground.learn import gallery, scoreboard
 from playground.learn.definition_lesson import about_definition_lesson, load_definition_lesson
 from playground.learn.definitions import preview, whole_definition
 from playground.learn.formats import format_page
@@ -29,6 +30,10 @@ def learn_view(request: LearnRequest) -> dict[str, object]:
             return format_page(request.name)
         case "exhibit":
             return gallery.exhibit(request.name, trace_source)
+        case "scoreboard":
+            return {"columns": scoreboard.columns(registry.KEYS)}
+        case "scoreboard_cell":
+            return {"groups": scoreboard.groups_of(request.name, registry.KEYS)}
         case "translate":
             message = request.reasoning, request.content, request.calls
             return {"translations": translate(request.formats, *message, request.tokenizer)}

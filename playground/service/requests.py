@@ -110,8 +110,8 @@ class GrammarRequest(NamedTuple):
 
 
 class LearnRequest(NamedTuple):
-    # `index` or `definition_lesson`; `format`, `definition` or `exhibit` with a name; `preview`
-    # with a definition; or `translate` with the rest.
+    # `index`, `definition_lesson` or `scoreboard`; `format`, `definition`, `exhibit` or
+    # `scoreboard_cell` with a name; `preview` with a definition; or `translate` with the rest.
     view: str
     name: str = ""
     formats: Sequence[str] = ()

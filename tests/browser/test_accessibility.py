@@ -21,6 +21,7 @@ LEARN = {
     "Formats": ".diagram",
     "Translate": ".translation",
     "Real bugs": ".side .chunk",
+    "Scoreboard": "button.score",
 }
 
 

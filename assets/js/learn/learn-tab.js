@@ -5,6 +5,7 @@ import { switcher } from "../page/controls.js";
 import { formatPages } from "./format-pages.js";
 import { gallery } from "./gallery.js";
 import { lessonList } from "./lesson-list.js";
+import { scoreboard } from "./scoreboard.js";
 import { translator } from "./translator.js";
 
 const VIEWS = [
@@ -12,6 +13,7 @@ const VIEWS = [
   [formatPages, "Formats"],
   [translator, "Translate"],
   [gallery, "Real bugs"],
+  [scoreboard, "Scoreboard"],
 ];
 
 export class LearnTab {

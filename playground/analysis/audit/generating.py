@@ -35,7 +35,7 @@ _NEGATIVE = (-0.25, -0.5, -0.75, -0.125)
 _QUOTES = ('say "hi"', '"', 'a "b" c')
 _BOOLEANS = (True, False)
 _EXPONENTS = (1e-07, 2.5e21, -3e-09)
-_EMPTY = ([], {})
+_EMPTY: Sequence[Any] = ([], {})
 _BRACKETS = ("a}b", "f(x[0])", "]", "{ open", "x), y(")
 # Each row is one kind of value. Those that find the most faults come first.
 _VALUES: tuple[Sequence[Any], ...] = (
@@ -76,7 +76,8 @@ _EMPTY_ROUNDS = 2
 
 def generate(writer: Writer, seed: int, only: Chunking | None = None) -> Iterator[Case]:
     """No case comes twice. A shorter audit has the first cases of a longer one."""
-    dice, seen, empty = _Dice(seed), set(), 0
+    dice, empty = _Dice(seed), 0
+    seen: set[str] = set()
     while empty < _EMPTY_ROUNDS:
         before = len(seen)
         turns = list(_turns(writer.format, dice))

@@ -1,0 +1,117 @@
+/** Stored audits, as a table of formats by engine. A cell lists its causes of failure. */
+
+import { fill, h, panel, scroller } from "../lib/dom.js";
+import { asker, stepThrough } from "./asking.js";
+
+export function scoreboard({ send, formats, onOpen }) {
+  const detail = h("div.shown", { "data-testid": "scoreboard-cell" });
+  let chosen = null;
+  const cells = asker(
+    send,
+    ({ groups }) => show(cellPanel(chosen, groups, onOpen, () => chosen.back())),
+  );
+  const show = (part) => {
+    fill(detail, cells.problem, part);
+    if (chosen) detail.scrollIntoView({ block: "nearest" });
+  };
+  const index = asker(send, ({ columns }) => {
+    const choose = (next) => {
+      if (chosen) chosen.button.ariaCurrent = false;
+      chosen = next;
+      if (chosen) chosen.button.ariaCurrent = true;
+    };
+    const onPick = (column, format, button) => {
+      const back = () => {
+        choose(null);
+        show(method(columns));
+        button.focus();
+      };
+      choose({ column, format, button, back });
+      cells.ask({ view: "scoreboard_cell", name: `${column.engine}/${format}` });
+    };
+    const board = scroller("Scores", table(columns, formats, onPick));
+    fill(element, panel("scores", "Generated cases that each engine passes", null, board), detail);
+    show(method(columns));
+  });
+  const element = h("div.scoreboard", { "data-testid": "scoreboard" }, index.problem);
+  index.ask({ view: "scoreboard" });
+  return { element };
+}
+
+function table(columns, formats, onPick) {
+  const head = ({ title, version }) =>
+    h("th", { scope: "col" }, title, h("span.muted", {}, version));
+  const row = ({ name }) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, h("code", {}, name)),
+      columns.map((column) => h("td", {}, score(column, name, onPick))),
+    );
+  return h(
+    "table",
+    {},
+    h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Format"), columns.map(head))),
+    h("tbody", {}, formats.map(row)),
+  );
+}
+
+function score(column, format, onPick) {
+  const cell = column.cells[format];
+  if (!cell) return h("span.muted", {}, "no parser");
+  const { passed, failed, unchecked } = cell;
+  const text = passed + failed ? `${passed}/${passed + failed + unchecked}` : "unchecked";
+  if (!failed && !unchecked) return h("span.score", { "data-tone": "content" }, text);
+  return h("button.score", {
+    type: "button",
+    "data-tone": !failed ? "marker" : failed > passed ? "dropped" : "held",
+    "aria-label": `${format} on ${column.title}: ${text}`,
+    onclick: (event) => onPick(column, format, event.currentTarget),
+  }, text);
+}
+
+function method(columns) {
+  const recording = ({ title, version, cases, seed, date }) =>
+    h("li", {}, h("b", {}, `${title} ${version}`), `: ${cases} cases, seed ${seed}, on ${date}`);
+  const body = scroller(
+    "About the scores",
+    h("p.lead", {}, "Choose an amber or red score to see its causes and step through each."),
+    [
+      "Each format gets well-formed turns with awkward values, several calls, text around calls " +
+      "and reasoning. They are streamed a character, a token or several tokens at a time, and " +
+      "never cut inside a single-token marker.",
+      "A case fails only on a finding that is the parser's fault, and a run with no verdict is " +
+      "unchecked. Red means that most cases fail. The cases are chosen to be hard, so a score " +
+      "is not a rate of failure in use, and one fault can fail many cases.",
+      "The built-in parser decides which turns are well-formed, so its own column shows only " +
+      "that chunking does not change its result.",
+    ].map((text) => h("p", {}, text)),
+    h("ul", {}, columns.map(recording)),
+    h("p", {}, "To run it on your own engine, use ", h("code", {}, "chunkscope audit"), "."),
+  );
+  return panel("method", "Method", null, body);
+}
+
+function cellPanel({ column, format }, groups, onOpen, onBack) {
+  const { passed, failed, unchecked, reason } = column.cells[format];
+  const item = ({ cause, count, message, trace }) => {
+    const finding = trace.findings.find((each) => each.message === message);
+    const open = () => onOpen({ source: JSON.stringify(trace) }, finding?.step);
+    const title = h("h3", {}, `${count} ${count === 1 ? "case" : "cases"}: ${cause}`);
+    return h(
+      "li",
+      {},
+      h("div.cause", {}, title, stepThrough(cause, open)),
+      h("pre.sample", {}, trace.text),
+      h("p", {}, message),
+    );
+  };
+  const body = scroller(
+    "Causes",
+    h("p", {}, `On ${column.title} ${column.version}, ${passed} passed and ${failed} failed.`),
+    unchecked > 0 && h("p", {}, `${unchecked} could not be checked. ${reason}`),
+    groups.length > 0 && h("ol", {}, groups.map(item)),
+  );
+  const back = h("button.btn", { type: "button", onclick: onBack }, "Method");
+  return panel("causes", format, back, body);
+}
