@@ -2,10 +2,10 @@
 
 import argparse
 import json
-from dataclasses import replace
 
-from playground.cli import options
-from playground.cli.audit_text import Side, print_format, print_totals
+from playground.cli import engine_options, options
+from playground.cli.audit_sides import side_of
+from playground.cli.audit_text import print_format, print_totals
 from playground.cli.known_failures import add_known_options, earlier_known, read_known, write_known
 from playground.cli.output import print_json, tell, visible
 from playground.cli.progress import progress_line
@@ -17,7 +17,6 @@ from playground.cli.report_files import (
     write_report,
 )
 from playground.cli.status import DONE, ENGINE_FAILED, FOUND_A_FAULT
-from playground.engines import registry
 from playground.model.errors import InputError
 from playground.model.settings import Settings
 from playground.service import operations
@@ -29,8 +28,11 @@ _USUAL = AuditRequest(Settings())
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--engine", default=Settings.engine, help="the parser to audit (default: %(default)s)")
-    add("--against", metavar="ENGINE", help="list what --engine fixes and breaks relative to this")
+    add(
+        "--engine",
+        default=Settings.engine,
+        help=f"{engine_options.ENGINE_HELP} (default: %(default)s)",
+    )
     add(
         "--format",
         dest="formats",
@@ -55,9 +57,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--skip-special-tokens", action=flag, help="whether special tokens are stripped")
     add("--tool-parser", metavar="NAME", help="the engine's tool parser (default: the format's)")
     add("--reasoning-parser", metavar="NAME", help="its reasoning parser, or none")
-    add("--against-tool-parser", metavar="NAME", help="the other engine's (default: the format's)")
-    add("--against-reasoning-parser", metavar="NAME", help="its reasoning parser, or none")
-    options.add_worker_options(parser)
+    engine_options.add_worker_options(parser)
+    engine_options.add_other_side(
+        parser, "--against", "list what --engine fixes and breaks relative to this engine"
+    )
     add_known_options(parser)
     add_junit_option(parser)
     add("--save", metavar="FILE", help="write each group's small case, as `check` reads cases")
@@ -74,9 +77,10 @@ def run(args: argparse.Namespace) -> int:
     summaries = [report["summary"] for report in reports]
     if all(each["unsupported"] == each["cases"] for each in summaries):
         raise InputError(next(iter(summaries[0]["reasons"])))
-    sides = _sides(args, request, start)
+    both = zip((request.settings, request.against), start["versions"], strict=False)
+    sides = [side_of(args, settings, version) for settings, version in both if settings]
     if args.json:
-        named = dict(zip(("engine", "against"), (side.named() for side in sides), strict=False))
+        named = dict(zip(("engine", "against"), (side.named for side in sides), strict=False))
         print_json({**named, "seed": args.seed, "formats": summaries})
     else:
         titles = ", against ".join(side.title for side in sides)
@@ -91,15 +95,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _read_request(args: argparse.Namespace) -> AuditRequest:
     settings, against = options.read_settings(args), None
-    if args.against:
-        against = replace(
-            settings,
-            engine=args.against,
-            tool_parser=args.against_tool_parser,
-            reasoning_parser=args.against_reasoning_parser,
-        )
-    elif args.against_tool_parser or args.against_reasoning_parser:
-        raise InputError("The other engine's parsers need --against.")
+    if engine_options.has_other_side(args):
+        against = engine_options.other_side(args, settings)
     formats = [options.read_format(value) for value in args.formats]
     known = list(read_known(args.known))
     return AuditRequest(settings, formats, against, args.cases, args.shrink, args.seed, known)
@@ -123,17 +120,6 @@ def _audit(request: AuditRequest) -> tuple[Start, list[Report]]:
 def _doing(progress: Progress, number: int, formats: int) -> str:
     step = f"case {progress['done']} of {progress['cases']}" if progress["done"] else "shrinking"
     return f"{progress['format']}, format {number} of {formats}: {step}"
-
-
-def _sides(args: argparse.Namespace, request: AuditRequest, start: Start) -> list[Side]:
-    typed = [(args.engine, args.plugin), (args.against, None)]
-    sides = []
-    for settings, version, (key, plugin) in zip(
-        filter(None, (request.settings, request.against)), start["versions"], typed, strict=False
-    ):
-        title = registry.get(settings.engine).title
-        sides.append(Side(key, title, version, settings, plugin, args.python, args.timeout))
-    return sides
 
 
 def _format_flags(args: argparse.Namespace, given: str | None, summary: FormatReport) -> list[str]:

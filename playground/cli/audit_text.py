@@ -3,63 +3,13 @@
 import json
 import shlex
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
+from playground.cli.audit_sides import Side
 from playground.cli.output import visible
 from playground.cli.tables import Column, print_table
-from playground.model.settings import Settings
 from playground.service.audit_reports import FormatReport, GroupReport
 
 _MOST_REASONS = 3
-
-
-class Side(NamedTuple):
-    """An engine, with the options that chose it as they were typed."""
-
-    key: str
-    engine: str
-    version: str
-    settings: Settings
-    plugin: str | None
-    pythons: Sequence[str]
-    timeout: str | None
-
-    def named(self) -> dict[str, str | None]:
-        return {
-            "name": self.key,
-            "version": self.version,
-            "plugin": self.plugin,
-            "tool_parser": self.settings.tool_parser,
-            "reasoning_parser": self.settings.reasoning_parser,
-        }
-
-    @property
-    def title(self) -> str:
-        place = self.key.partition("@")[2]
-        own = {"from": place != self.version and place, **self.named()}
-        parts = [
-            f"{key.replace('_', ' ')} {value}"
-            for key, value in own.items()
-            if value and key not in ("name", "version")
-        ]
-        return f"{self.engine} {self.version}" + f" ({', '.join(parts)})" * bool(parts)
-
-    def flags(self) -> list[str]:
-        pairs = [
-            ("--engine", self.key),
-            *(("--python", python) for python in self.pythons),
-            ("--plugin", self.plugin),
-            ("--tool-parser", self.settings.tool_parser),
-            ("--reasoning-parser", self.settings.reasoning_parser),
-            ("--timeout", self.timeout),
-        ]
-        flags = [word for flag, value in pairs if value for word in (flag, value)]
-        switches = {
-            "starts-in-reasoning": self.settings.starts_in_reasoning,
-            "skip-special-tokens": self.settings.skip_special_tokens,
-        }
-        stated = {name: value for name, value in switches.items() if value is not None}
-        return flags + [f"--{'no-' * (not value)}{name}" for name, value in stated.items()]
 
 
 def print_format(report: FormatReport, sides: Sequence[Side], format_flags: list[str]) -> None:
@@ -90,7 +40,7 @@ def _group(verb: str, group: GroupReport, side: Side, format_flags: list[str]) -
         f"  {verb} {_cases(group['count'])}: {cause}",
         f"    {group['case']['output']!r}",
         f"    {group['message']}",
-        f"    {_command(group, [*side.flags(), *format_flags])}",
+        f"    {_command(group, [*side.flags, *format_flags])}",
     ]
 
 

@@ -159,13 +159,12 @@ def _comparison(format: Format, audit: Audit) -> Comparison:
 
 
 def _group(format: Format, group: Group) -> GroupReport:
-    case, (_, message, symptom, trace) = group.case, group.outcome
-    assert symptom
+    case, trace = group.case, group.outcome.trace
     assert trace
     return {
         "cause": group.cause,
-        "kind": symptom.kind,
-        "message": message,
+        "kind": group.outcome.kind,
+        "message": group.outcome.message,
         "count": len(group.members),
         "shrunk": group.shrunk,
         "needs_tools": group.needs_tools,

@@ -68,6 +68,10 @@ def views(app):
         app.page.get_by_role("radiogroup", name="Learn").get_by_label(name).check()
         expect(app.page.locator(f".learn {ready}").first).to_be_visible()
         yield name
+        if name == "Scoreboard":
+            app.page.get_by_role("button", name="pythonic on vLLM").click()
+            expect(app.page.locator(".causes li").first).to_be_visible()
+            yield "A score's causes"
     app.page.locator(".lesson-cards button").first.click()
     expect(app["lesson"]).to_be_visible()
     app.settle()

@@ -53,3 +53,16 @@ def test_the_gallery_opens_where_it_goes_wrong_with_no_engine_installed(app):
     expect(app["exhibit-caption"]).to_contain_text("-0.05")
     expect(app["exhibit-caption"]).to_contain_text("vllm 0.35.0")
     expect(app["exhibit"].get_by_test_id("compare-offset")).to_have_text("offset 20")
+
+
+def test_a_failing_score_opens_in_the_stepper_with_no_engine_installed(app):
+    open_view(app, "Scoreboard")
+    expect(app["scoreboard-cell"]).to_contain_text("seed 0")
+    app.page.get_by_role("button", name="pythonic on vLLM").click()
+    app["scoreboard-cell"].get_by_role("button", name="a negative number").click()
+    app.settle()
+    assert app.step > 1
+    expect(app["stepper"]).to_contain_text("vLLM is at fault")
+    app.open_tab("Learn")
+    app.click("Method")
+    expect(app.page.get_by_role("button", name="pythonic on vLLM")).to_be_focused()

@@ -6,23 +6,18 @@ from typing import Literal, NamedTuple
 
 from playground.analysis.audit.turns import Case
 from playground.model.errors import EngineError, InputError
-from playground.model.trace import Trace
+from playground.model.trace import Finding, Trace
 
 # Gives the trace of a case on one engine, with its findings.
 Run = Callable[[Case], Trace]
 Status = Literal["passed", "failed", "unchecked", "unsupported"]
 
 _STOPPED = ("timeout", "crash")
-_PART = re.compile(r"(?:the|The) (reasoning|content|name|arguments|call)\b")
+_PART = re.compile(r"(?:the|The) (reasoning|content|name|arguments)\b")
 _QUOTED = re.compile(r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
-_WRONG_VALUES = (
-    "stream_differs",
-    "unexpected_result",
-    "input_lost",
-    "marker_leaked",
-    "invalid_arguments",
-    "schema_violation",
-)
+# Which of these a wrong message gets depends on the text that it is wrong about.
+_AGAINST_OURS = ("unexpected_result", "input_lost", "marker_leaked", "schema_violation")
+_WRONG_VALUES = ("stream_differs", "invalid_arguments", *_AGAINST_OURS)
 
 
 class Symptom(NamedTuple):
@@ -31,6 +26,8 @@ class Symptom(NamedTuple):
     kind: str
     # The part of the message that is wrong, or the class of the exception.
     detail: str = ""
+    # The client gets arguments that are not even JSON.
+    is_invalid: bool = False
 
     @property
     def is_fatal(self) -> bool:
@@ -48,6 +45,8 @@ class Outcome(NamedTuple):
     message: str = ""
     symptom: Symptom | None = None
     trace: Trace | None = None
+    # The finding's.
+    kind: str = ""
 
     @property
     def stopped_the_engine(self) -> bool:
@@ -70,14 +69,18 @@ def outcome_of(run: Run, case: Case) -> Outcome:
         return Outcome("unchecked", trace.get("stand_in") or trace["summary"])
     fatal = (finding for finding in own if Symptom(finding["kind"]).is_fatal)
     lead = next(fatal, None) or trace["findings"][trace["leading_finding"] or 0]
-    return Outcome("failed", lead["message"], _symptom(lead["kind"], lead["message"]), trace)
+    is_invalid = any(finding["kind"] == "invalid_arguments" for finding in own)
+    return Outcome("failed", lead["message"], _symptom(lead, is_invalid), trace, lead["kind"])
 
 
-def _symptom(kind: str, message: str) -> Symptom:
-    pattern = r"raised (\w+)" if kind == "exception" else _PART
-    is_detailed = kind == "exception" or kind in _WRONG_VALUES
-    found = re.search(pattern, _QUOTED.sub("", message)) if is_detailed else None
-    return Symptom(kind, found[1] if found else "")
+def _symptom(finding: Finding, is_invalid: bool) -> Symptom:
+    kind, sentence = finding["kind"], _QUOTED.sub("", finding["message"])
+    if kind not in _WRONG_VALUES:
+        raised = re.search(r"raised (\w+)", sentence) if kind == "exception" else None
+        return Symptom(kind, raised[1] if raised else "")
+    # A call that was never sent is the one fault whose sentence names no part.
+    part = found[1] if (found := _PART.search(sentence)) else "name"
+    return Symptom(_AGAINST_OURS[0] if kind in _AGAINST_OURS else kind, part, is_invalid)
 
 
 class Remembered:

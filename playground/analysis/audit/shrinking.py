@@ -40,6 +40,9 @@ def _turns(turn: Turn) -> Iterator[Turn]:
     }
     for name in texts:
         yield _with_text(turn, name, "")
+    if turn.reasoning:
+        # To an engine with no reasoning parser, it is just text.
+        yield turn._replace(reasoning="", before=turn.reasoning)
     if calls[1:]:
         yield from (turn._replace(calls=(call,)) for call in calls)
     if calls[2:]:
@@ -87,7 +90,8 @@ def _values(value: Any) -> Iterator[Any]:
         yield from _objects(value)
     elif isinstance(value, list):
         yield from value
-        yield from (list(each.values()) for each in _objects(dict(enumerate(value))))  # type: ignore[arg-type]
+        by_place = {str(place): item for place, item in enumerate(value)}
+        yield from (list(each.values()) for each in _objects(by_place))
     elif isinstance(value, str):
         yield from _pieces(value)
     elif isinstance(value, int | float) and not isinstance(value, bool):

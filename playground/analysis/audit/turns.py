@@ -69,8 +69,7 @@ class Writer(NamedTuple):
         if opened is None:
             opened = format.starts_in_reasoning
         opened = opened and bool(format.thinking)
-        # Servers differ on whether a template's blanks stay between two pieces of content.
-        if turn.after and (not turn.calls or (turn.before and format.layout.gap)):
+        if turn.after and not self._has_room_after(turn):
             return None
         try:
             text = write(
@@ -84,6 +83,13 @@ class Writer(NamedTuple):
             return None
         case = Case(turn, text + turn.after, _tools(turn), opened, chunking)
         return case if case.text and self._reads_back(case) else None
+
+    def _has_room_after(self, turn: Turn) -> bool:
+        """Bare text cannot follow calls where content has markers, or the turn has been closed."""
+        layout = self.format.layout
+        is_marked = any(layout.content) or layout.between or layout.end
+        # Servers differ on whether a template's blanks stay between two pieces of content.
+        return bool(turn.calls) and not is_marked and not (turn.before and layout.gap)
 
     def _reads_back(self, case: Case) -> bool:
         whole = (len(case.text),)
