@@ -31,7 +31,10 @@ def learn_view(request: LearnRequest) -> dict[str, object]:
         case "exhibit":
             return gallery.exhibit(request.name, trace_source)
         case "scoreboard":
-            return {"columns": scoreboard.columns(registry.KEYS)}
+            columns = scoreboard.columns(registry.KEYS)
+            return {
+                "columns": [{**c, "reads": registry.get(c["engine"]).formats()} for c in columns]
+            }
         case "scoreboard_cell":
             return {"groups": scoreboard.groups_of(request.name, registry.KEYS)}
         case "translate":

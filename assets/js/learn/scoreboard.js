@@ -8,7 +8,7 @@ export function scoreboard({ send, formats, onOpen }) {
   let chosen = null;
   const cells = asker(
     send,
-    ({ groups }) => show(cellPanel(chosen, groups, onOpen, () => chosen.back())),
+    ({ groups }) => chosen && show(cellPanel(chosen, groups, onOpen)),
   );
   const show = (part) => {
     fill(detail, cells.problem, part);
@@ -58,7 +58,9 @@ function table(columns, formats, onPick) {
 
 function score(column, format, onPick) {
   const cell = column.cells[format];
-  if (!cell) return h("span.muted", {}, "no parser");
+  if (!cell) {
+    return h("span.muted", {}, column.reads.includes(format) ? "not recorded" : "no parser");
+  }
   const { passed, failed, unchecked } = cell;
   const text = passed + failed ? `${passed}/${passed + failed + unchecked}` : "unchecked";
   if (!failed && !unchecked) return h("span.score", { "data-tone": "content" }, text);
@@ -92,7 +94,7 @@ function method(columns) {
   return panel("method", "Method", null, body);
 }
 
-function cellPanel({ column, format }, groups, onOpen, onBack) {
+function cellPanel({ column, format, back }, groups, onOpen) {
   const { passed, failed, unchecked, reason } = column.cells[format];
   const item = ({ cause, count, message, trace }) => {
     const finding = trace.findings.find((each) => each.message === message);
@@ -112,6 +114,6 @@ function cellPanel({ column, format }, groups, onOpen, onBack) {
     unchecked > 0 && h("p", {}, `${unchecked} could not be checked. ${reason}`),
     groups.length > 0 && h("ol", {}, groups.map(item)),
   );
-  const back = h("button.btn", { type: "button", onclick: onBack }, "Method");
-  return panel("causes", format, back, body);
+  const toMethod = h("button.btn", { type: "button", onclick: back }, "Method");
+  return panel("causes", format, toMethod, body);
 }
