@@ -82,7 +82,7 @@ def print_totals(reports: Sequence[FormatReport], sides: Sequence[Side]) -> None
     print(f"{_cases(totals['cases'])}: {counts}")
     if sides[1:]:
         does = f"fixes {_cases(totals['fixed'])} and breaks {totals['broken']:,}"
-        print(visible(f"Relative to {sides[1].title}, {sides[0].title} {does}."))
+        print(visible(f"Relative to {sides[1].title}, it {does}."))
 
 
 def _counts(report: FormatReport) -> dict[str, int]:

@@ -89,7 +89,7 @@ def _maybe_chunking(spelling: str | None) -> Chunking | None:
             return WHOLE
         case "markers", [size]:
             return Chunking(size)
-    raise InputError("An audit never cuts inside a marker, so its chunking is whole or markers:N.")
+    raise InputError("An audit never cuts inside a marker. Keep the markers whole, or the text.")
 
 
 def _with_template_applied(request: AuditRequest) -> AuditRequest:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from parsers.inspection import Format
-from playground.analysis.audit.turns import Turn
+from playground.analysis.audit.turns import PLAIN_CALL, Turn
 
 _CHARACTERS = {
     "a double quote": '"',
@@ -43,8 +43,8 @@ def _of_turn(turn: Turn, format: Format) -> Iterator[str]:
     if turn.calls[1:]:
         yield "several calls"
     for name, arguments in turn.calls:
-        if not (name.isalpha() and name.islower()):
-            yield f"a name like {name}"
+        if name != PLAIN_CALL.name:
+            yield f"a tool named {name}"
         if len(arguments) != 1:
             yield "several arguments" if arguments else "no arguments"
         for key, value in arguments.items():

@@ -12,6 +12,7 @@ from tests.playground.audit.toy_engines import (
     lacks_the_parser,
     stands_in,
 )
+from tests.playground.templates.own_templates import NO_CALLS, TERN
 
 SIGNS, ACCENTS = "a negative number", "a character outside ASCII in a string"
 
@@ -78,7 +79,8 @@ def test_a_patch_fails_only_for_what_it_breaks(toy, audit, run):
     status, report = audit("--engine", "stock", "--against", "patched")
     assert (status, causes(report["failures"]), report["against"]["fixes"]) == (1, {SIGNS}, [])
     out = run("audit", "--engine", "patched", "--against", "stock", "--cases", 5)[1]
-    assert "Relative to stock 1, patched 1 fixes 4 cases and breaks 0." in out
+    assert out.startswith("Audit of patched 1, against stock 1,")
+    assert "Relative to stock 1, it fixes 4 cases and breaks 0." in out
     assert "--engine stock --format pythonic" in out
 
 
@@ -111,6 +113,17 @@ def test_a_definitions_file_is_a_format(run, tmp_path):
     status, out, _ = run("audit", "--format", file, "--format", "mistral", "--cases", 9, "--json")
     passed = [(each["format"], each["passed"]) for each in json.loads(out)["formats"]]
     assert (status, passed) == (0, [("tern", 9), ("mistral", 9)])
+
+
+def test_a_chat_template_gives_the_format_or_is_refused(toy, run, tmp_path):
+    engine, file = toy("a"), tmp_path / "chat.jinja"
+    file.write_text(TERN)
+    done = run("audit", "--engine", "a", "--chat-template", file, "--cases", 3)
+    assert (done[0], done[1].endswith("3 passed, 0 failed\n")) == (0, True)
+    assert all("<|peck|>" in recording.text for recording in engine.recordings)
+    file.write_text(NO_CALLS)
+    status, _, err = run("audit", "--chat-template", file)
+    assert (status, "Name the format" in err) == (2, True)
 
 
 @pytest.mark.parametrize(
