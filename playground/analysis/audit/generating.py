@@ -165,12 +165,13 @@ def _mixture(format: Format, dice: _Dice, kinds: Sequence[Sequence[Any]]) -> Tur
 def _marker_like(format: Format) -> list[Sequence[str]]:
     """Strings with most of a marker and, where quotes protect it, with a whole one.
 
-    A token that ends a turn, or that a server strips, could not reach a parser inside a value.
+    A token that ends a turn, or that a server strips, could not reach a parser inside a value,
+    and nor could one that has no text.
     """
     unreachable = [*format.stops, *format.headers, *format.special_tokens]
     markers = [m for m in format.markers if m == m.strip() and not m[0].isalnum()]
     usable = [m for m in markers if not any(token in m for token in unreachable)]
     parts = [f"a {marker[: max(2, len(marker) // 2)]} b" for marker in usable]
     is_quoted = not (format.spelling.argument or format.spelling.dialect.token)
-    wholes = [f"a {marker} b" for marker in usable if is_quoted]
+    wholes = [f"a {marker} b" for marker in usable if is_quoted and not format.needs_token_ids]
     return [kind for kind in (parts, wholes) if kind]
