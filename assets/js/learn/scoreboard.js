@@ -103,7 +103,7 @@ function cellPanel({ column, format, back }, groups, onOpen) {
     return h(
       "li",
       {},
-      h("div.cause", {}, title, stepThrough(cause, open)),
+      h("div.group-bar", {}, title, stepThrough(cause, open)),
       h("pre.sample", {}, trace.text),
       h("p", {}, message),
     );
