@@ -15,6 +15,7 @@ from playground.inputs.files import read_file
 from playground.inputs.forms.markdown import maybe_unwrap
 from playground.model import limits
 from playground.model.errors import InputError
+from playground.model.trace import GivenTemplate
 from playground.templates.template import ChatTemplate
 
 # In each list, a later file overrides an earlier one.
@@ -25,6 +26,7 @@ _TOKEN_LISTS = ("additional_special_tokens", "extra_special_tokens")
 
 _STARTS_AS_JSON = re.compile(r'\s*(?:\{\s*["}]|"chat_template"\s*:|".*"\s*,?\s*\Z)').match
 _HAS_JINJA = re.compile(r"\{[%{]").search
+_HAS_GO_ACTION = re.compile(r"\{\{-?\s*(?:end\s*-?\}\}|\$?\.[A-Z])").search
 _HUB_NAME = re.compile(r"[\w.-]+/[\w.-]+").fullmatch
 _FILE_SUFFIXES = (".jinja", ".jinja2", ".j2", ".json", ".txt")
 
@@ -38,6 +40,18 @@ def read_template(text: str) -> ChatTemplate:
     if not _HAS_JINJA(template.source):
         raise InputError("This is not a chat template: it has none of Jinja's {% %} or {{ }} tags.")
     return template
+
+
+def given_template(text: str) -> GivenTemplate:
+    template = read_template(text)
+    is_go = _HAS_GO_ACTION(template.source) and "{%" not in template.source
+    return {
+        "language": "go" if is_go else "jinja",
+        "source": template.source,
+        "named_tokens": dict(template.named_tokens),
+        "added_tokens": list(template.added_tokens),
+        "special_tokens": list(template.special_tokens),
+    }
 
 
 def template_text_at(place: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from parsers.inspection import Readings, is_the_models_fence, read_offer
+from parsers.inspection import Format, Readings, is_the_models_fence, read_offer
 from playground.inputs.chunking import cut, default_chunking, read_chunking
 from playground.inputs.format_selection import named_format, select_format
 from playground.inputs.forms.markdown import maybe_unwrap
@@ -18,7 +18,7 @@ from playground.model.errors import InputError
 from playground.model.messages import Tool
 from playground.model.recording import Recording
 from playground.model.settings import AUTO, FINISH_REASONS, Settings
-from playground.model.trace import Trace, format_spec, tools_as_given
+from playground.model.trace import GivenTemplate, Trace, format_spec, tools_as_given
 
 
 def read_source(source: str, settings: Settings) -> tuple[Paste, Settings]:
@@ -112,7 +112,22 @@ def recording_of(paste: Paste, settings: Settings) -> Recording:
         parallel_tool_calls=request.parallel_tool_calls,
         skip_special_tokens=request.skip_special_tokens if skips is None else skips,
         readings=readings,
+        chat_template=maybe_template(settings) or _maybe_saved_template(paste, selection.format),
     )
+
+
+def maybe_template(settings: Settings) -> GivenTemplate | None:
+    if not (text := settings.chat_template or "").strip():
+        return None
+    from playground.inputs.chat_templates import given_template  # Most runs have none.
+
+    return given_template(text)
+
+
+def _maybe_saved_template(paste: Paste, format: Format) -> GivenTemplate | None:
+    """A template writes one format, so it goes with that."""
+    trace = paste.trace
+    return trace.get("chat_template") if trace and trace["format"] == format.name_in_trace else None
 
 
 def token_ids_of(paste: Paste, recording: Recording) -> Sequence[Sequence[int]]:

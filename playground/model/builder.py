@@ -12,6 +12,7 @@ from playground.model.trace import (
     EngineInfo,
     Failure,
     Finding,
+    GivenTemplate,
     Span,
     Step,
     Trace,
@@ -39,6 +40,8 @@ class TraceBuilder:
         self.call_rules: tuple[str, ...] = ()
         self.stripped: list[str] = []
         self.stand_in: str | None = None
+        # The user's template, if the engine took its parser from it.
+        self.chat_template: GivenTemplate | None = None
         self.lines = LineTable()
         self._engine = engine
         self._recording = recording
@@ -142,3 +145,5 @@ class TraceBuilder:
             trace["stripped"] = self.stripped
         if self.stand_in:
             trace["stand_in"] = self.stand_in
+        if self.chat_template:
+            trace["chat_template"] = self.chat_template

@@ -9,7 +9,7 @@ from parsers.inspection import UNSHARED, Format, Reading, Readings, diagnose
 from playground.model.messages import Tool
 from playground.model.source import Window
 from playground.model.tool_choice import ToolChoice, obeying
-from playground.model.trace import Trace, chunks_of
+from playground.model.trace import GivenTemplate, Trace, chunks_of
 
 if TYPE_CHECKING:
     from parsers.inspection import Review
@@ -44,6 +44,7 @@ class Recording(NamedTuple):
     readings: Readings = UNSHARED
     # The run is only for the lines of the engine's source in these steps, and may end with them.
     window: Window | None = None
+    chat_template: GivenTemplate | None = None
 
     @classmethod
     def behind(cls, trace: Trace, format: Format) -> "Recording":
@@ -64,6 +65,7 @@ class Recording(NamedTuple):
             parallel_tool_calls=trace.get("parallel_tool_calls"),
             skip_special_tokens=trace.get("skip_special_tokens", False),
             call_rules=tuple(trace.get("call_rules", ())),
+            chat_template=trace.get("chat_template"),
         )
 
     @property

@@ -33,6 +33,19 @@ class EngineInfo(TypedDict):
     checkout: NotRequired[dict[str, str | None]]
 
 
+class GivenTemplate(TypedDict):
+    """The user's chat template, for an engine that derives its parser from it."""
+
+    # `jinja`, or `go` for one of Ollama's.
+    language: str
+    source: str
+    # What it knows as `bos_token`, `eos_token` and so on.
+    named_tokens: dict[str, str]
+    # The tokens that were added to its model's vocabulary, and those of them that are special.
+    added_tokens: list[str]
+    special_tokens: list[str]
+
+
 class Log(TypedDict):
     """A line that an engine logged, or an exception that it raised and swallowed."""
 
@@ -143,6 +156,8 @@ class Trace(TypedDict):
     captures: NotRequired[int]
     # What the chat template, if one was given, made of the request.
     prompt: NotRequired[str]
+    # Only if the engine took its parser from it.
+    chat_template: NotRequired[GivenTemplate]
     steps: list[Step]
     spans: NotRequired[list[Span]]
     diagram: NotRequired[Diagram]

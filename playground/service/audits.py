@@ -78,7 +78,7 @@ def _trace(settings: Settings, format: Format, case: Case) -> Trace:
         chunking=f"cuts:{','.join(map(str, inner))}" if inner else "whole",
         raw=True,
     )
-    return trace_source(case.text, own, inspect=False)
+    return trace_source(case.text, own, inspect=False, study_template=False)
 
 
 def _maybe_chunking(spelling: str | None) -> Chunking | None:
@@ -105,8 +105,7 @@ def _with_template_applied(request: AuditRequest) -> AuditRequest:
     opened = applied.settings.starts_in_reasoning
     return request._replace(
         formats=formats or [applied.settings.format],
-        settings=replace(request.settings, chat_template=None, starts_in_reasoning=opened),
-        against=request.against and replace(request.against, chat_template=None),
+        settings=replace(request.settings, starts_in_reasoning=opened),
     )
 
 

@@ -22,13 +22,18 @@ from playground.service.sources import read_source
 
 
 def trace_source(
-    source: str, settings: Settings, *, inspect: bool = True, lines: bool = True
+    source: str,
+    settings: Settings,
+    *,
+    inspect: bool = True,
+    lines: bool = True,
+    study_template: bool = True,
 ) -> Trace:
     """Cut `source` into chunks, record what the engine does with each, and say what went wrong.
 
     `lines=False` saves the second run, which finds the lines of a real engine's source that ran.
     """
-    paste, filled = read_source(source, settings)
+    paste, filled = read_source(source, settings, study_template)
     if ready := maybe_without_an_engine(paste, settings, filled):
         return ready
     recording = recording_of(paste, filled)

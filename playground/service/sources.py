@@ -8,9 +8,15 @@ from playground.model.settings import AUTO, Settings
 _UNPROVEN = "No call was found, but the format could not be derived from the chat template."
 
 
-def read_source(source: str, settings: Settings) -> tuple[Paste, Settings]:
-    """The paste, and the settings with what it and the template say in place of the defaults."""
-    if not (settings.chat_template or "").strip():
+def read_source(
+    source: str, settings: Settings, study_template: bool = True
+) -> tuple[Paste, Settings]:
+    """The paste, and the settings with what it and the template say in place of the defaults.
+
+    A template that is not studied, as a Go template never is, only goes on to the engine.
+    """
+    template = recordings.maybe_template(settings) if study_template else None
+    if not template or template["language"] != "jinja":
         return recordings.read_source(source, settings)
     from playground.service.templates import apply_template  # Other runs do not wait for Jinja.
 

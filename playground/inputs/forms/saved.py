@@ -62,6 +62,8 @@ def _checked(data: dict[str, object]) -> Trace:
     check_against_schema(data)
     trace: Trace = data  # type: ignore[assignment]
     limits.check_size(trace["text"], "The model's output in this trace")
+    if template := trace.get("chat_template"):
+        limits.check_size(template["source"], "This trace's template", limits.MAX_TEMPLATE_BYTES)
     if len(trace["steps"]) > limits.MAX_STEPS:
         raise InputError(f"This saved trace is over the limit of {limits.MAX_STEPS:,} steps.")
     ends = [0, *(step["end"] for step in trace["steps"]), len(trace["text"])]
