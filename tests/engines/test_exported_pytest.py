@@ -59,7 +59,7 @@ def lent_pytest(tmp_path_factory):
 def outcomes(tmp_path, lent_pytest):
     """Export a trace and run the file. Gives each test's failure, or `None` if it passed."""
 
-    def run_exported(trace, expected=None):
+    def run_exported(trace, expected=None, *, release=None, as_recorded=True):
         source = pytest_file(trace, expected or ours(trace))
         (tmp_path / "test_case.py").write_text(source, encoding="utf-8")
         engine = trace["engine"]["name"]
@@ -67,14 +67,16 @@ def outcomes(tmp_path, lent_pytest):
         python = (
             environments.find(registry.get(engine).package).python if installed else sys.executable
         )
-        variables = {"PYTHONPATH": str(lent_pytest), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        path = os.pathsep.join(map(str, filter(None, [release, lent_pytest])))
+        variables = {"PYTHONPATH": path, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
         command = [python, "-m", "pytest", "-vv", "--junitxml=report.xml"]
         subprocess.run(command, cwd=tmp_path, env=os.environ | variables, timeout=900, check=False)
         cases = ElementTree.parse(tmp_path / "report.xml").iter("testcase")
         found = {case.get("name"): last_error(case[0]) if len(case) else None for case in cases}
         claim = ast.get_docstring(ast.parse(source)).split("\n")[2]
-        assert ("Both tests pass" in claim) == (found == PASSED)
-        assert all(found[name] for name in PASSED if name in claim)
+        if as_recorded:
+            assert ("Both tests pass" in claim) == (found == PASSED)
+            assert all(found[name] for name in PASSED if name in claim)
         return found
 
     return run_exported
@@ -117,6 +119,14 @@ def test_vllm_fails_only_in_the_stream_with_the_arguments_that_it_sent(outcomes)
     [call] = trace["message"]["tool_calls"]
     assert (sent := json.loads(call["arguments"])) != {"d": {"a": {"b": -0.25}}}
     assert f"'arguments': {sent!r}" in found["test_streaming"]
+
+
+def test_an_old_releases_fault_fails_by_its_version_and_passes_after_an_upgrade(outcomes, capfd):
+    trace = run("vllm@0.13.0", write("hermes", tool_calls=CALLS[1:]), "hermes")
+    found = outcomes(trace, release=registry.get("vllm@0.13.0").source_root())
+    assert ("not JSON: " in found["test_streaming"], found["test_whole_text"]) == (True, None)
+    assert "TESTING vllm 0.13.0, recorded with 'vllm 0.13.0'" in capfd.readouterr().out
+    assert outcomes(trace, as_recorded=False) == PASSED
 
 
 def test_sglang_fails_both_ways_with_the_call_that_it_lost(outcomes):

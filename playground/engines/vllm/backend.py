@@ -1,13 +1,14 @@
 """What vLLM's chat server is built on, with a recorded output in the place of a model."""
 
 import dataclasses
+import inspect
 import sys
 from collections import deque
 from collections.abc import AsyncIterator, Generator
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from .release import part
+from .release import maybe_part, part
 
 MODEL = "model"
 # The prompt is never measured against the output, so this need only exceed the prompt.
@@ -53,7 +54,9 @@ class ModelConfig:
 
 
 class Renderer:
-    """Gives the same prompt for any messages."""
+    """Gives the same prompt for any messages. The rest of it is the release's own."""
+
+    chat_template_config = None
 
     def __init__(self, tokenizer: Any, prompt: str) -> None:
         self.tokenizer = tokenizer
@@ -63,8 +66,14 @@ class Renderer:
     def get_tokenizer(self) -> Any:
         return self.tokenizer
 
-    def validate_request_chat_template_kwargs(self, *_: object) -> None:
-        """There is no template to check them against."""
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("validate_"):  # There is no template or media to check a request for.
+            return lambda *_, **__: None
+        kind = maybe_part("BaseRenderer")
+        if not hasattr(kind, name):
+            raise AttributeError(f"Chunkscope's renderer has no {name}", name=name, obj=self)
+        found = inspect.getattr_static(kind, name)
+        return found.__get__(self, kind) if hasattr(found, "__get__") else found
 
     async def render_chat_async(self, *_: object, **__: object) -> tuple[list[Any], list[Any]]:
         return [[]], [dict(self.prompt)]
@@ -77,15 +86,16 @@ class Renderer:
 
 
 class Backend:
-    """The engine's client and the list of served models, which share most of their attributes."""
+    """The engine's client, its input processor and the list of served models, all in one."""
 
     errored = False
-    input_processor = io_processor = processor = vllm_config = None
+    io_processor = vllm_config = None
     prompt_adapter_requests = ()
 
     def __init__(self, model_type: str, renderer: Renderer) -> None:
         self.model_config = ModelConfig(model_type)
         self.renderer = renderer
+        self.input_processor = self.processor = self
         self.lora_requests: dict[str, object] = {}
         self.base_model_paths = [SimpleNamespace(name=MODEL)]
         # What the model has written and the server has yet to read.
@@ -102,6 +112,10 @@ class Backend:
 
     def check_admission(self, *_: object, **__: object) -> None:
         """There is always room."""
+
+    def process_inputs(self, *_: object, **__: object) -> SimpleNamespace:
+        """The request for the engine's core."""
+        return SimpleNamespace(prompt_token_ids=self.renderer.ids)
 
     async def get_tokenizer(self, *_: object) -> Any:
         return self.renderer.tokenizer

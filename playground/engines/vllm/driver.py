@@ -1,17 +1,17 @@
 """Drives any release of vLLM through its own Chat Completions server."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from ..host.worker.no_torch import CALLED_STAND_INS
 from .backend import Output
-from .blame import doubt_about, doubt_about_stand_ins
+from .blame import doubt_about, doubt_about_stand_ins, maybe_our_cause
 from .fitting import Model, keep_whole
 from .parts import Parts
 from .release import load_release
 from .rules import rules_for_calls
-from .server import Exchange
 from .vocabulary import HunyuanTokenizer, MistralTokenizer, any_of
 
 REQUEST_FIELDS = ("tools", "tool_choice", "parallel_tool_calls")
@@ -32,15 +32,21 @@ class Driver:
         self.job = job
         self.finish_reason: str | None = None
         self.fed = 0
-        self.model = model = Model(job)
+        try:
+            self.model = model = Model(job)
+            self.stream = model.answer(self.body(stream=True))
+        except Exception as error:
+            if not isinstance(error, ValueError) and (cause := maybe_our_cause(error)):
+                raise ValueError(f"this is no fault of vLLM's, and comes from {cause}.") from error
+            raise
         self.notes, self.tokenizer = model.notes, model.tokenizer
         self.doubt = BEAM_STAND_IN if "beam" in model.names else None
         # The server keeps the id of the token that ended the turn, and drops its text.
         stop_ids = self.tokenizer.encode(job["stop"] or "")
         self.stop_ids = stop_ids if job["finish_reason"] == "stop" and len(stop_ids) == 1 else []
-        self.stream = model.answer(self.body(stream=True))
         self.parts = Parts(self.stream.backend.reader_locals)
         self.check_parsers()
+        self.note_packed_chunks()
         self.call_rules = rules_for_calls(model, self.parts)
         self.stripped = self.tokens_to_skip()
         # The server leaves these out of the text, and still gives the parser their ids.
@@ -67,7 +73,15 @@ class Driver:
         tool, reasoning = self.model.names
         lacks_tool = tool and self.job["tool_choice"] is None and self.parts.tool is None
         if lacks_tool or (reasoning and self.parts.reasoning is None):
-            raise ValueError("Chunkscope cannot find the parser in this release's server.")
+            raise ValueError("Chunkscope cannot find the parser in its server.")
+
+    def note_packed_chunks(self) -> None:
+        """Generators that read gpt-oss themselves were written for one token at a time."""
+        if self.parts.harmony and any(len(self.tokenizer.encode(c)) > 1 for c in self.model.chunks):
+            self.notes.append(
+                "Some chunks hold several of gpt-oss's tokens, as they do on a busy server or with "
+                "speculative decoding. Recorded chunks show what happens without that."
+            )
 
     def tokens_to_skip(self) -> list[str]:
         """The server skips special tokens unless a parser's `adjust_request` says not to."""
@@ -117,7 +131,8 @@ class Driver:
         text = "".join(self.job["chunks"])
         ids = self.tokenizer.encode(text) + self.stop_ids
         output = Output(self.skipped.sub("", text), ids, self.job["finish_reason"])
-        [choice] = self.write(self.model.answer(self.body(stream=False)), output)
+        with self.watching():
+            [choice] = self.model.answer(self.body(stream=False)).write(output)
         message = choice["message"]
         return {
             "reasoning": reasoning_in(message),
@@ -132,17 +147,20 @@ class Driver:
     def roots(self) -> dict[str, object]:
         parts = self.parts
         roots = {"tool_parser": parts.tool, "reasoning_parser": parts.reasoning}
+        roots = {name: root for name, root in roots.items() if root is not parts.parser}
         return {k: v for k, v in {**roots, "parser": parts.parser}.items() if v is not None}
 
     def step(self, text: str, ids: list[int], finish_reason: str | None) -> dict[str, Any] | None:
-        choices = self.write(self.stream, Output(text, ids, finish_reason))
+        with self.watching():
+            choices = self.stream.write(Output(text, ids, finish_reason))
         for choice in choices:
             self.finish_reason = choice.get("finish_reason") or self.finish_reason
         return merged(plain_delta(choice["delta"]) for choice in choices)
 
-    def write(self, exchange: Exchange, output: Output) -> list[dict[str, Any]]:
+    @contextmanager
+    def watching(self) -> Iterator[None]:
         try:
-            return exchange.write(output)
+            yield
         except Exception as error:
             self.doubt = self.doubt or doubt_about(error)
             raise

@@ -9,7 +9,7 @@ from typing import Any
 from .backend import Backend, Renderer
 from .parts import Parts
 from .release import parser_class
-from .server import PROMPT_START, Exchange
+from .server import PROMPT_START, Exchange, Server
 from .vocabulary import (
     HUNYUAN_IDS,
     HarmonyTokenizer,
@@ -30,6 +30,9 @@ THINKING_MARKERS = (
     ("start_token", "end_token"),
     ("think_start_token", "think_end_token"),
 )
+# The tokens that were added for each pair of parsers and set of markers.
+FITTED: dict[str, tuple[list[str], list[str]]] = {}
+MAX_FITTED = 256
 
 
 class Model:
@@ -50,17 +53,13 @@ class Model:
         if options:
             self.notes.append(f"To fit the output, chat_template_kwargs has {options}.")
         self.template_options = {**(switches(thinking != "closed") if thinking else {}), **options}
+        self.server = self.new_server(self.tokenizer, self.prompt)
 
     def answer(self, body: dict[str, Any]) -> Exchange:
-        return self.serve(self.tokenizer, self.prompt, body, self.template_options)
+        return Exchange(self.server, with_options(body, self.tokenizer, self.template_options))
 
-    def serve(self, tokenizer: Any, prompt: str, body: dict[str, Any], options: object) -> Exchange:
-        backend = Backend(self.kind, Renderer(tokenizer, prompt))
-        if not isinstance(tokenizer, MistralTokenizer):  # It has no template, and takes no options.
-            body = {**body, "chat_template_kwargs": options}
-        exchange = Exchange(backend, self.names, body)
-        exchange.start()
-        return exchange
+    def new_server(self, tokenizer: Any, prompt: str) -> Server:
+        return Server(Backend(self.kind, Renderer(tokenizer, prompt)), self.names)
 
     def fit_tokenizer(self) -> Tokenizer | HunyuanTokenizer:
         """The format's markers, and any other token without which the parsers will not start."""
@@ -76,23 +75,32 @@ class Model:
             markers = [marker for marker in markers if marker not in ("<think>", "</think>")]
         if self.is_mistral_array():  # vLLM knows the models that write it by their lack of this.
             markers = [marker for marker in markers if marker != "[ARGS]"]
-        added: list[str] = []
-        while True:
-            tokenizer = self.new_tokenizer([*markers, *added])
-            parts = self.maybe_trial(tokenizer)
-            if parts or not tokenizer.vocab.missed:
-                break
-            added += tokenizer.vocab.missed
-        if added and parts:
-            # It reads another format, whose other markers are as likely to be single tokens.
-            added += [token for token in named_tokens(parts.tool) if token not in tokenizer.ids]
+        key = repr((self.names, markers, self.job["stop"], self.job["template"]))
+        if key not in FITTED:
+            if len(FITTED) >= MAX_FITTED:
+                FITTED.clear()
+            FITTED[key] = self.tokens_to_add(markers)
+        needed, named = FITTED[key]
+        added = [*needed, *named]
         self.chunks = keep_whole(self.chunks, added)
         if self.chunks != self.job["chunks"]:
             self.notes.append(
                 f"These are taken for single tokens: {' '.join(added)}. Where a chunk ends "
                 "inside one, the parser gets the whole token with the next chunk."
             )
-        return tokenizer
+        return self.new_tokenizer([*markers, *needed])
+
+    def tokens_to_add(self, markers: list[str]) -> tuple[list[str], list[str]]:
+        """Those that the parsers need and, as they then read another format, its other markers."""
+        needed: list[str] = []
+        while True:
+            tokenizer = self.new_tokenizer([*markers, *needed])
+            parts = self.maybe_trial(tokenizer)
+            if parts or not tokenizer.vocab.missed:
+                break
+            needed += tokenizer.vocab.missed
+        named = named_tokens(parts.tool) if needed and parts else []
+        return needed, [token for token in named if token not in tokenizer.ids]
 
     def new_tokenizer(self, markers: list[str]) -> Tokenizer:
         if self.needs_mistrals_tokenizer():
@@ -125,7 +133,8 @@ class Model:
 
     def trial(self, tokenizer: Any) -> Parts:
         body = {"stream": True, **({"tools": [TRIAL_TOOL]} if self.names[0] else {})}
-        exchange = self.serve(tokenizer, PROMPT_START, body, switches(thinks=True))
+        server = self.new_server(tokenizer, PROMPT_START)
+        exchange = Exchange(server, with_options(body, tokenizer, switches(thinks=True)))
         exchange.close()
         return Parts(exchange.backend.reader_locals)
 
@@ -143,6 +152,12 @@ class Model:
         thinking, prompt = ("open", opener) if closer in text else ("closed", opener + closer)
         self.notes.append(f"To fit the output, the engine's prompt ends with {prompt}.")
         return thinking, prompt
+
+
+def with_options(body: dict[str, Any], tokenizer: object, options: object) -> dict[str, Any]:
+    """Mistral's tokenizer has no chat template, and its server takes no options for one."""
+    takes_none = isinstance(tokenizer, MistralTokenizer)
+    return body if takes_none else {**body, "chat_template_kwargs": options}
 
 
 @cache

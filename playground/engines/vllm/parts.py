@@ -16,6 +16,8 @@ class Parts:
         self.tool = getattr(self.parser, "tool_parser", first_instance(values, "ToolParser"))
         reasoner = first_instance(values, "ReasoningParser")
         self.reasoning = getattr(self.parser, "reasoning_parser", reasoner)
+        if self.parser and not (self.tool or self.reasoning):
+            self.tool = self.reasoning = self.parser  # One state machine does the work of both.
         # Where no parser keeps these, the generator does.
         self.harmony = next(iter(variables.get("harmony_parsers", ())), None)
         self.reasoning_ended = variables.get("reasoning_end_arr")

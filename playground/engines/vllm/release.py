@@ -11,8 +11,6 @@ from typing import Any
 
 from ..host.worker.no_torch import is_stand_in, stand_in_for
 
-# vLLM configures its compiled kernels and the process with these, and Windows has no such modules.
-UNUSED_MODULES = ("vllm._C", "uvloop", "fcntl", "resource")
 CHAT = "entrypoints.openai.chat_completion"
 # The modules that each part has lived in, newest first.
 HOMES = {
@@ -23,6 +21,7 @@ HOMES = {
     "ReasoningParserManager": ("reasoning",),
     "ReasoningParser": ("reasoning",),
     "Parser": ("parser.abstract_parser",),
+    "BaseRenderer": ("renderers",),
     "OnlineRenderer": ("renderers.online_renderer",),
     "OpenAIServingRender": ("entrypoints.serve.render.serving",),
     "ModelConfig": ("config",),
@@ -49,7 +48,8 @@ def import_server() -> None:
     if is_own_environment() or not importlib.util.find_spec("vllm"):
         importlib.import_module("vllm")
         return
-    stand_in_for(*UNUSED_MODULES)
+    # Old releases register models that the pinned transformers has since taken in.
+    importlib.import_module("transformers").AutoConfig.register = lambda *_, **__: None
     import_with_stand_ins(import_without_platform)
     import_with_stand_ins(lambda: part("OpenAIServingChat"))
 

@@ -7,7 +7,7 @@ from .parts import Parts
 from .release import parser_class
 
 # Parser classes that treat `tool_choice` in a way of their own, as does any server of gpt-oss.
-NEVER_READ_JSON = {"CohereCommandParser"}
+NEVER_READ_JSON = {"CohereCommandParser", "ParserEngine"}
 DROP_CALLS = {*NEVER_READ_JSON, "KimiK3Parser"}
 
 

@@ -22,26 +22,35 @@ TEMPLATE_FUNCTIONS = {
 Names = tuple[str | None, str | None]
 
 
-class Exchange:
-    """`start` sends the request. Then each output of the model is answered by `write`."""
-
-    def __init__(self, backend: Backend, names: Names, body: dict[str, Any]) -> None:
+class Server:
+    def __init__(self, backend: Backend, names: Names) -> None:
         self.backend = backend
         self.serving = new_serving(backend, names)
-        messages = [{"role": "user", "content": PROMPT_START}]
-        self.request = part("ChatCompletionRequest")(model=MODEL, messages=messages, **body)
-        self.choices: list[dict[str, Any]] = []
-        self.task: Coroutine[Any, Any, None] | None = self.serve()
         # The server turns an exception into an error for the client, in this method.
         self.errors: list[BaseException] = []
         self.error_response = self.serving.create_error_response
         self.serving.create_error_response = self.note_error
 
-    def start(self) -> None:
-        """Run the server until it waits for the model."""
+    def note_error(self, *args: Any, **kwargs: Any) -> Any:
+        message = args[0] if args else kwargs.get("message")
+        self.errors.append(sys.exc_info()[1] or ValueError(f"its server answers: {message}"))
+        return self.error_response(*args, **kwargs)
+
+
+class Exchange:
+    """A request that the server has begun. It waits for the model's outputs, from `write`."""
+
+    def __init__(self, server: Server, body: dict[str, Any]) -> None:
+        self.backend, self.serving, self.errors = server.backend, server.serving, server.errors
+        self.errors.clear()
+        self.backend.outputs.clear()
+        messages = [{"role": "user", "content": PROMPT_START}]
+        self.request = part("ChatCompletionRequest")(model=MODEL, messages=messages, **body)
+        self.choices: list[dict[str, Any]] = []
+        self.task: Coroutine[Any, Any, None] | None = self.serve()
         self.resume()
         if not self.task:
-            raise ValueError("Its server answered without reading the model's output.")
+            raise ValueError("its server answers without reading the model's output.")
 
     def write(self, output: Output) -> list[dict[str, Any]]:
         """The choices that the client gets. An error that it gets is raised instead."""
@@ -71,11 +80,6 @@ class Exchange:
         async for event in response:
             if (data := event.removeprefix("data:").strip()) != "[DONE]":
                 self.choices += json.loads(data).get("choices", ())
-
-    def note_error(self, *args: Any, **kwargs: Any) -> Any:
-        message = args[0] if args else kwargs.get("message")
-        self.errors.append(sys.exc_info()[1] or ValueError(f"Its server answered: {message}"))
-        return self.error_response(*args, **kwargs)
 
 
 def new_serving(backend: Backend, names: Names) -> Any:
@@ -122,13 +126,9 @@ def construct(kind: Any, offered: dict[str, Any]) -> Any:
 def skip_chat_template(serving: Any, backend: Backend) -> None:
     """Releases with no renderer apply the template in the method that also adjusts the request."""
 
-    async def process_inputs(*_: object, **__: object) -> tuple[None, dict[str, object]]:
-        return None, {}
-
     async def apply_template(*_: object, **__: object) -> str:
         return PROMPT_START
 
-    serving._process_inputs = process_inputs
     serving._tokenize_prompt_input_async = backend.renderer.tokenize
     serving._apply_mistral_chat_template_async = apply_template
     used = getattr(getattr(serving, "_preprocess_chat", None), "__globals__", {})

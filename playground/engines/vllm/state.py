@@ -35,7 +35,8 @@ class StateReader:
         if self._parser or self._tool or self._reasoning:
             state["state"] = self._state()
         # What the tool parser holds came earlier in the text than what it has yet to be given.
-        buffers = [text for part in (self._tool, self._reasoning) for text in _buffers(part)]
+        parts = dict.fromkeys([self._tool, self._reasoning])
+        buffers = [text for part in parts for text in _buffers(part)]
         if buffers:
             state["held"] = "".join(buffers)
         return state
@@ -46,15 +47,16 @@ class StateReader:
             return "REASONING" if melody.is_reasoning() else "NOT_REASONING"  # type: ignore[union-attr]
         in_reasoning = self._reasoning and not self._reasoning_ended()
         active = self._reasoning if in_reasoning or not self._tool else self._tool
-        if name := _at(active, "_parser_engine._engine.state.name"):
+        if name := _at(_machine(active), "_engine.state.name"):
             return str(name)
         # With no state machine, all there is to show is which parser is being given the text.
         return "REASONING_PHASE" if in_reasoning else "CONTENT_OR_TOOL_PHASE"
 
     def _reasoning_ended(self) -> bool:
         """Older generators keep this themselves, as the harmony library does for gpt-oss."""
-        if harmony := self._parts.harmony:
-            return bool(harmony.current_channel != "analysis")
+        harmony = self._parts.harmony or _at(self._parser, "_parser")
+        if hasattr(harmony, "current_channel"):
+            return bool(_at(harmony, "current_channel") != "analysis")
         by_parser = bool(_at(self._parser, "_stream_state.reasoning_ended"))
         return by_parser or any(self._parts.reasoning_ended or ())
 
@@ -75,11 +77,16 @@ def _is_pythonic(parser: object) -> bool:
 
 def _buffers(parser: Any) -> list[str]:
     """The text that a parser has put aside, oldest first. Empty if it has nowhere to put any."""
-    if adapted := getattr(parser, "_parser_engine", None):
+    if adapted := _machine(parser):
         values = [_at(adapted, path) for path in _ENGINE_BUFFERS]
     else:
         values = [_at(parser, path) for path in _BUFFERS]
     return [value for value in values if isinstance(value, str)]
+
+
+def _machine(parser: Any) -> Any:
+    """The state machine that a parser is, or that it adapts."""
+    return parser if _at(parser, "_engine._lexer") else _at(parser, "_parser_engine")
 
 
 def _at(value: Any, path: str) -> Any:

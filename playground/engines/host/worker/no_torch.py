@@ -9,8 +9,8 @@ import sys
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-# These modules of vLLM do nothing but configure PyTorch as they are imported.
-REPLACED = ("torch", "vllm.env_override", "vllm.utils.torch_utils")
+# These modules of vLLM do nothing but configure PyTorch, and define operators for it.
+REPLACED = ("torch", "vllm.env_override", "vllm.ir", "vllm.utils.torch_utils")
 # These would use PyTorch if they found it, so they have to look before the stand-in exists.
 IMPORTED_FIRST = ("tvm_ffi", "transformers")
 # The stand-ins that have been called, by their full names. A driver empties this before a job:
