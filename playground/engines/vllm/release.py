@@ -49,7 +49,7 @@ def import_server() -> None:
         importlib.import_module("vllm")
         return
     # Old releases register models that the pinned transformers has since taken in.
-    importlib.import_module("transformers").AutoConfig.register = lambda *_, **__: None
+    from_transformers("AutoConfig").register = lambda *_, **__: None
     import_with_stand_ins(import_without_platform)
     import_with_stand_ins(lambda: part("OpenAIServingChat"))
 
@@ -96,6 +96,10 @@ def load_plugin(path: Path) -> None:
     module = sys.modules["parser_plugin"] = ModuleType("parser_plugin")
     module.__file__ = str(path)
     exec(compile(path.read_bytes(), path, "exec"), vars(module))
+
+
+def from_transformers(name: str) -> Any:
+    return getattr(importlib.import_module("transformers"), name)
 
 
 def part(name: str) -> Any:

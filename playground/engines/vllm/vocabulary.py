@@ -1,13 +1,12 @@
 """Tokenizers that stand in for a model's own, with as much as vLLM's parsers ask of one."""
 
-import importlib
 import re
 from collections.abc import Iterable
 from types import SimpleNamespace
 from typing import Any
 
 from ..host.worker.no_torch import CALLED_STAND_INS
-from .release import part
+from .release import from_transformers, part
 
 SUFFIXED_CALLS = re.compile("<tool_calls(:[^>]+)>")
 # Hunyuan A13B's reasoning parser has these ids built in. Its tags are made of them.
@@ -53,7 +52,7 @@ class StandInTokenizer:
     chat_template = None
 
     def __getattr__(self, name: str) -> Any:
-        real = importlib.import_module("transformers").PreTrainedTokenizerBase
+        real = from_transformers("PreTrainedTokenizerBase")
         if not name.startswith("_") and hasattr(real, name):
             CALLED_STAND_INS.add(f"the tokenizer's {name}")
         raise AttributeError(f"Chunkscope's tokenizer has no {name}", name=name, obj=self)

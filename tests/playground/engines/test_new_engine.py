@@ -125,5 +125,5 @@ def test_an_engine_is_named_only_in_its_folder_and_the_registry():
     assert named == {
         ("model/settings.py", "builtin"),  # the default
         ("engines/host/worker/no_torch.py", "transformers"),  # the library, which others import
-        ("engines/vllm/vocabulary.py", "transformers"),  # the library again
+        ("engines/vllm/release.py", "transformers"),  # the library again
     }
