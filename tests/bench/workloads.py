@@ -2,7 +2,7 @@
 
 import json
 import random
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 
 from parsers import write
@@ -114,4 +114,4 @@ def recording_of(workload, format):
     empty = make_recording("", Settings(format=format, tools=json.dumps(tools)))
     # Cut here, because 1 MB has more chunks than the debugger lets a trace have.
     cuts = cut(Paste(text), read_chunking("markers:4"), markers=get_format(format).tokens)
-    return replace(empty, text=text, cuts=cuts)
+    return empty._replace(text=text, cuts=cuts)
