@@ -12,6 +12,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run check test test-js test-firefox test-engines test-models test-space
 .PHONY: lint format bundle scoreboard install browser engines releases
+.PHONY: release-matrix
 .PHONY: bench bench-commands bench-ready bench-page bench-awkward bench-load fuzz
 
 run: $(VENV)/.runtime-ready
@@ -40,6 +41,10 @@ test-models: browser $(VENV)/models/.ready
 
 test-space: browser $(VENV)/space/.ready
 	CHUNKSCOPE_TEST_SPACE_ENV=$(abspath $(VENV)/space) $(BIN)/pytest tests/space $(ARGS)
+
+# Rewrites the tables in docs/releases.md.
+release-matrix: engines
+	$(BIN)/python -m scripts.release_matrix $(ARGS)
 
 bench: engines browser
 	$(BIN)/python -m tests.bench.core $(ARGS)

@@ -29,7 +29,11 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of(cls, trace: Trace) -> "Outcome":
-        return cls("run", trace["summary"], trace["verdict"], trace["message"])
+        """What to do about a parser's fault is the bisection's own answer, so that is left out."""
+        summary, lead = trace["summary"], trace["leading_finding"]
+        if lead is not None and trace["verdict"] == "faulty":
+            summary = trace["findings"][lead]["message"]
+        return cls("run", summary, trace["verdict"], trace["message"])
 
     @property
     def result(self) -> str:

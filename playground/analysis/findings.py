@@ -56,7 +56,7 @@ def add_findings(
     _blame_the_setup(findings)
     for finding in findings:
         if finding["cause"] == "parser" and not finding["remedy"]:
-            finding["remedy"] = _remedy(trace, finding)
+            finding["remedy"] = _remedy(trace, finding, engine)
     trace["compared"] = checked.compared
     title = "The built-in parser" if not engine or engine.capabilities.reference else engine.title
     add_verdict(trace, findings, title, checked.doubt or doubt)
@@ -171,10 +171,12 @@ def _blame_the_setup(findings: list[Finding]) -> None:
             finding["cause"], finding["remedy"] = "setup", root["remedy"]
 
 
-def _remedy(trace: Trace, finding: Finding) -> str:
+def _remedy(trace: Trace, finding: Finding, engine: Engine | None) -> str:
     if not trace["result"] and "failure" not in trace:
         return "Capture the model's raw output, and replay it on that server's parser."
     report = "Export this run as a test, and report it."
+    if engine and engine.is_an_old_release():
+        report = "Bisect the releases, to see whether a later one has fixed it."
     is_only_streamed = finding["kind"] == "stream_differs"
     return f"{report} Meanwhile, try without streaming." if is_only_streamed else report
 

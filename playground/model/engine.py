@@ -171,6 +171,13 @@ class Engine(ABC):
         """The release that its plain name installs."""
         return None
 
+    def is_an_old_release(self) -> bool:
+        if not (self.version and (usual := self.usual_version())):
+            return False
+        from packaging.version import Version
+
+        return Version(self.version) < Version(usual)
+
     def releases(self) -> list[str]:
         """Those that can be installed, oldest first. This may ask an index."""
         raise InputError(f"{self.title} comes with Chunkscope, so it has no releases to install.")

@@ -57,6 +57,7 @@ def test_a_checkout_is_named_patched_and_compared_with_its_release(tmp_path, com
     (top / DETECTOR).write_text(text.replace("if cur_arguments:", "if cur_arguments is not None:"))
     left, right = map(json.loads(command("compare", *sides, "--json")).get, ("left", "right"))
     assert (left["verdict"], right["verdict"]) == ("sound", "faulty")
+    assert "Bisect the releases" in right["summary"]
     assert left["engine"]["version"] == f"my-fix ({commit}, edited)"
     assert str(tmp_path) not in json.dumps(left)
     assert registry.maybe_engine_of(left).key == f"sglang@{top}"

@@ -97,10 +97,12 @@ function changeView({ before, after, diff, diff_is_whole }, isDone) {
   const title = `What changed from ${before.version} to ${after.version}`;
   const lacking = isDone ? "The engine's source cannot be seen from here." : "Comparing…";
   const line = (text) => h("span", { "data-kind": DIFF_KINDS[text[0]] }, `${text}\n`);
-  const file = (each) => {
+  // The file of the wrong step comes first, and mostly holds the change that matters.
+  const file = (each, index) => {
     const name = [...new Set([each.before, each.after])].filter(Boolean).join(" → ");
     const attributes = { tabindex: 0, role: "group", "aria-label": name };
-    return [h("h3", {}, name), h("pre", attributes, h("code", {}, each.lines.map(line)))];
+    const code = h("pre", attributes, h("code", {}, each.lines.map(line)));
+    return h("details.file", { open: index === 0 }, h("summary", {}, name), code);
   };
   return h(
     "details.change",
