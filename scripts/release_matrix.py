@@ -1,4 +1,4 @@
-"""Runs a plain turn in every format through every release, and writes the table in docs/releases.md.
+"""Runs a plain call in every format through every release, for the tables in docs/releases.md.
 
     python -m scripts.release_matrix [ENGINE...]
 
