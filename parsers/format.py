@@ -14,6 +14,8 @@ from .suffix import Suffix
 from .terminals import Choice, Marker, Terminal
 
 _NEEDED_FLAGS = {"vllm": ["--enable-auto-tool-choice"]}
+# Its parser is part of the model, so no flag chooses one.
+_WITHOUT_FLAGS = ("ollama",)
 
 
 class Thinking(NamedTuple):
@@ -121,7 +123,7 @@ class Format:
         """What each engine that has a tool parser for it is started with."""
         flags = {}
         for engine, (tool_parsers, reasoning_parser) in self.engines.items():
-            if tool_parsers:
+            if tool_parsers and engine not in _WITHOUT_FLAGS:
                 words = [*_NEEDED_FLAGS.get(engine, ()), "--tool-call-parser", tool_parsers[0]]
                 if with_reasoning and reasoning_parser:
                     words += ["--reasoning-parser", reasoning_parser]

@@ -17,7 +17,7 @@ from playground.model.engine import Engine
 from playground.model.messages import ParseResult
 from playground.model.recording import Recording
 from playground.model.tool_choice import JSON_ARGUMENTS, JSON_CALLS
-from playground.model.trace import Finding, Trace
+from playground.model.trace import DEPARTURE, Finding, Trace
 
 # Faults of the set-up that leave the rest of a run as trustworthy as it was.
 _HARMLESS = (
@@ -59,7 +59,9 @@ def add_findings(
             finding["remedy"] = _remedy(trace, finding, engine)
     trace["compared"] = checked.compared
     title = "The built-in parser" if not engine or engine.capabilities.reference else engine.title
-    add_verdict(trace, findings, title, checked.doubt or doubt)
+    failure = trace.get("failure")
+    departure = failure["message"] if failure and failure["kind"] == DEPARTURE else None
+    add_verdict(trace, findings, title, departure or checked.doubt or doubt)
 
 
 def _check_deltas(trace: Trace, recording: Recording) -> _Checked:
@@ -134,7 +136,7 @@ def _own_faults(trace: Trace, ours: ParseResult | None) -> list[Fault]:
 
 
 def _failure(trace: Trace) -> Iterator[Fault]:
-    if failure := trace.get("failure"):
+    if (failure := trace.get("failure")) and failure["kind"] != DEPARTURE:
         step = last_step(trace) if failure["step"] is None else failure["step"]
         yield Fault(failure["kind"], failure["message"], step)
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from playground.analysis.differences import maybe_stream_difference
 from playground.model import limits
-from playground.model.trace import Failure, Trace
+from playground.model.trace import DEPARTURE, Failure, Trace
 
 # Large chunks cause more real bugs than small ones.
 TOKENS_A_CHUNK = (64, 16, 8, 4, 3, 2, 1)
@@ -79,6 +79,8 @@ class Hunt:
         self._report = Report(budget=budget)
         self._seen: set[int] = set()
         self._best: Cuts | None = None
+        # Why a server did not generate some chunkings, which therefore were not tried.
+        self._departures: list[str] = []
         self._started = time.monotonic()
 
     def __iter__(self) -> Iterator[Report]:
@@ -97,6 +99,8 @@ class Hunt:
             tried = ", ".join(f"{phase} ({count:,})" for phase, count in report.tried.items())
             ending = " Then the time ran out." * report.out_of_time
             report.message = f"No chunking changed the result. Tried: {tried or 'none'}.{ending}"
+            if left := self._departures:
+                report.message += f" {len(left):,} could not be run. For the first: {left[0]}"
         yield report
 
     def _plan(self) -> Iterator[tuple[str, Cuts]]:
@@ -150,6 +154,9 @@ class Hunt:
         if not report.tried:
             report.notes = outcome.notes
         report.phase = phase
+        if failure and failure["kind"] == DEPARTURE:
+            self._departures.append(failure["message"])
+            return
         report.tried[phase] = report.tried.get(phase, 0) + 1
         if failure:
             self._keep(cuts, failure["message"])

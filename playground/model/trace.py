@@ -12,6 +12,8 @@ from playground.model.tool_choice import ToolChoice
 VERSION = 1
 # The engine of a trace of deltas that a server had already parsed.
 CLIENT = "client"
+# The kind of failure of a run whose server would not generate the output. Nobody is blamed for it.
+DEPARTURE = "departure"
 STICKY_KEYS = ("state", "stack", "withheld_suffix", "held_from", "held_reason")
 
 # "content", "reasoning" or a call's index, and the input range that it came from.
@@ -56,7 +58,7 @@ class Log(TypedDict):
 
 
 class Failure(TypedDict):
-    """Why a run stopped early: `timeout`, `crash` or `exception`."""
+    """Why a run stopped early: `timeout`, `crash`, `exception` or `departure`."""
 
     kind: str
     message: str

@@ -4,8 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-
-from playground.engines.host.process import Worker
+from typing import Protocol
 
 # A worker takes seconds to replace, so a run that is stopped has this long to end by itself.
 _GRACE_SECONDS = 0.5
@@ -15,12 +14,16 @@ class StoppedError(Exception):
     """Nobody wants this run's result any more."""
 
 
+class Killable(Protocol):
+    def kill(self) -> None: ...
+
+
 class Watch:
     def __init__(self) -> None:
         # The share of its steps that the run has taken. `None` until the worker has begun it.
         self.done: float | None = None
         self._stopped = False
-        self._worker: Worker | None = None
+        self._worker: Killable | None = None
         self._lock = threading.Lock()
 
     def watch_this_thread(self) -> None:
@@ -40,7 +43,7 @@ class Watch:
             raise StoppedError
 
     @contextmanager
-    def running_on(self, worker: Worker) -> Iterator[bool]:
+    def running_on(self, worker: Killable) -> Iterator[bool]:
         """Gives whether the run is still wanted. Stopping it meanwhile kills `worker`."""
         with self._lock:
             self._worker = worker

@@ -1,0 +1,1 @@
+"""Runs the parsers inside a real Ollama server."""
