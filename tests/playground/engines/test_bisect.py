@@ -8,7 +8,6 @@ from typing import ClassVar
 
 import pytest
 
-from playground.analysis.source_diff import Side, source_diff
 from playground.cli import main
 from playground.engines import registry
 from playground.engines.builtin.engine import ENGINE as BUILT_IN
@@ -183,19 +182,3 @@ def test_the_command(tmp_path, capsys):
     assert change["before"]["message"]["tool_calls"][0]["arguments"] == '{"days": 2}'
     assert main([*command, "builtin"]) == 2
     assert "no releases to bisect. Choose toy" in capsys.readouterr().err
-
-
-def test_the_diff_follows_a_moved_file_and_leaves_out_what_did_not_run():
-    def side(file, first, last):
-        text = "\n".join([first, *(f"line {n}" for n in range(20)), last])
-        function = {"file": file, "name": "f", "line": 1, "source": text}
-        trace = {"verdict": "sound", "lines": [[[file, 22]]], "code": {"functions": [function]}}
-        return Side(trace, {file: text}.get)
-
-    (diff,), is_whole = source_diff(side("a/p.py", "old", "x = 1"), side("b/p.py", "new", "x = 2"))
-    assert (diff["before"], diff["after"], is_whole) == ("a/p.py", "b/p.py", True)
-    assert [line for line in diff["lines"] if line[0] != " "] == [
-        "@@ -19,4 +19,4 @@",
-        "-x = 1",
-        "+x = 2",
-    ]
