@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from typing import TypedDict
 
-from playground.analysis.differences import Difference, differences, step_of
+from playground.analysis.differences import Difference, differences, ran_to_its_end, step_of
 from playground.model.trace import Trace
 
 
@@ -39,7 +39,7 @@ def first_conflict(left: Trace, right: Trace) -> Conflict | None:
 
 def _true_differences(runs: tuple[Trace, Trace]) -> list[Difference]:
     """A run that hung or crashed might have caught up, so its silence conflicts with nothing."""
-    stopped = [side for side, run in enumerate(runs) if run["message"]["finish_reason"] is None]
+    stopped = [side for side, run in enumerate(runs) if not ran_to_its_end(run)]
     found = differences(runs[0]["message"], runs[1]["message"])
     first_of_each: dict[str, Difference] = {}
     for difference in found:

@@ -12,7 +12,7 @@ from playground.model.messages import (
     AssistantMessage,
     Call,
 )
-from playground.model.trace import Trace
+from playground.model.trace import Trace, is_client_trace
 
 _CONTEXT = 24
 _NO_CALL: Call = {"id": None, "name": None, "arguments": ""}
@@ -109,9 +109,15 @@ def step_of(trace: Trace, difference: Difference, side: int) -> int:
     return step_that_sent(trace, difference.field, difference.call, difference.at[side])
 
 
+def ran_to_its_end(trace: Trace) -> bool:
+    """An engine may end a stream without a finish reason. A capture with none may be partial."""
+    has_reason = trace["message"]["finish_reason"] is not None
+    return has_reason or not ("failure" in trace or is_client_trace(trace))
+
+
 def maybe_stream_difference(trace: Trace) -> Fault | None:
     """How streaming first differs from the non-streaming parse."""
-    if trace["result"] is None or trace["message"]["finish_reason"] is None:
+    if trace["result"] is None or not ran_to_its_end(trace):
         return None
     first: dict[str, Difference] = {}
     for difference in differences(streamed(trace), trace["result"]):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from playground.analysis.blame import Damage
 from playground.analysis.client_text import client_text_faults
-from playground.analysis.differences import maybe_stream_difference
+from playground.analysis.differences import maybe_stream_difference, ran_to_its_end
 from playground.analysis.faults import Fault, last_step
 from playground.analysis.holding import holding_notes
 from playground.analysis.output import forced_json_findings, output_findings
@@ -87,7 +87,7 @@ def _check_run(trace: Trace, recording: Recording, engine: Engine) -> _Checked:
     of_the_output = _diagnose(trace, recording)
     ours = our_result(as_run, engine)
     faults = _own_faults(trace, ours)
-    if trace["message"]["finish_reason"] is not None:
+    if ran_to_its_end(trace):
         faults += _against_ours(trace, as_run, ours, faults)
         trace["notes"] += holding_notes(trace, as_run, engine.title)
     faults, doubt = _shift_blame(trace, faults, Damage(of_the_output, as_run, ours), engine)

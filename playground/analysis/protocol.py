@@ -77,7 +77,9 @@ def _finish_faults(trace: Trace) -> Iterator[Fault]:
     if is_client_trace(trace):
         due.append("content_filter")
     reason, step = trace["message"]["finish_reason"], last_step(trace)
-    if reason is None:
+    if reason is None and not is_client_trace(trace):
+        yield Fault("missing_finish_reason", "The stream ends with no finish reason.", step)
+    elif reason is None:
         remedy = "Capture the stream to its end. If this is all of it, look in the server's log."
         yield Fault("missing_finish_reason", "No finish reason arrives.", step, "setup", remedy)
     elif reason not in due:

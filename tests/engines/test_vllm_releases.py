@@ -158,6 +158,12 @@ def test_an_error_event_is_the_exception_behind_it():
     assert (trace["failure"]["step"], trace.get("stand_in")) == (len(trace["steps"]) - 1, None)
 
 
+def test_a_stream_that_the_server_ends_with_no_finish_reason_is_its_fault():
+    trace = diagnosed(OLDEST, write("phi4_mini_json", tool_calls=CALLS), "phi4_mini_json")
+    found = {finding["kind"]: finding["cause"] for finding in trace["findings"]}
+    assert (found["missing_finish_reason"], found["stream_differs"]) == ("parser", "parser")
+
+
 def test_a_compiled_parser_is_refused_and_not_blamed():
     with pytest.raises(ValueError, match=r"no fault of vLLM's.*compiled extension"):
         run(RECENT, write("minimax_m3", tool_calls=CALLS), "minimax_m3")
