@@ -8,7 +8,6 @@ Only the named engines' tables are rewritten. It installs each release, which ta
 import json
 import re
 import sys
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
@@ -27,7 +26,7 @@ TOOLS = [{"type": "function", "function": {"name": "tide", "parameters": SCHEMA}
 CALL = {"type": "function", "function": {"name": "tide", "arguments": '{"port": "Brest"}'}}
 # An engine that starts a server for each run gets only these.
 FEW_FORMATS = ("hermes", "qwen3_coder", "harmony")
-HEADER = "| Releases | Formats | Sound | Faulty | Unchecked |\n|---|--:|--:|--:|--:|"
+HEADER = "| Releases | Formats | Faulty | Unchecked |\n|---|--:|---|---|"
 
 
 def verdict(engine: Engine, format: str) -> str | None:
@@ -48,15 +47,19 @@ def cells(engine: Engine) -> str:
     try:
         list(engine.install())
     except EngineError as error:
-        return f"unchecked: {str(error).replace(engine.label, 'it')} | | |"
+        return f"0 | | {str(error).replace(engine.label, 'it')}"
     formats = engine.status()["formats"]
     if not engine.capabilities.internals:
         formats = [format for format in formats if format in FEW_FORMATS]
-    counts = Counter(filter(None, (verdict(engine, format) for format in formats)))
+    verdicts = {format: found for format in formats if (found := verdict(engine, format))}
     POOL.end(engine.key)
-    numbers = [counts.total(), *(counts[each] for each in ("sound", "faulty", "unchecked"))]
-    print(engine.key, *numbers, file=sys.stderr)
-    return " | ".join(map(str, numbers))
+    names = [
+        ", ".join(f"`{format}`" for format in sorted(verdicts) if verdicts[format] == wanted)
+        for wanted in ("faulty", "unchecked")
+    ]
+    row = " | ".join([str(len(verdicts)), *names])
+    print(engine.key, row, file=sys.stderr)
+    return row
 
 
 def table(name: str) -> str:
