@@ -40,8 +40,11 @@ def python_in(folder: Path) -> Path:
     return folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
-def find(package: Package) -> Environment:
-    """Raises `EngineError`, saying what to run, if there is none."""
+def find(package: Package, *, exact: bool = False) -> Environment:
+    """Raises `EngineError`, saying what to run, if there is none.
+
+    Unless `exact`, an environment of the right release will do with an earlier set of libraries.
+    """
     advice = f"Run: chunkscope engines install {package.key}"
     if package.key in pending:
         advice = "It is being installed, which takes a few minutes."
@@ -51,6 +54,9 @@ def find(package: Package) -> Environment:
             raise UndrivableError(receipt["problem"])
         found = Environment(engines_folder() / receipt["folder"], receipt["catalog"])
         current = receipt["pins"] == _pins_digest(package)
+        if package.pins and not (current or exact):
+            wheel = f"{package.key}=={found.inventory['version']}"
+            current = wheel in package.pins.read_text(encoding="utf-8").splitlines()
     except (OSError, ValueError, KeyError, TypeError):
         raise EngineError(f"{package.title} is not installed. {advice}") from None
     if not (current and (found.python if package.pins else found.folder).exists()):
@@ -58,9 +64,9 @@ def find(package: Package) -> Environment:
     return found
 
 
-def is_installed(package: Package) -> bool:
+def is_installed(package: Package, *, exact: bool = False) -> bool:
     try:
-        find(package)
+        find(package, exact=exact)
     except EngineError:
         return False
     return True

@@ -24,7 +24,7 @@ def install(package: Package, build: Builder, *, force: bool = False) -> Iterato
     with _in_the_cache():
         release = yield from _lock(package)
         try:
-            if force or not environments.is_installed(package):
+            if force or not environments.is_installed(package, exact=True):
                 yield from _replace(package, build)
             environment = environments.find(package)
         finally:

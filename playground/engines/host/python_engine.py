@@ -72,7 +72,7 @@ class PythonEngine(Engine):
             yield from super().install()
             return
         release = self._maybe_release()
-        if not (release and environments.is_installed(self.package)):
+        if not (release and environments.is_installed(self.package, exact=True)):
             usual = type(self)()
             yield from install.install(self.package, usual._build, force=force and not release)
         if release:

@@ -8,7 +8,7 @@ import pytest
 
 from playground.cli import main
 from playground.engines import registry
-from playground.engines.host import config
+from playground.engines.host import config, environments
 from playground.engines.host.pool import POOL
 from playground.inputs.recordings import make_recording
 from playground.model.errors import EngineError, InputError, UndrivableError
@@ -80,6 +80,19 @@ def test_listing_the_engines_starts_no_worker():
     assert "ernie45" in found["vllm"]["formats"]
     assert "ernie45" not in found["sglang"]["formats"]
     assert pids() == []
+
+
+@pytest.mark.parametrize(("version", "works"), [("0.35.0", True), ("0.34.0", False)])
+def test_an_environment_from_before_the_pins_changed_works_if_its_release_is_the_usual_one(
+    version, works
+):
+    (config.engines_folder() / "vllm-old/bin").mkdir(parents=True)
+    (config.engines_folder() / "vllm-old/bin/python").touch()
+    catalog = {"version": version, "tool_parsers": [], "reasoning_parsers": []}
+    receipt = {"folder": "vllm-old", "pins": "earlier", "catalog": catalog}
+    (config.engines_folder() / "vllm.json").write_text(json.dumps(receipt))
+    assert registry.get("vllm").status()["installed"] == works
+    assert not environments.is_installed(registry.get("vllm").package, exact=True)
 
 
 def test_a_missing_or_unknown_engine_is_named():
