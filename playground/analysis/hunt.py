@@ -103,6 +103,10 @@ class Hunt:
                 report.message += f" {len(left):,} could not be run. For the first: {left[0]}"
         yield report
 
+    def upcoming(self) -> Iterator[Cuts]:
+        """What it will try for as long as it finds nothing."""
+        return (cuts for _, cuts in self._search() if len(cuts) + 2 <= limits.MAX_STEPS)
+
     def _plan(self) -> Iterator[tuple[str, Cuts]]:
         for trial in self._search():
             yield trial

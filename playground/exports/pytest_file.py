@@ -12,7 +12,7 @@ from playground.model.engine import Standalone
 from playground.model.errors import InputError
 from playground.model.messages import TEXT_FIELDS, AssistantMessage, Expected
 from playground.model.recording import Recording
-from playground.model.trace import Trace, format_of
+from playground.model.trace import DEPARTURE, Trace, format_of
 
 _TEMPLATE = Path(__file__).with_name("pytest_file.txt")
 _IMPORTS = ("faulthandler", "importlib", "json", "subprocess", "sys")
@@ -24,14 +24,15 @@ def pytest_file(trace: Trace, expected: Expected) -> str:
     name, engine = trace["engine"]["name"], registry.maybe_engine_of(trace)
     if engine is None:
         raise InputError(f"No test can be written for the unknown engine {name!r}.")
+    if "failure" in trace and trace["failure"]["kind"] == DEPARTURE:
+        raise InputError(f"No test can be written for this run. {trace['failure']['message']}")
     recording = Recording.behind(trace, format_of(trace))
     standalone = engine.standalone(recording)
     job, due = dict(standalone.job), _expectation(trace, expected)
     unfinished = [call.name for call in recording.reference_parse().unfinished]
     return Template(_TEMPLATE.read_text(encoding="utf-8")).substitute(
         title=standalone.title,
-        needs=f"`{standalone.package}`",
-        package=literal(standalone.package),
+        **_what_runs(standalone, name),
         version=literal(f"{name} {trace['engine']['version']}"),
         chunks=literal(job.pop("chunks")),
         tools=literal(job.pop("tools")),
@@ -42,6 +43,20 @@ def pytest_file(trace: Trace, expected: Expected) -> str:
         time_limit=f"{config.time_limit():g}",
         **_code(standalone),
     )
+
+
+def _what_runs(standalone: Standalone, name: str) -> dict[str, str]:
+    if standalone.program:
+        how = f"Chunkscope is installed. It needs no GPU and no model.\n{standalone.program}"
+        return {"how": how, "package": literal(name), "find_version": "driver.version"}
+    return {
+        "how": f"`{standalone.package}` can be imported. It needs no GPU and no model.\n"
+        "It tests whichever version that is, so it also shows whether an upgrade from "
+        "RECORDED_WITH helps.",
+        "package": literal(standalone.package),
+        "find_version": 'getattr(importlib.import_module(PACKAGE), "__version__", '
+        '"of an unknown version")',
+    }
 
 
 def _expectation(trace: Trace, expected: Expected) -> dict[str, object]:
@@ -86,6 +101,8 @@ def _code(standalone: Standalone) -> dict[str, str]:
     if plugin := standalone.plugin:
         setting = f"\n# The parser plugin. Keep it beside this file.\nPLUGIN = {plugin.name!r}\n"
         imports.append("from pathlib import Path")
+    if standalone.program:
+        imports.remove("import importlib")
     modules = [split_module(path) for path in with_imported(standalone.modules)]
     imports += [line for lines, _ in modules for line in lines]
     return {

@@ -2,7 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
@@ -76,6 +77,8 @@ class Standalone(NamedTuple):
     # Statements to run before the driver is made. They may use the name `PLUGIN`.
     start: tuple[str, ...] = ()
     plugin: Path | None = None
+    # A sentence, if the engine is a program that `package` runs. Its driver then has a `version`.
+    program: str | None = None
 
 
 class Engine(ABC):
@@ -124,6 +127,10 @@ class Engine(ABC):
         """Like `record`. One that is `in_parts` also yields a trace each time its steps grow."""
         yield from ()
         return self.record(recording)
+
+    def expecting(self, recordings: Iterable[Recording]) -> AbstractContextManager[None]:
+        """Within this, most runs will be of these, in order. They differ only in their cuts."""
+        return nullcontext()
 
     def parse(self, recording: Recording) -> tuple[ParseResult, list[str]]:
         """The non-streaming parse, and notes on how it was made."""

@@ -33,6 +33,8 @@ class EngineInfo(TypedDict):
     plugin: NotRequired[str]
     # The `folder` and `commit` of the user's own source, which `version` puts in words.
     checkout: NotRequired[dict[str, str | None]]
+    # It is a compiled server, so its steps have no state, attributes or lines.
+    compiled: NotRequired[bool]
 
 
 class GivenTemplate(TypedDict):

@@ -39,12 +39,18 @@ def hunt_source(
     places = _places(settings, recording, inside_markers)
     engine = registry.get(settings.engine)
 
+    def chunked(cuts: Cuts) -> Recording:
+        return recording._replace(cuts=(*cuts, *recording.cuts))
+
     def run(cuts: Cuts, seconds: float) -> Outcome:
-        chunked = recording._replace(cuts=(*cuts, *recording.cuts))
-        return try_chunking(engine, chunked, min(seconds, MAX_TIMEOUT))
+        return try_chunking(engine, chunked(cuts), min(seconds, MAX_TIMEOUT))
+
+    def reports(hunt: Hunt) -> Iterator[Report]:
+        with engine.expecting(map(chunked, hunt.upcoming())):
+            yield from hunt
 
     try_chunking(engine, recording._replace(text="", cuts=()), time_limit())
-    return iter(Hunt(places, run, budget))
+    return reports(Hunt(places, run, budget))
 
 
 def _places(settings: Settings, recording: Recording, inside_markers: bool) -> Places:

@@ -66,6 +66,9 @@ def check_trace(
     if paste.deltas is not None:
         trace["notes"].append("Only their content is parsed again.")
         doubt = "A server had already parsed this output, so its calls are not checked here."
+    given = recording.chat_template
+    if given and given["language"] == "go" and "chat_template" not in trace:
+        trace["notes"].append("This parser is not made from a Go template, so that was not used.")
     engine = registry.get(settings.engine)
     add_findings(trace, recording, engine, doubt)
     if lines:

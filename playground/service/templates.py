@@ -7,7 +7,7 @@ from typing import NamedTuple
 from parsers.inspection import Format, all_formats, definition_of, resolve_format
 from playground.analysis.template import disagreements
 from playground.engines import registry
-from playground.inputs.chat_templates import read_template, template_text_of_model
+from playground.inputs.chat_templates import given_template, read_template, template_text_of_model
 from playground.inputs.format_selection import named_format
 from playground.inputs.paste import PasteFinding
 from playground.inputs.recordings import tools_of
@@ -23,6 +23,20 @@ _STAND_IN = [{"role": "user", "content": "Hello."}]
 _NO_MESSAGES = (
     "The prompt is for one short question. Give the whole request as the tools to see its own."
 )
+_GO_TEMPLATE = Inferred(
+    outcome="go",
+    summary="This is a Go template, so no format is derived from it. An engine that makes its "
+    "parser from one uses it as it is.",
+    definition=None,
+    format=None,
+    differences=[],
+    starts_in_reasoning=False,
+    flags={},
+    conversations=0,
+    losses=[],
+    sample="",
+    tools=[],
+)
 
 
 class Applied(NamedTuple):
@@ -37,6 +51,8 @@ class Applied(NamedTuple):
 
 
 def apply_template(settings: Settings) -> Applied:
+    if given_template(settings.chat_template or "")["language"] == "go":
+        return Applied(settings, _GO_TEMPLATE, None, (), ())
     template = read_template(settings.chat_template or "")
     chosen = None if settings.format == AUTO else named_format(settings.format)
     tools = tools_of(settings)

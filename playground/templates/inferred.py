@@ -5,8 +5,8 @@ from typing import Any, Literal, TypedDict
 
 class Inferred(TypedDict):
     # `built_in` and `defined` are proven: fresh conversations were rendered and parsed back.
-    outcome: Literal["built_in", "defined", "unproven", "no_calls"]
-    # A few plain sentences that say the outcome, and for the last two the reason.
+    outcome: Literal["built_in", "defined", "unproven", "no_calls", "go"]
+    # A few plain sentences that say the outcome, and for the last three the reason.
     summary: str
     # Reads the model's output with no other setting. `unproven` may have a draft to edit.
     definition: dict[str, Any] | None

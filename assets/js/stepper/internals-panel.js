@@ -5,7 +5,13 @@ import { icon } from "../lib/icons.js";
 import { caption } from "./readout.js";
 import { stopButtons } from "./transport.js";
 
-const FAILURES = { timeout: "hung", crash: "crashed", exception: "raised an exception" };
+const FAILURES = {
+  timeout: "hung",
+  crash: "crashed",
+  exception: "raised an exception",
+  departure: "left the output",
+};
+const COMPILED = "unknown: a compiled parser shows only its deltas, errors and log";
 
 export function internalsPanel(cursor) {
   const failure = h("div.problem", { "data-testid": "step-failure" });
@@ -32,6 +38,8 @@ export function internalsPanel(cursor) {
     const unfinished = run.trace.failure?.step === step.index;
     changed.dataset.placeholder = unfinished
       ? "unknown: the step never ended"
+      : run.trace.engine.compiled
+      ? COMPILED
       : "none at this step";
     fill(changed, Object.entries(step.changed).map(attribute));
   });

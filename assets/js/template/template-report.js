@@ -8,6 +8,7 @@ import { promptText } from "../stepper/prompt-dock.js";
 /** Green is only for a proven format, with nothing lost and nothing found. */
 export function toneOfReport({ inferred: { outcome, losses }, findings }) {
   if (outcome === "unproven") return "dropped";
+  if (outcome === "go") return "held";
   return outcome === "no_calls" || losses.length || findings.length ? "held" : "content";
 }
 

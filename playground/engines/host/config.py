@@ -90,10 +90,13 @@ def engines_folder() -> Path:
     return Path(cache).expanduser().absolute() / "engines"
 
 
+def variable_name(name: str, kind: str) -> str:
+    return re.sub(r"\W", "_", f"CHUNKSCOPE_{name}_{kind}").upper()
+
+
 def _variable(key: str, kind: str) -> str | None:
     """Only an engine's plain name has variables."""
-    name = re.sub(r"\W", "_", key).upper()
-    return None if "@" in key else os.environ.get(f"CHUNKSCOPE_{name}_{kind}")
+    return None if "@" in key else os.environ.get(variable_name(key, kind))
 
 
 def _place(given: str | Path) -> Path:

@@ -6,7 +6,7 @@ the one that Ollama makes from its Go template.
 
 from collections.abc import Callable
 
-from parsers.inspection import text_of
+from parsers.inspection import all_formats, text_of
 from playground.engines.host.jobs import Plan, make_plan, prompt_notes, without_special_tokens
 from playground.engines.host.parser_names import NO_PARSER, no_such_parser
 from playground.engines.host.worker.protocol import Job
@@ -16,9 +16,10 @@ from playground.engines.ollama.templates import (
     maybe_opener_in,
     maybe_usual_opener,
     openers_of,
+    tag_in,
 )
 from playground.model.engine import Inventory
-from playground.model.errors import InputError, MissingParserError
+from playground.model.errors import InputError, MissingParserError, UndrivableError
 from playground.model.recording import Recording
 
 # Our name for the parser that is made from a template.
@@ -30,26 +31,34 @@ _WAIT_FOR_THE_OPENER = ("gemma4", "harmony", "ministral", "laguna", "poolside-v1
 # These start inside it, but skip an opener that the model writes all the same.
 _SKIP_THE_OPENER = ("qwen3-thinking", "qwen3.5", "ornith", "nemotron-3-nano", "nemotron-3.5-nano")
 
+# These have the parser, but no name for it.
+_HARMONY_BY_MODEL = ("0.11.", "0.12.0")
+
 # What a parser of this name can read, of `tools` and `thinking`. Nothing if there is no such one.
 Abilities = Callable[[str], frozenset[str]]
+
+
+def formats_read() -> list[str]:
+    return [f.name for f in all_formats() if f.parsers_in("ollama").tool_parsers or openers_of(f)]
 
 
 def plan_for(recording: Recording, inventory: Inventory, abilities: Abilities) -> Plan:
     job, input_notes, *_ = make_plan(recording)
     has_reasoning = job["thinking"] in ("open", "model")
-    parser, notes = _choose(recording, inventory, abilities, has_reasoning=has_reasoning)
+    parser = _choose(recording, inventory, abilities, has_reasoning=has_reasoning)
     can_think = parser in (TEMPLATE, *_READ_THINKING_ANYWAY) or "thinking" in abilities(parser)
     thinks = has_reasoning and can_think and recording.reasoning_parser != NO_PARSER
     job["tool_parser"] = None if recording.tool_parser == NO_PARSER else parser
     job["reasoning_parser"] = parser if thinks else None
+    notes: list[str] = []
     doubt = None
     if thinks:
-        more, doubt = _fit_the_start(job, recording, parser)
-        notes += more
+        notes, doubt = _fit_the_start(job, recording, parser)
     elif has_reasoning and recording.reasoning_parser != NO_PARSER:
         notes.append(f"The {parser} parser reads no reasoning, so that stays in the content.")
     if parser == TEMPLATE:
         notes.append(_template_note(recording))
+        doubt = _maybe_other_tag(recording)
     notes += (f"Ollama ignores {field}." for field in recording.tool_fields)
     plan = Plan(job, (*notes, *input_notes), doubt=doubt)
     # It gives its parsers every token.
@@ -58,7 +67,7 @@ def plan_for(recording: Recording, inventory: Inventory, abilities: Abilities) -
 
 def _choose(
     recording: Recording, inventory: Inventory, abilities: Abilities, *, has_reasoning: bool
-) -> tuple[str, list[str]]:
+) -> str:
     format, given = recording.format, maybe_go_template(recording)
     release = f"Ollama {inventory['version']}"
     named = {recording.tool_parser, recording.reasoning_parser} - {None, NO_PARSER}
@@ -69,20 +78,24 @@ def _choose(
             raise no_such_parser(release, "tool", name, inventory["tool_parsers"])
         if name == TEMPLATE and not (given or openers_of(format)):
             raise InputError(f"No Go template can be written for {format.name}. Give its model's.")
-        return name, []
+        return name
     usual = format.parsers_in("ollama")
     # A model that has a built-in parser has a template as well, which does not write calls.
     has_own = given and (".ToolCalls" in given.source or not usual.tool_parsers)
     if (has_own and "harmony" not in usual.tool_parsers) or _is_read_by_a_template(recording):
-        return TEMPLATE, []
+        return TEMPLATE
     if not usual.tool_parsers:
-        raise InputError(f"Ollama has no parser for {format.name}.")
+        raise InputError(
+            f"Ollama has no parser for {format.name}. It has: {', '.join(formats_read())}."
+        )
+    if "harmony" in usual.tool_parsers and inventory["version"].startswith(_HARMONY_BY_MODEL):
+        raise UndrivableError(
+            f"{release} gives its harmony parser only to real gpt-oss weights, so it cannot run."
+        )
     wanted = (has_reasoning and usual.reasoning_parser) or usual.tool_parsers[0]
     if not abilities(wanted):
         raise MissingParserError(f"{release} has no parser for {format.name}: {wanted} is missing.")
-    return wanted, [f"The {wanted} parser is built in, so the template plays no part."] * bool(
-        given
-    )
+    return wanted
 
 
 def _is_read_by_a_template(recording: Recording) -> bool:
@@ -105,6 +118,8 @@ def _fit_the_start(job: Job, recording: Recording, parser: str) -> tuple[list[st
             f"Ollama's prompt for the {parser} parser leaves it to the model to open the thinking "
             f"block, but this output starts inside it. Put {opener} before it."
         )
+    if parser == "cogito":
+        return [], "Ollama's cogito parser expects no reasoning when the request has tools."
     is_extra = parser not in (*_WAIT_FOR_THE_OPENER, *_SKIP_THE_OPENER)
     if job["thinking"] == "model" and is_extra and recording.text.lstrip().startswith(opener):
         job["chunks"] = _without_start(job["chunks"], recording.text.index(opener) + len(opener))
@@ -121,6 +136,19 @@ def _without_start(chunks: list[str], length: int) -> list[str]:
         kept.append(chunk[length:])
         length = max(length - len(chunk), 0)
     return kept
+
+
+def _maybe_other_tag(recording: Recording) -> str | None:
+    given = maybe_go_template(recording)
+    if not (given and openers_of(recording.format) and recording.reference_parse().tool_calls):
+        return None
+    tag, own = tag_in(given.source), call_tag(recording.text, recording.format)
+    if tag == own or (tag not in "{[" and tag in recording.text):
+        return None
+    return (
+        f"In this template a call begins with {tag}, so that is what Ollama looks for, and the "
+        "output's calls begin otherwise. Check that the template is that of the output's model."
+    )
 
 
 def _template_note(recording: Recording) -> str:

@@ -1,7 +1,12 @@
 """Ollama as an engine: its own server, with a model that recites."""
 
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from parsers.inspection import Format, all_formats
 from playground.engines.host.jobs import Plan
@@ -9,9 +14,13 @@ from playground.engines.ollama.choice import TEMPLATE, plan_for
 from playground.engines.ollama.templates import openers_of
 from playground.engines.servers.engine import CutShortError, RecitingEngine
 from playground.engines.servers.recital import Recital
+from playground.model.markup import any_of
 from playground.model.engine import EngineStatus, Inventory
 from playground.model.errors import UndrivableError
 from playground.model.recording import Recording
+
+if TYPE_CHECKING:
+    from playground.engines.ollama.shelf import Shelf
 
 # Ollama cannot list its parsers, so each name is tried: those of the formats, and these.
 _OTHER_PARSERS = ("olmo3-think",)
@@ -25,7 +34,9 @@ class Ollama(RecitingEngine):
     program = "ollama"
     tested = "0.24.0"
     oldest = "0.5.12"
-    bytes_on_disk = 100_000_000
+    bytes_on_disk = 80_000_000
+    splits_at_markers = True
+    _shelf: "Shelf | None" = None
 
     def reads(self, format: Format) -> bool:
         return super().reads(format) or bool(openers_of(format))
@@ -58,11 +69,27 @@ class Ollama(RecitingEngine):
     def plan(self, recording: Recording, inventory: Inventory) -> Plan:
         return plan_for(recording, inventory, partial(self._abilities, inventory))
 
+    @contextmanager
+    def expecting(self, recordings: Iterable[Recording]) -> Iterator[None]:
+        from playground.engines.ollama.shelf import Shelf
+
+        inventory, rest = self.inventory(), iter(recordings)
+        first = next(rest)
+        self._shelf = shelf = Shelf(
+            self.script(self.plan(each, inventory), each) for each in chain([first], rest)
+        )
+        try:
+            shelf.usual_result = self.record(_in_usual_chunks(first))["result"]
+            yield
+        finally:
+            self._shelf = None
+            shelf.clear()
+
     def recite(self, binary: Path, recital: Recital, seconds: float) -> None:
         from playground.engines.ollama import models, run
 
         with self.serving(binary, models.prepare, seconds, warm=True) as server:
-            run.Run(server, recital, seconds).recite()
+            run.Run(server, recital, seconds).recite(self._shelf)
 
     def _abilities(self, inventory: Inventory, parser: str) -> frozenset[str]:
         lists = {"tools": inventory["tool_parsers"], "thinking": inventory["reasoning_parsers"]}
@@ -79,6 +106,12 @@ class Ollama(RecitingEngine):
                 return version, {name: models.abilities_of_parser(server, name) for name in parsers}
         except CutShortError as error:
             raise UndrivableError(error.args[1]) from None
+
+
+def _in_usual_chunks(recording: Recording) -> Recording:
+    marker = any_of(recording.format.tokens).pattern
+    chunks = re.finditer(f"(?s){marker}|(?:(?!{marker}).){{1,4}}", recording.text)
+    return recording._replace(cuts=tuple(chunk.end() for chunk in chunks))
 
 
 ENGINE = Ollama

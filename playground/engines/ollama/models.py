@@ -16,6 +16,7 @@ from playground.model.errors import InputError
 BARE_TEMPLATE = "{{ .Prompt }}"
 # How many requests a loaded model takes at once.
 SLOTS = 2
+_DELETING_SECONDS = 10
 _NOTHING = Script((), (), (OWN_STOP,), (OWN_STOP,), OWN_STOP, ends=True)
 
 
@@ -35,12 +36,16 @@ def prepare(home: Path, port: int) -> Command:
 
 @contextmanager
 def stored(
-    server: Server, script: Script, prompt_tokens: int, modelfile: Mapping[str, object]
+    server: Server, script: Script, prompt_tokens: int, modelfile: Mapping[str, str]
 ) -> Iterator[str]:
-    """The name of a model that recites. It holds the user's text, so it is then deleted.
+    """It holds the user's text, so it is deleted. After an error, the whole server goes."""
+    name = store(server, script, prompt_tokens, modelfile)
+    yield name
+    delete(server, name)
 
-    After any other error the server is killed, and its whole store goes with it.
-    """
+
+def store(server: Server, script: Script, prompt_tokens: int, modelfile: Mapping[str, str]) -> str:
+    """The name of a new model that recites."""
     name = f"recital-{uuid.uuid4().hex[:8]}"
     path = server.home / f"{name}.gguf"
     write_model(path, script, prompt_tokens)
@@ -60,14 +65,18 @@ def stored(
     for event in list(server.events("/api/create", request)):
         if "error" in event:
             raise InputError(f"Ollama refused the model: {' '.join(event['error'].split())}")
-    yield name
-    server.client.post("/api/generate", json={"model": name, "keep_alive": 0})
-    server.client.request("DELETE", "/api/delete", json={"model": name})
+    return name
+
+
+def delete(server: Server, model: str) -> None:
+    expiry = {"model": model, "keep_alive": 0}
+    server.client.post("/api/generate", json=expiry, timeout=_DELETING_SECONDS)
+    server.client.request("DELETE", "/api/delete", json={"model": model}, timeout=_DELETING_SECONDS)
 
 
 def unload(server: Server, model: str) -> None:
     server.client.post("/api/generate", json={"model": model, "keep_alive": 0})
-    while server.client.get("/api/ps").json()["models"]:
+    while model in server.client.get("/api/ps").text:
         time.sleep(0.01)
 
 

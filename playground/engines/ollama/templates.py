@@ -6,12 +6,22 @@ call, and the texts around `.Thinking` as the thinking block's. It reads only ca
 
 import re
 from functools import cache
+from string import Template
 
 from parsers import write
 from parsers.inspection import Format, definition_of, text_of
 
+_TEMPLATE = Template(
+    '{{ if .Tools }}{{ end }}{{ range .Messages }}{{ .Content }}{{ if eq .Role "assistant" }}'
+    "$thinking{{ if .ToolCalls }}$tag{{ range .ToolCalls }}"
+    '{"name": "{{ .Function.Name }}", "$arguments": {{ .Function.Arguments }}}'
+    "{{ end }}{{ end }}{{ end }}{{ end }}$start"
+)
+_THINKING = Template("{{ if .Thinking }}$opener{{ .Thinking }}$closer{{ end }}")
 _CALL = {"name": "tide", "arguments": {"port": "Brest"}}
 _JSON_CALL = re.compile(r'\[?\s*\{\s*"name"')
+# The first text inside `if .ToolCalls`, up to any JSON.
+_TAG = re.compile(r"\bif\b[^{}]{0,200}\.ToolCalls[^{}]{0,200}\}\}(?:\s|\{\{[^{}]*\}\})*+([^{]*)")
 
 
 @cache
@@ -50,20 +60,27 @@ def call_tag(text: str, format: Format) -> str:
 
 
 def template_for(text: str, format: Format, *, opens_thinking: bool) -> str:
-    opener, closer = _thinking_tags(text, format)
-    thinking = f"{{{{ if .Thinking }}}}{opener}{{{{ .Thinking }}}}{closer}{{{{ end }}}}"
-    return (
-        "{{ if .Tools }}{{ end }}{{ range .Messages }}"
-        + thinking * bool(opener)
-        + f"{{{{ .Content }}}}{{{{ if .ToolCalls }}}}{call_tag(text, format)} "
-        + "{{ .ToolCalls }}{{ end }}{{ end }}"
-        + opener * opens_thinking
+    """Old releases also learn a call's keys from it, by rendering one."""
+    assert format.spelling.keys
+    opener, closer = thinking_tags(text, format)
+    keys = format.spelling.keys.arguments
+    return _TEMPLATE.substitute(
+        thinking=_THINKING.substitute(opener=opener, closer=closer) if opener else "",
+        tag=call_tag(text, format).removeprefix("{"),
+        arguments=next((key for key in keys if f'"{key}"' in text), keys[0]),
+        start=opener * opens_thinking,
     )
 
 
-def _thinking_tags(text: str, format: Format) -> tuple[str, str]:
+def thinking_tags(text: str, format: Format) -> tuple[str, str]:
     if not format.layout.reasoning:
         return "", ""
     pairs = [pair for block in format.thinking_blocks for pair in block.spellings]
     opener, closer = (text_of(each).strip() for each in format.layout.reasoning)
     return next((pair for pair in pairs if pair[1] in text), (opener, closer))
+
+
+def tag_in(template: str) -> str:
+    """What Ollama takes for the opener of a call, as far as a pattern can tell."""
+    found = _TAG.search(template)
+    return (found and found[1].strip()) or "{"

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 
 from playground.engines.host import config, proof
 from playground.engines.host.jobs import Plan
+from playground.engines.host.parser_names import NO_PARSER
 from playground.engines.host.watch import current_watch
 from playground.engines.servers.program import ProgramEngine
 from playground.engines.servers.recital import Recital
-from playground.engines.servers.script import script_for
-from playground.model.engine import Capabilities, Inventory
+from playground.engines.servers.script import Script, script_for
+from playground.model.engine import Capabilities, Inventory, Standalone
 from playground.model.errors import UndrivableError
 from playground.model.recording import Recording
 from playground.model.trace import EngineInfo, Trace
@@ -24,6 +25,11 @@ if TYPE_CHECKING:
 
 # A plain call takes a second, but it may be a build's first start on a busy machine.
 _PROOF_SECONDS = 60.0
+# What an exported test keeps of a recording, besides its format, chunks and tools.
+_REQUEST = (
+    *("starts_in_reasoning", "finish_reason", "tool_parser", "reasoning_parser", "tool_choice"),
+    *("parallel_tool_calls", "skip_special_tokens", "chat_template"),
+)
 
 
 class CutShortError(Exception):
@@ -34,7 +40,7 @@ class RecitingEngine(ProgramEngine):
     """Listing engines imports this, so numpy, gguf and the HTTP client are imported on use."""
 
     capabilities = Capabilities(installable=True, releases=True, binary=True)
-    # It knows a marker by its token's id, so a chunk that holds more is several tokens.
+    # Its parser only ever gets a marker alone, so a chunk that holds more is several tokens.
     splits_at_markers = False
 
     @abstractmethod
@@ -61,6 +67,34 @@ class RecitingEngine(ProgramEngine):
     ) -> Trace:
         seconds = config.time_limit() if timeout is None else timeout
         return self._record(self.binary(), self.inventory(), recording, seconds=seconds)
+
+    def standalone(self, recording: Recording) -> Standalone:
+        key = self.copy if self.version else self.name
+        if self.capabilities.named_parsers:
+            # The recording is that of a trace, so a parser that it does not name did not run.
+            recording = recording._replace(
+                tool_parser=recording.tool_parser or NO_PARSER,
+                reasoning_parser=recording.reasoning_parser or NO_PARSER,
+            )
+        job = {
+            "engine": key,
+            "format": recording.format.definition or recording.format.name,
+            "chunks": recording.chunks(),
+            "tools": recording.tools,
+            "request": {name: getattr(recording, name) for name in _REQUEST},
+            "time_limit": config.time_limit(),
+        }
+        variable = config.variable_name(self.name, "BINARY")
+        how = (
+            f"Its parser is inside its server, which Chunkscope runs: first `chunkscope engines "
+            f"install {key}`.\nFor another release or your own build, change JOB's engine to "
+            f"{self.name}@VERSION, or to\n{self.name} with {variable} set."
+        )
+        driver = Path(__file__).with_name("driver.py")
+        return Standalone(self.title, "playground", job, (driver,), program=how)
+
+    def script(self, plan: Plan, recording: Recording) -> Script:
+        return script_for(plan.job, recording.format, split_at_markers=self.splits_at_markers)
 
     def stop_servers(self) -> None:
         from playground.engines.servers.pool import POOL
@@ -109,7 +143,7 @@ class RecitingEngine(ProgramEngine):
         self, binary: Path, inventory: Inventory, recording: Recording, *, seconds: float
     ) -> Trace:
         plan = self.plan(recording, inventory)
-        script = script_for(plan.job, recording.format, split_at_markers=self.splits_at_markers)
+        script = self.script(plan, recording)
         recital = Recital(recording, plan, script)
         recital.notes.append(
             f"{self.title}'s own server ran, with a model that recites these chunks. Its parser is "
@@ -125,6 +159,7 @@ class RecitingEngine(ProgramEngine):
             "version": inventory["version"],
             "tool_parser": plan.job["tool_parser"],
             "reasoning_parser": plan.job["reasoning_parser"],
+            "compiled": True,
         }
         if self.is_users_own():
             info["checkout"] = {"folder": binary.name, "commit": None}

@@ -46,7 +46,7 @@ class Script(NamedTuple):
 
 
 def script_for(job: Job, format: Format, *, split_at_markers: bool = False) -> Script:
-    """`split_at_markers` is for a server that knows a marker by its id, and not by its text."""
+    """`split_at_markers` makes each marker a token of its own, as a real model's are."""
     stop = job["stop"] or OWN_STOP
     markers = tuple(dict.fromkeys([*format.tokens, *format.stops, stop]))
     between = re.compile(f"({any_of(markers).pattern})")

@@ -50,6 +50,7 @@ def let_go(tmp_path, monkeypatch):
         path.chmod(0o755)
         monkeypatch.setenv(f"CHUNKSCOPE_{name.upper()}_PYTHON", str(path))
     monkeypatch.setenv("CHUNKSCOPE_TIMEOUT", "600")
+    monkeypatch.setenv("CHUNKSCOPE_CACHE", str(tmp_path))  # No other engine is installed.
     config.configure()
     POOL.shutdown()
     yield lambda *names: [(tmp_path / f"{name}.go").touch() for name in names]
