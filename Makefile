@@ -13,7 +13,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: run check test test-js test-firefox test-engines test-models test-space
 .PHONY: lint format bundle scoreboard install browser engines releases
 .PHONY: release-matrix
-.PHONY: bench bench-commands bench-ready bench-page bench-awkward bench-load fuzz
+.PHONY: bench bench-commands bench-ready bench-page bench-awkward bench-load bench-servers fuzz
 
 run: $(VENV)/.runtime-ready
 	$(BIN)/chunkscope serve $(ARGS)
@@ -64,6 +64,9 @@ bench-awkward: $(VENV)/.dev-ready
 bench-load: engines
 	$(BIN)/python -m tests.bench.load $(ARGS)
 
+bench-servers: engines
+	$(BIN)/python -m tests.bench.servers $(ARGS)
+
 fuzz: $(VENV)/.fuzz-ready
 	for name in core definitions pastes links templates; do \
 		$(BIN)/python -m tests.fuzz.$$name -max_total_time=600 $(ARGS) || exit; \
@@ -100,10 +103,11 @@ browser: $(VENV)/.dev-ready
 engines: $(VENV)/.dev-ready
 	$(BIN)/chunkscope engines install vllm
 	$(BIN)/chunkscope engines install sglang
+	$(BIN)/chunkscope engines install ollama
 
 # A few far-apart ones, for the tests.
 releases: engines
-	for key in vllm@0.8.5 vllm@0.13.0 vllm@0.26.0 sglang@0.4.10 sglang@0.5.9; do \
+	for key in vllm@0.8.5 vllm@0.13.0 vllm@0.26.0 sglang@0.4.10 sglang@0.5.9 ollama@0.12.3; do \
 		$(BIN)/chunkscope engines install $$key || exit; \
 	done
 

@@ -1,10 +1,11 @@
-"""Record the gallery of bugs from the installed vLLM and SGLang."""
+"""Record the gallery of bugs from the installed engines, or only from those that are named."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
-from playground.learn.gallery import FILE
+from playground.learn.gallery import FILE, recorded
 from playground.model.settings import Settings
 from playground.model.trace import Trace
 from playground.service.runs import trace_source
@@ -33,7 +34,10 @@ def record(case: dict[str, Any]) -> Trace:
 
 if __name__ == "__main__":
     entries = [
-        {"id": case["id"], "fault": case["fault"], "trace": record(case)} for case in cases()
+        {"id": case["id"], "fault": case["fault"], "trace": record(case)}
+        if case["engine"] in sys.argv[1:] or not sys.argv[1:]
+        else recorded()[case["id"]]
+        for case in cases()
     ]
     FILE.write_text(
         "".join(json.dumps(entry, separators=(",", ":")) + "\n" for entry in entries), "utf-8"

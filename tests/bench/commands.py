@@ -90,20 +90,24 @@ def measure_trace(contest):
     show("trace --json, 1 MB: peak MB", *(cost.megabytes for cost in largest))
 
 
+# The engines that the release has too.
+_IN_BOTH = ("builtin", "vllm", "sglang", "transformers")
+
+
 def measure_verdicts(contest, size, runs=None):
-    costs = contest.costs("verdicts", size, expect=registry.KEYS[-1], runs=runs)
+    costs = contest.costs("verdicts", size, expect=_IN_BOTH[-1], runs=runs)
     show(f"verdicts, {size}: s to the first row", *(cost.first_output for cost in costs))
     show(f"verdicts, {size}: s to the last row", *(cost.wall for cost in costs))
     for name, cost in zip((COMMIT, "now"), costs, strict=True):
         rows = re.findall(r"^(\w+) +[\d.]+ +(\w+)", cost.printed, re.MULTILINE)
-        assert len(rows) == len(registry.KEYS), cost.printed
+        assert {name for name, _ in rows} >= set(_IN_BOTH), cost.printed
         print(f"  {name}: {', '.join(map(' '.join, sorted(rows)))}")
 
 
 def share_the_engines():
     """The release would take an environment that was installed from newer pins for missing."""
     for engine in registry.all_engines():
-        if engine.capabilities.installable:
+        if engine.capabilities.installable and engine.key in _IN_BOTH:
             os.environ[f"CHUNKSCOPE_{engine.name.upper()}_PYTHON"] = str(engine.installed()[0])
 
 

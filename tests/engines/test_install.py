@@ -12,7 +12,11 @@ from playground.engines.host import environments
 from playground.engines.host.install import size_of
 from playground.model.errors import EngineError
 
-INSTALLABLE = [each.key for each in registry.all_engines() if each.capabilities.installable]
+INSTALLABLE = [
+    each.key
+    for each in registry.all_engines()
+    if each.capabilities.installable and each.capabilities.interpreter
+]
 
 
 @pytest.fixture

@@ -14,9 +14,9 @@ from playground.engines.ollama.choice import TEMPLATE, plan_for
 from playground.engines.ollama.templates import openers_of
 from playground.engines.servers.engine import CutShortError, RecitingEngine
 from playground.engines.servers.recital import Recital
-from playground.model.markup import any_of
 from playground.model.engine import EngineStatus, Inventory
 from playground.model.errors import UndrivableError
+from playground.model.markup import any_of
 from playground.model.recording import Recording
 
 if TYPE_CHECKING:

@@ -24,7 +24,7 @@ _PLACED_LATE = (
 _LONG_TOKEN = 32
 _ONE_AT_A_TIME = (
     "Ollama gives its parser one token at a time, so each marker went alone. The text between "
-    "them went in chunks longer than a real model's tokens, which may show faults that those do not."
+    "them went in chunks longer than real tokens, which may show faults that those do not."
 )
 _HELD_AGAINST = (
     "Without streaming, Ollama still parses token by token. So each chunking is held against its "

@@ -19,6 +19,7 @@ from tests.browser.server import processes, wait_until
 
 TEXT = '["one ", "two ", "three"]'
 SETTINGS = Settings("pythonic")
+EVERY_ENGINE = list(registry.KEYS)
 VERSIONS = {"vllm": "0.35.0", "sglang": "1.0.1", "transformers": "5.27.1"}
 
 # It stops half-way until there is a file with its own name and `.go`.
@@ -51,6 +52,7 @@ def let_go(tmp_path, monkeypatch):
         monkeypatch.setenv(f"CHUNKSCOPE_{name.upper()}_PYTHON", str(path))
     monkeypatch.setenv("CHUNKSCOPE_TIMEOUT", "600")
     monkeypatch.setenv("CHUNKSCOPE_CACHE", str(tmp_path))  # No other engine is installed.
+    monkeypatch.setattr(registry, "KEYS", ["builtin", *VERSIONS])
     config.configure()
     POOL.shutdown()
     yield lambda *names: [(tmp_path / f"{name}.go").touch() for name in names]
@@ -116,8 +118,9 @@ def test_rows_reach_a_pipe_progress_a_terminal_and_ctrl_c_ends_all(tmp_path, pyt
         os.close(terminal)
         try:
             let_go("sglang")
-            rows = [command.stdout.readline().split()[0] for _ in range(4)]
-            assert rows[2:] == ["builtin", "sglang"]
+            names = (line.split()[0] for line in command.stdout if line.strip())
+            rows = (name for name in names if name in ("builtin", *VERSIONS))
+            assert [next(rows), next(rows)] == ["builtin", "sglang"]
             shown = b""
             while b"vllm 50%, transformers 50%" not in shown:
                 shown += os.read(screen, 4096)
@@ -138,4 +141,4 @@ def test_rows_reach_a_pipe_progress_a_terminal_and_ctrl_c_ends_all(tmp_path, pyt
 def test_json_is_one_list_with_nothing_on_a_piped_stderr(tmp_path, pytestconfig, let_go):
     let_go(*VERSIONS)
     out, err = start(tmp_path, pytestconfig, "--json", stderr=subprocess.PIPE).communicate()
-    assert ([each["engine"] for each in json.loads(out)], err) == (registry.KEYS, "")
+    assert ([each["engine"] for each in json.loads(out)], err) == (EVERY_ENGINE, "")

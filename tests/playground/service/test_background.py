@@ -24,3 +24,18 @@ def test_engines_are_installed_only_on_request_and_say_so_meanwhile(monkeypatch,
     assert asked == ["vllm", "sglang"]
     assert "engines install vllm" in registry.get("vllm").status()["install_hint"]
     assert "The disk is full." in capsys.readouterr().err
+
+
+def test_a_list_of_keys_installs_those_and_names_a_wrong_one(monkeypatch, tmp_path, capsys):
+    asked = []
+
+    def install(package, _build, force):
+        asked.append(package.key)
+        return iter(())
+
+    monkeypatch.setattr("playground.engines.host.install.install", install)
+    monkeypatch.setenv("CHUNKSCOPE_CACHE", str(tmp_path))
+    monkeypatch.setenv("CHUNKSCOPE_INSTALL_ENGINES", "ollama, olama ollama@0.12.3")
+    background.maybe_install_engines().join()
+    assert asked == ["ollama", "ollama@0.12.3"]
+    assert "olama was not installed: Unknown engine" in capsys.readouterr().err
