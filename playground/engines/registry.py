@@ -13,6 +13,7 @@ KEYS = [
     "vllm",
     "sglang",
     "transformers",
+    "llama.cpp",
     "ollama",
 ]
 

@@ -1,0 +1,1 @@
+"""llama.cpp's server, which takes its parser from the chat template."""
