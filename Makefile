@@ -104,6 +104,7 @@ engines: $(VENV)/.dev-ready
 	$(BIN)/chunkscope engines install vllm
 	$(BIN)/chunkscope engines install sglang
 	$(BIN)/chunkscope engines install ollama
+	$(BIN)/chunkscope engines install llama.cpp
 
 # A few far-apart ones, for the tests.
 releases: engines

@@ -20,6 +20,8 @@ class Prompt:
     starts_in_reasoning: bool | None = None
     # JSON text, if the source brings its own tools.
     tools: str | None = None
+    # The tokenizer's added tokens, which a server may skip as special. The end token is not one.
+    special_tokens: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
@@ -59,6 +61,8 @@ def render(name: str, request: LiveRequest, tools: list[Tool] | None, prompt: Pr
             prompt.notes.append(
                 f"The chat template of {name} ignores tools, so the model saw none."
             )
+    added = (token.content for token in tokenizer.added_tokens_decoder.values())
+    prompt.special_tokens = [token for token in added if token != tokenizer.eos_token]
     prompt.starts_in_reasoning = opens_reasoning(text)
     return text
 

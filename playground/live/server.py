@@ -33,6 +33,9 @@ async def from_server(
         events = _adapting(endpoint, "chat/completions", body, prompt)
     else:
         body["prompt"] = render(endpoint.tokenizer or endpoint.model, request, tools, prompt)
+        if prompt.special_tokens:
+            # llama-server ignores `skip_special_tokens`, and keeps only those that are listed.
+            body["preserved_tokens"] = prompt.special_tokens
         events = _raw(endpoint, body, prompt)
     async for each in events:
         yield each.event
@@ -80,6 +83,8 @@ def _adapted(body: Body, refusal: str, prompt: Prompt) -> Body | None:
     def without(*keys: str) -> Body:
         return {key: value for key, value in body.items() if key not in keys}
 
+    if "preserved_tokens" in body and "preserved_tokens" in refusal:
+        return without("preserved_tokens")
     if "skip_special_tokens" in body and "_special_tokens" in refusal:
         prompt.notes.append("The server refuses skip_special_tokens, so it may strip markers.")
         return without(*_RAW_OPTIONS)

@@ -23,7 +23,8 @@ SETTINGS = Settings("hermes", json.dumps(TOOLS), engine="llama.cpp")
 # It writes its calls on one line, and opens the thinking block unless thinking is turned off.
 TEMPLATE = """{{ bos_token }}{% for tool in tools or [] %}{{ tool | tojson }}{% endfor %}
 {%- for m in messages %}<|im_start|>{{ m.role + '\\n' }}
-{%- if m.reasoning_content %}<think>{{ m.reasoning_content }}</think>{% endif %}{{ m.content or '' }}
+{%- if m.reasoning_content %}<think>{{ m.reasoning_content }}</think>{% endif %}
+{{- m.content or '' }}
 {%- for c in m.tool_calls or [] %}<tool_call>{"name": "{{ c.function.name }}", "arguments": {{
 c.function.arguments | tojson }}}</tool_call>{% endfor %}{{ eos_token }}{% endfor %}
 {%- if add_generation_prompt %}<|im_start|>{{ 'assistant\\n' }}<think>
@@ -42,7 +43,9 @@ def asking(**fields):
 
 
 def calls(message):
-    return [{"name": c["name"], "arguments": json.loads(c["arguments"])} for c in message["tool_calls"]]
+    return [
+        {"name": c["name"], "arguments": json.loads(c["arguments"])} for c in message["tool_calls"]
+    ]
 
 
 def causes(trace):
@@ -90,7 +93,7 @@ def test_a_users_own_format_gets_a_template_too():
         (HERMES.replace("tide", "moon"), {}, "write ': \"m'"),
         (HERMES.replace("tide", "moon"), {"chunking": "whole"}, "also starts the grammar"),
         (HERMES.removesuffix("\n</tool_call>"), {}, "end its turn"),
-        (HERMES.replace(": {", ":    {"), {"chunking": "markers:1"}, None),
+        (HERMES.replace('"port": ', '"port":   '), {"chunking": "markers:1"}, "write ' '"),
         (f"{HERMES}\nDone.", {}, "write '\\nDon'"),
         ("Hi", {"tools": asking(tool_choice="required")}, "demands a call"),
         ("Hi<|im_end|>there", {}, "ends the turn at '<|im_end|>'"),
@@ -98,15 +101,17 @@ def test_a_users_own_format_gets_a_template_too():
     ids=["unknown tool", "in one chunk", "no closer", "spacing", "after", "required", "stop"],
 )
 def test_a_run_stops_where_the_server_would_not_generate_the_output(text, changes, words):
-    trace = run(text.replace('"port": ', '"port":    ') if words is None else text, **changes)
+    trace = run(text, **changes)
     assert (trace["failure"]["kind"], trace["verdict"]) == ("departure", "unchecked")
-    assert (words or "write ' '") in trace["summary"]
+    assert words in trace["summary"]
     assert "parser" not in causes(trace)
     assert trace["result"] is None
     assert trace["failure"]["step"] == len(trace["steps"]) - 1
     # Nothing that the server made up in its place is shown.
     assert "delta" not in trace["steps"][-1]
-    assert {call["name"] for call in trace["message"]["tool_calls"]} <= {"tide"} & set(text.split('"'))
+    assert {call["name"] for call in trace["message"]["tool_calls"]} <= {"tide"} & set(
+        text.split('"')
+    )
 
 
 def test_a_real_fault_is_held_against_it():
@@ -147,7 +152,10 @@ def test_thinking_is_turned_off_for_an_output_that_has_none():
     ("changes", "words"),
     [
         ({"chat_template": "{{ range .Messages }}{{ .Content }}{{ end }}"}, "this one is in Go"),
-        ({"chat_template": "{% with a = 1 %}{{ messages[0].content }}{% endwith %}"}, "template"),
+        (
+            {"chat_template": "{% with a = 1 %}{{ messages[0].content }}{% endwith %}"},
+            "template: Unknown statement",
+        ),
         ({"tool_parser": "hermes"}, "no named parsers"),
         ({"tools": json.dumps(TOOLS).replace('"string"', '"string", "pattern": "a"')}, "Pattern"),
     ],
@@ -175,7 +183,7 @@ def test_an_output_ends_as_it_did():
 
 
 def test_an_output_may_be_longer_than_a_default_context():
-    trace = run("a" * 4200, chunking="chars:1")
+    trace = run("a" * 4200, chunking="chars:1", format="mistral")
     assert (trace["verdict"], trace["result"]["content"]) == ("sound", "a" * 4200)
 
 

@@ -4,6 +4,8 @@ import json
 from contextlib import contextmanager
 
 import pytest
+from tokenizers import Tokenizer, models
+from transformers import PreTrainedTokenizerFast
 
 from parsers.inspection import resolve_format
 from playground.engines import registry
@@ -16,7 +18,6 @@ from playground.live.request import LiveRequest
 from playground.live.session import stream
 from playground.model.settings import Settings
 from playground.service.runs import trace_source
-from tests.playground.live.test_servers import tokenizer_with
 
 # Its markers are special tokens, which llama-server leaves out of raw text unless it is asked.
 MISTRAL = resolve_format("mistral")
@@ -47,6 +48,16 @@ def llama_server(*flags, format=MISTRAL, chunks=CHUNKS):
         server.kill()
 
 
+@pytest.fixture(scope="module")
+def tokenizer(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tokenizer")
+    made = PreTrainedTokenizerFast(tokenizer_object=Tokenizer(models.BPE({"a": 0}, [])))
+    made.add_tokens(list(MISTRAL.tokens), special_tokens=True)
+    made.chat_template, made.eos_token = written_template(MISTRAL, False), "</s>"
+    made.save_pretrained(folder)
+    return str(folder)
+
+
 def streamed(server, **fields):
     request = LiveRequest("server", url=server.url, model="m", messages="When?", **fields)
     told = {}
@@ -70,8 +81,7 @@ def test_chat_mode_shows_the_servers_own_deltas():
 
 
 @pytest.mark.parametrize("flags", [(), ("--special",)], ids=["plain", "special"])
-def test_raw_mode_gets_the_markers_however_the_server_was_started(flags, tmp_path):
-    tokenizer = tokenizer_with(written_template(MISTRAL, False), tmp_path)
+def test_raw_mode_gets_the_markers_however_the_server_was_started(flags, tokenizer):
     with llama_server(*flags) as server:
         trace = streamed(server, mode="raw", tokenizer=tokenizer)
     assert trace["text"].removesuffix("</s>") == "".join(CHUNKS)
@@ -79,8 +89,7 @@ def test_raw_mode_gets_the_markers_however_the_server_was_started(flags, tmp_pat
     assert_has_the_call(trace)
 
 
-def test_raw_mode_says_when_the_limit_cut_the_output_off(tmp_path):
-    tokenizer = tokenizer_with(written_template(MISTRAL, False), tmp_path)
+def test_raw_mode_says_when_the_limit_cut_the_output_off(tokenizer):
     with llama_server() as server:
         trace = streamed(server, mode="raw", tokenizer=tokenizer, max_tokens=5)
     assert (trace["text"], trace["finish_reason"]) == ("".join(CHUNKS[:5]), "length")

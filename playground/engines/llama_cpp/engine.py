@@ -9,8 +9,10 @@ from parsers.inspection import Format
 from playground.engines.host.jobs import Plan, make_plan
 from playground.engines.llama_cpp.doubts import is_as_ours, maybe_doubt
 from playground.engines.llama_cpp.template import written_template
+from playground.engines.llama_cpp.tokens import script_of
 from playground.engines.servers.engine import RecitingEngine
 from playground.engines.servers.recital import Recital
+from playground.engines.servers.script import Script
 from playground.model.engine import Inventory
 from playground.model.errors import InputError, UndrivableError
 from playground.model.recording import Recording
@@ -39,7 +41,6 @@ class LlamaCpp(RecitingEngine):
     tested = "9222"
     oldest = "5649"
     bytes_on_disk = 930_000_000
-    splits_at_markers = True
 
     def reads(self, format: Format) -> bool:
         """With no template of the user's."""
@@ -98,6 +99,9 @@ class LlamaCpp(RecitingEngine):
             if failure and failure["kind"] == DEPARTURE:
                 failure["message"] += f" {doubt}"
         return trace
+
+    def script(self, plan: Plan, recording: Recording) -> Script:
+        return script_of(plan.job, recording)
 
     def recite(self, binary: Path, recital: Recital, seconds: float) -> None:
         from playground.engines.llama_cpp.running import run

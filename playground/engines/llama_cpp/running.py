@@ -34,7 +34,7 @@ def run(serving: Serving, recital: Recital, seconds: float) -> None:
     format, given = format_as_written(recital.recording), recital.recording.chat_template
     is_open = recital.job["thinking"] == "open"
     template = given["source"] if given else written_template(format, is_open)
-    script = recital.script = launch.script_of(recital)
+    script = recital.script
     recital.used_template = given is not None
     body = request_for(recital)
     names = [tool["function"]["name"] for tool in body["tools"]]
@@ -56,6 +56,11 @@ def run(serving: Serving, recital: Recital, seconds: float) -> None:
         is_working = listener and time.monotonic() - listener.heard_at < seconds / 2
         if error.args[0] == "timeout" and is_working:
             recital.stand_in = _STILL_WORKING
+        raise
+    except UndrivableError as error:
+        if given and "template" in (said := str(error).partition("It said: ")[2]):
+            cause = said.partition("error: ")[2]
+            raise InputError(f"llama-server cannot read this chat template: {cause}") from None
         raise
     raise UndrivableError("The chat template writes another prompt each time, so it cannot be run.")
 

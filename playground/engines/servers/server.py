@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -26,6 +27,9 @@ _POLL_SECONDS = 0.01
 # A server may log a few lines for each step.
 _MAX_LOG_LINES = 4 * limits.MAX_STEPS
 _MAX_LINE_BYTES = 2000
+# A server that gives up logs its cleaning up after the cause.
+_LAST_LINES = 30
+_SAYS_WHY = re.compile(r"error: |what\(\): |panic: |_ASSERT\(").search
 # All that a server inherits: what a build of the user's own needs in order to load.
 _INHERITED = ("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "SYSTEMROOT")
 _HOMES = ("HOME", "USERPROFILE", "LOCALAPPDATA", "XDG_CACHE_HOME", "TMPDIR", "TMP", "TEMP")
@@ -130,8 +134,10 @@ class Server:
             how = "broke off its reply"
         elif (number := status - keeper.SIGNALLED) in signal.valid_signals():
             how = f"was ended by signal {number} ({signal.strsignal(number)})"
-        said = next((line[:300] for line in reversed(self.take_log()) if line), None)
-        return f"{how}. Its last line was: {said}" if said else f"{how}."
+        lines = [line[:300] for line in self.take_log() if line][-_LAST_LINES:]
+        if error := next(filter(_SAYS_WHY, lines), None):
+            return f"{how}. It said: {error}"
+        return f"{how}. Its last line was: {lines[-1]}" if lines else f"{how}."
 
     def _read_log(self) -> None:
         assert self._keeper.stdout
