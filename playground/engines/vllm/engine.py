@@ -12,7 +12,12 @@ from playground.model.engine import Inventory
 from playground.model.recording import Recording
 
 # Reasoning parsers that were like those in `always_thinking`, and the first release that was not.
-ALWAYS_THINKING_BEFORE = {"mistral": "0.13.0", "kimi_k2": "0.15.0", "seed_oss": "0.25.0"}
+ALWAYS_THINKING_BEFORE = {
+    "mistral": "0.13.0",
+    "olmo3": "0.13.0",
+    "kimi_k2": "0.15.0",
+    "seed_oss": "0.25.0",
+}
 # Likewise for `need_the_opener`.
 NEED_THE_OPENER_BEFORE = {"glm45": "0.14.0", "qwen3": "0.17.0"}
 
