@@ -36,10 +36,10 @@ class Endpoint:
         """As far as the URL tells."""
         return re.search(_OLLAMA_ROUTE, urlsplit(self.url).path.rstrip("/")) is not None
 
-    def ollama_route(self) -> str:
+    def ollama_route(self, name: str) -> str:
         parts = urlsplit(self.route(""))
         root = parts.path.removesuffix("/").removesuffix("/v1")
-        return urlunsplit(parts._replace(path=f"{root}/api/generate"))
+        return urlunsplit(parts._replace(path=f"{root}/api/{name}"))
 
 
 def listed_endpoints() -> list[Endpoint]:

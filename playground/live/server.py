@@ -5,10 +5,11 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 
 from playground.inputs.forms.events import ServerEvent
+from playground.live import ollama
 from playground.live.endpoints import Endpoint
 from playground.live.prompt import Prompt, render
-from playground.live.request import MODES, LiveRequest, read_messages
-from playground.live.transport import Body, Received, RefusedError, post
+from playground.live.request import MODES, LiveRequest, StreamError, read_messages
+from playground.live.transport import Body, Received, RefusedError, UnfinishedError, post
 from playground.model.errors import InputError
 from playground.model.messages import Tool
 
@@ -28,9 +29,11 @@ async def from_server(
     body: Body = {"model": endpoint.model, "stream": True, "max_tokens": request.max_tokens}
     if request.mode == "chat":
         body |= {"messages": read_messages(request)} | ({"tools": tools} if tools else {})
-        if request.thinking is not None:
-            body["chat_template_kwargs"] = {"enable_thinking": request.thinking}
-        events = _adapting(endpoint, "chat/completions", body, prompt)
+        if endpoint.is_ollama:
+            native = ollama.chat_request(body, read_messages(request), request.thinking)
+            events = post(endpoint, endpoint.ollama_route("chat"), native, STALL_SECONDS)
+        else:
+            events = _chat(endpoint, body, request.thinking, prompt)
     else:
         body["prompt"] = render(endpoint.tokenizer or endpoint.model, request, tools, prompt)
         if prompt.special_tokens:
@@ -41,6 +44,30 @@ async def from_server(
         yield each.event
 
 
+async def _chat(
+    endpoint: Endpoint, body: Body, thinking: bool | None, prompt: Prompt
+) -> AsyncGenerator[Received, None]:
+    """Ollama has a field of its own for turning thinking off, and hides its parser's errors."""
+    if thinking is not None:
+        body = body | {"chat_template_kwargs": {"enable_thinking": thinking}}
+    is_ollama = False
+    try:
+        async with aclosing(_adapting(endpoint, "chat/completions", body, prompt)) as sent:
+            async for each in sent:
+                is_ollama |= each.fingerprint == ollama.FINGERPRINT
+                if is_ollama and thinking is False:
+                    break
+                yield each
+            else:
+                return
+        prompt.notes.append("This server is Ollama, so reasoning_effort turned thinking off.")
+        again = body | {"reasoning_effort": "none"}
+        async for each in _adapting(endpoint, "chat/completions", again, prompt):
+            yield each
+    except UnfinishedError as error:
+        raise StreamError(f"{error} {ollama.HIDDEN_ERROR}" if is_ollama else str(error)) from None
+
+
 async def _raw(endpoint: Endpoint, body: Body, prompt: Prompt) -> AsyncGenerator[Received, None]:
     """Ollama's `/v1/completions` puts the prompt through the template again, so its own is used."""
     if not endpoint.is_ollama:
@@ -48,15 +75,14 @@ async def _raw(endpoint: Endpoint, body: Body, prompt: Prompt) -> AsyncGenerator
             _adapting(endpoint, "completions", body | _RAW_OPTIONS, prompt)
         ) as sent:
             async for each in sent:
-                if each.fingerprint == "fp_ollama":
+                if each.fingerprint == ollama.FINGERPRINT:
                     break
                 yield each
             else:
                 return
     prompt.notes.append("This server is Ollama, so the prompt went to /api/generate as raw text.")
-    native = {key: body[key] for key in ("model", "prompt", "stream")}
-    native |= {"raw": True, "options": {"num_predict": body["max_tokens"]}}
-    async for each in post(endpoint, endpoint.ollama_route(), native, STALL_SECONDS):
+    native = ollama.raw_request(body)
+    async for each in post(endpoint, endpoint.ollama_route("generate"), native, STALL_SECONDS):
         yield each
 
 

@@ -36,6 +36,10 @@ class Received(NamedTuple):
     fingerprint: str = ""
 
 
+class UnfinishedError(StreamError):
+    """The server closed the stream as if nothing were wrong."""
+
+
 class RefusedError(StreamError):
     def __init__(self, message: str, status: int, body: str) -> None:
         super().__init__(message)
@@ -97,7 +101,8 @@ async def _check_status(endpoint: Endpoint, response: httpx2.Response, proxy: Pr
     body = await anext(response.aiter_text(), "")
     said = body
     with suppress(ValueError, TypeError, KeyError, RecursionError):
-        said = str(json.loads(body)["error"]["message"])
+        error = json.loads(body)["error"]
+        said = error if isinstance(error, str) else str(error["message"])
     # A server that refuses a key often quotes part of it.
     quoted = (
         f"It said: {_safe(endpoint, said)}" if said.strip() and status not in (401, 403) else ""
@@ -122,12 +127,14 @@ async def _events(
             return
         finished |= received.event.finish_reason is not None
     if not finished:
-        raise StreamError(f"The stream from {endpoint.name} broke: it ended with no finish reason.")
+        raise UnfinishedError(
+            f"The stream from {endpoint.name} broke: it ended with no finish reason."
+        )
 
 
 async def _kinds_and_data(response: httpx2.Response) -> AsyncIterator[tuple[str, str]]:
     response.encoding = "utf-8-sig"
-    if response.url.path.endswith("/api/generate"):
+    if response.url.path.endswith(("/api/generate", "/api/chat")):
         # `aiter_lines` would also split at characters that JSON allows inside a string.
         rest = ""
         async for text in response.aiter_text():

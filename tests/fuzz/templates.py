@@ -9,6 +9,8 @@ import json
 import atheris
 
 with atheris.instrument_imports(include=["playground"]):
+    from playground.engines.ollama.modelfile import read_go_template
+    from playground.engines.ollama.templates import tag_in
     from playground.inputs.chat_templates import read_template
     from playground.templates.inference import infer
     from playground.templates.prompts import ChatRequest
@@ -27,6 +29,7 @@ REQUEST = ChatRequest(json.loads(own.request("{}"))["messages"], own.TOOLS)
 def check(data):
     try:
         template = read_template(seeds.as_text(data))
+        assert tag_in(read_go_template(template.source).source)
         compile_template(template.source)
         inferred = infer(template)
         json.dumps([study(template, REQUEST), inferred])
@@ -39,6 +42,7 @@ def check(data):
 if __name__ == "__main__":
     texts = [own.HERMES, own.THINKS, own.TERN, own.NO_CALLS]
     texts.append(json.dumps({"chat_template": own.TERN, "eos_token": {"content": "<|im_end|>"}}))
+    texts.append('FROM m\nTEMPLATE """{{ if .ToolCalls }}<a>{{ end }}"""\nPARSER qwen3\n')
     words = [
         "{{ ",
         " }}",

@@ -17,6 +17,7 @@ from playground.engines.servers.recital import Recital
 from playground.model.engine import EngineStatus, Inventory
 from playground.model.errors import UndrivableError
 from playground.model.markup import any_of
+from playground.model.messages import ParseResult
 from playground.model.recording import Recording
 
 if TYPE_CHECKING:
@@ -68,6 +69,10 @@ class Ollama(RecitingEngine):
 
     def plan(self, recording: Recording, inventory: Inventory) -> Plan:
         return plan_for(recording, inventory, partial(self._abilities, inventory))
+
+    def parse(self, recording: Recording) -> tuple[ParseResult, list[str]]:
+        """Without streaming, its parser still gets one token at a time."""
+        return super().parse(_in_usual_chunks(recording))
 
     @contextmanager
     def expecting(self, recordings: Iterable[Recording]) -> Iterator[None]:

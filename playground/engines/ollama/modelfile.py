@@ -18,9 +18,11 @@ class GoTemplate(NamedTuple):
 
 def maybe_go_template(recording: Recording) -> GoTemplate | None:
     given = recording.chat_template
-    if not given or given["language"] != "go":
-        return None
-    text = given["source"].replace("\r\n", "\n")
+    return read_go_template(given["source"]) if given and given["language"] == "go" else None
+
+
+def read_go_template(text: str) -> GoTemplate:
+    text = text.replace("\r\n", "\n")
     if not (_IS_MODELFILE(text) and (template := _TEMPLATE(text))):
         return GoTemplate(text)
     parser = _PARSER(text)

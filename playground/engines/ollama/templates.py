@@ -4,11 +4,14 @@ For a model with no built-in parser, Ollama takes the text after `if .ToolCalls`
 call, and the texts around `.Thinking` as the thinking block's. It reads only calls that are JSON.
 """
 
+import json
 import re
+from collections.abc import Mapping, Sequence
 from functools import cache
 from string import Template
+from typing import Any
 
-from parsers import write
+from parsers import parse, write
 from parsers.inspection import Format, definition_of, text_of
 
 _TEMPLATE = Template(
@@ -35,11 +38,9 @@ def maybe_usual_opener(format: Format) -> str | None:
 @cache
 def openers_of(format: Format) -> tuple[str, ...]:
     """All that may come before a JSON call, the usual first. Empty if no template can read it."""
-    keys, layout = format.spelling.keys, format.layout
-    is_plain = keys and "name" in keys.name and keys.arguments[0] in ("arguments", "parameters")
-    if not is_plain or any(layout.content) or layout.between:
+    if not _argument_keys(format) or any(format.layout.content) or format.layout.between:
         return ()
-    calls = {} if format.definition else definition_of(format.name)["calls"]
+    calls = _built_in_calls(format)
     others = [calls.get("marker"), *calls.get("markers", ()), calls.get("wrapper", {}).get("open")]
     openers = [maybe_usual_opener(format), *others]
     return tuple(dict.fromkeys(each for each in openers if isinstance(each, str)))
@@ -55,15 +56,25 @@ def maybe_opener_in(text: str, format: Format) -> str | None:
 
 def call_tag(text: str, format: Format) -> str:
     """With no marker, it is the bracket that the JSON begins with."""
-    opener = maybe_opener_in(text, format) or openers_of(format)[0]
-    return opener or ("[" if format.spelling.array else "{")
+    return (
+        maybe_opener_in(text, format) or _maybe_bare_start(format) or openers_of(format)[0] or "{"
+    )
+
+
+@cache
+def _maybe_bare_start(format: Format) -> str | None:
+    """The bracket of a call that needs no marker."""
+    for bare in (json.dumps(_CALL), json.dumps([_CALL])):
+        message = parse(bare, format, starts_in_reasoning=False)
+        if message.tool_calls and not message.diagnostics:
+            return bare[0]
+    return None
 
 
 def template_for(text: str, format: Format, *, opens_thinking: bool) -> str:
     """Old releases also learn a call's keys from it, by rendering one."""
-    assert format.spelling.keys
     opener, closer = thinking_tags(text, format)
-    keys = format.spelling.keys.arguments
+    keys = _argument_keys(format)
     return _TEMPLATE.substitute(
         thinking=_THINKING.substitute(opener=opener, closer=closer) if opener else "",
         tag=call_tag(text, format).removeprefix("{"),
@@ -84,3 +95,16 @@ def tag_in(template: str) -> str:
     """What Ollama takes for the opener of a call, as far as a pattern can tell."""
     found = _TAG.search(template)
     return (found and found[1].strip()) or "{"
+
+
+def _argument_keys(format: Format) -> Sequence[str]:
+    """Those of its JSON calls, if these have the keys that Ollama looks for."""
+    written = format.spelling.keys
+    keys = written._asdict() if written else _built_in_calls(format).get("keys", {})
+    arguments: Sequence[str] = keys.get("arguments", ())
+    is_plain = "name" in keys.get("name", ()) and set(arguments) <= {"arguments", "parameters"}
+    return arguments if is_plain else ()
+
+
+def _built_in_calls(format: Format) -> Mapping[str, Any]:
+    return {} if format.definition else definition_of(format.name)["calls"]

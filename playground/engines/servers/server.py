@@ -82,6 +82,11 @@ class Server:
         self._reader.start()
 
     @property
+    def pid(self) -> int:
+        """Its keeper's."""
+        return self._keeper.pid
+
+    @property
     def alive(self) -> bool:
         return self._keeper.poll() is None
 
