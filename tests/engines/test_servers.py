@@ -78,6 +78,19 @@ def test_a_crash_is_named_and_costs_one_run():
     assert run(json.dumps(CALL))["verdict"] == "sound"
 
 
+def test_a_dead_model_process_is_a_crash_and_not_the_parsers_error():
+    _, pid = the_server()
+    once_it_streams(lambda _: [os.kill(each.pid, signal.SIGKILL) for each in descendants(pid)])
+    assert run(LONG, format="qwen3_coder")["verdict"] == "failed"
+
+
+def test_a_template_that_writes_without_end_runs_out_of_memory():
+    template = '{{ .Tools }}{{ range 9999999 }}{{ printf "%999999d" 1 }}{{ end }}{{ .ToolCalls }}'
+    config.configure(timeout=120)
+    trace = run("Hello.", format="hermes", chat_template=template)
+    assert (trace["verdict"], "memory" in trace["summary"]) == ("failed", True)
+
+
 def test_a_run_that_nobody_wants_is_stopped():
     once_it_streams(Watch.stop)
     with pytest.raises(StoppedError):

@@ -36,10 +36,10 @@ export function internalsPanel(cursor) {
     fill(failure, run.trace.failure && failureNote(cursor, run.trace.failure, step, run));
     fill(logs, step.logs.length ? step.logs.map(logLine) : lastLogged(step, run));
     const unfinished = run.trace.failure?.step === step.index;
-    changed.dataset.placeholder = unfinished
-      ? "unknown: the step never ended"
-      : run.trace.engine.compiled
+    changed.dataset.placeholder = run.trace.engine.compiled
       ? COMPILED
+      : unfinished
+      ? "unknown: the step never ended"
       : "none at this step";
     fill(changed, Object.entries(step.changed).map(attribute));
   });

@@ -1,6 +1,7 @@
 """The model and the requests of one run."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from playground.engines.ollama.modelfile import maybe_go_template
 from playground.engines.ollama.replies import Event
 from playground.engines.ollama.shelf import Shelf
 from playground.engines.ollama.templates import template_for, thinking_tags
+from playground.engines.servers.engine import CutShortError
 from playground.engines.servers.recital import Recital
 from playground.engines.servers.server import Server
 from playground.model.errors import InputError
@@ -19,6 +21,8 @@ from playground.model.errors import InputError
 _LETTER = "?"
 # For what a template writes of its own accord.
 _SPARE_TOKENS = 4096
+# These errors are not a parser's.
+_RUNNER_DIED = re.compile(r"(model|llama) runner |an error was encountered while running").match
 
 
 class _Prompt(NamedTuple):
@@ -86,6 +90,8 @@ class Asker:
             models.unload(self._server, str(request["model"]))
             self._errors = 0
         for event in self._server.events(path, {**request, "options": {"num_predict": tokens}}):
+            if _RUNNER_DIED(event.get("error", "")):
+                raise CutShortError("crash", f"Ollama's model process died: {event['error'][:300]}")
             self._errors += "error" in event
             yield event
 

@@ -17,6 +17,10 @@ BARE_TEMPLATE = "{{ .Prompt }}"
 # How many requests a loaded model takes at once.
 SLOTS = 2
 _DELETING_SECONDS = 10
+# A Go template can write without end.
+_MEMORY_BYTES = 2_000_000_000
+# Some releases wait for ever for a model whose process has died with one of these.
+_GO_CRASHES = ("panic: ", "fatal error: ", "SIGABRT: ", "SIGSEGV: ", "SIGILL: ")
 _NOTHING = Script((), (), (OWN_STOP,), (OWN_STOP,), OWN_STOP, ends=True)
 
 
@@ -31,7 +35,7 @@ def prepare(home: Path, port: int) -> Command:
         "OLLAMA_DEBUG": "2",
         "GOMAXPROCS": "2",
     }
-    return Command(["serve"], environment, "/api/version")
+    return Command(["serve"], environment, "/api/version", _GO_CRASHES, _MEMORY_BYTES)
 
 
 @contextmanager

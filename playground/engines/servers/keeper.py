@@ -1,7 +1,8 @@
-"""Runs a server for as long as its own input stays open: `keeper.py HOME COMMAND...`.
+"""Runs a server for as long as its own input stays open: `keeper.py HOME BYTES COMMAND...`.
 
 However Chunkscope ends, that input closes. The server then goes, with the processes that it
 started and its home folder. The exit status is the server's, with 128 added to a signal's number.
+On Linux, each of those processes may take BYTES of memory, unless that is 0.
 """
 
 import contextlib
@@ -15,7 +16,11 @@ import threading
 SIGNALLED = 128
 
 
-def keep(home: str, *command: str) -> int:
+def keep(home: str, memory: str, *command: str) -> int:
+    if sys.platform == "linux" and int(memory):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (int(memory), int(memory)))
     server = subprocess.Popen(command, stdin=subprocess.DEVNULL, cwd=home, process_group=0)
 
     def end(*_: object) -> None:

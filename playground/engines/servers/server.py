@@ -42,6 +42,10 @@ class Command(NamedTuple):
     environment: Mapping[str, str]
     # A path that answers with success once the server is ready.
     health: str
+    # How lines begin that mean that it, or a process of its own, is dying. It is then ended.
+    fatal: tuple[str, ...] = ()
+    # For a server that runs the user's template. 0 is no limit.
+    memory_bytes: int = 0
 
 
 # Given the server's home and port. It may write files into that home, which goes with the server.
@@ -55,7 +59,8 @@ class Server:
         port = _free_port()
         self.url = f"http://127.0.0.1:{port}"
         command = prepare(self.home, port)
-        self._health = command.health
+        self._health, self._fatal = command.health, command.fatal
+        self._fatal_line: str | None = None
         environment = {
             **{name: os.environ[name] for name in _INHERITED if name in os.environ},
             **dict.fromkeys(_HOMES, str(self.home)),
@@ -64,7 +69,7 @@ class Server:
             **dict.fromkeys(("NO_PROXY", "no_proxy"), "127.0.0.1,localhost"),
             **command.environment,
         }
-        kept = [str(self.home), str(binary), *command.arguments]
+        kept = [str(self.home), str(command.memory_bytes), str(binary), *command.arguments]
         self._keeper = subprocess.Popen(
             [sys.executable, "-IS", keeper.__file__, *kept],
             stdin=subprocess.PIPE,
@@ -133,6 +138,8 @@ class Server:
         was_alive = self.alive
         self.kill()
         self._reader.join(timeout=1)
+        if self._fatal_line:
+            return f"crashed with: {self._fatal_line[:300]}"
         status = self._keeper.returncode
         how = f"exited with status {status}"
         if was_alive:
@@ -146,10 +153,15 @@ class Server:
 
     def _read_log(self) -> None:
         assert self._keeper.stdout
+        assert self._keeper.stdin
         with self._keeper.stdout as lines:
             for line in lines:
+                text = line[:_MAX_LINE_BYTES].decode(errors="replace").strip()
+                if text.startswith(self._fatal) and not self._fatal_line:
+                    self._fatal_line = text
+                    self._keeper.stdin.close()
                 with self._logged:
-                    self._log.append(line[:_MAX_LINE_BYTES].decode(errors="replace").strip())
+                    self._log.append(text)
                     self._logged.notify_all()
 
 
