@@ -114,6 +114,12 @@ def test_what_it_will_not_generate_ends_the_run_and_blames_no_parser(chunks, ste
         export(trace, "pytest")
 
 
+@pytest.mark.parametrize(("opened", "verdict"), [(False, "sound"), (True, "unchecked")])
+def test_an_opener_that_its_prompt_would_have_written_is_no_fault(opened, verdict):
+    trace = run("<think>Hm.</think>Yes.", format="glm47", starts_in_reasoning=opened)
+    assert (trace["verdict"], trace["message"]["content"]) == (verdict, "Yes.")
+
+
 def test_any_parser_that_it_has_can_be_named():
     trace = run(json.dumps(THOUGHT + CALL), tool_parser="nemotron-3-nano")
     assert (trace["engine"]["reasoning_parser"], trace["verdict"]) == ("nemotron-3-nano", "sound")

@@ -6,9 +6,12 @@ from playwright.sync_api import expect
 from tests.browser.conftest import app, context, visit
 from tests.browser.server import running_app
 from tests.browser.test_layout import OVERFLOW
+from tests.engines.ollama_support import UNCLOSED, XML_ERROR
+from tests.engines.test_ollama import GO_TEMPLATE, HERMES
 
 __all__ = ["app", "context", "visit"]
 
+COMPILED = "unknown: a compiled parser shows only its deltas, errors and log"
 NEGATIVE_FRACTION = '[f(d={"a": {"b": -0.25}})]'
 THIRTY_CALLS = "[" + ", ".join(f"tide(port='number {n}', days={n})" for n in range(30)) + "]"
 
@@ -74,3 +77,20 @@ def test_a_hang_shows_where_and_does_not_hold_up_another_user(app, visit, url):
     app.settle()
     assert "hung on this chunk" in app.text("step-failure")
     assert app["tape"].locator(".failed").text_content() == app.text("step-chunk")
+
+
+def test_from_a_paste_to_ollamas_error_and_on_to_a_go_template(app):
+    app.fill("input", "".join(UNCLOSED))
+    app.select("engine-picker", "ollama")
+    app["findings"].locator(".finding", has_text="XML syntax").last.click()
+    assert (app.text("step-chunk"), XML_ERROR in app.text("step-logs")) == ("</tool_call>", True)
+    expect(app["step-changed"]).to_have_attribute("data-placeholder", COMPILED)
+    assert app.page.evaluate(OVERFLOW) == [0, 0]
+
+    app.fill("input", "".join(HERMES))
+    app.click("Add a template")
+    app["chat-template"].fill(GO_TEMPLATE)
+    expect(app["template-outcome"]).to_contain_text("This is a Go template")
+    app.press("Escape")
+    app.settle()
+    assert (app.text("error"), "Brest" in app.text("client-message")) == ("", True)

@@ -120,14 +120,14 @@ def _fit_the_start(job: Job, recording: Recording, parser: str) -> tuple[list[st
         )
     if parser == "cogito":
         return [], "Ollama's cogito parser expects no reasoning when the request has tools."
-    is_extra = parser not in (*_WAIT_FOR_THE_OPENER, *_SKIP_THE_OPENER)
-    if job["thinking"] == "model" and is_extra and recording.text.lstrip().startswith(opener):
-        job["chunks"] = _without_start(job["chunks"], recording.text.index(opener) + len(opener))
-        return [
-            f"Ollama's prompt for the {parser} parser ends with {opener}, so the model "
-            "does not write it. It was left out of the recital."
-        ], None
-    return [], None
+    takes_it = parser in (*_WAIT_FOR_THE_OPENER, *_SKIP_THE_OPENER)
+    if takes_it or not recording.text.lstrip().startswith(opener):
+        return [], None
+    prompt = f"Ollama's prompt for the {parser} parser ends with {opener}"
+    if job["thinking"] == "open":
+        return [], f"{prompt}, and the output has it again. If that is the prompt's, take it out."
+    job["chunks"] = _without_start(job["chunks"], recording.text.index(opener) + len(opener))
+    return [f"{prompt}, so the model does not write it. It was left out of the recital."], None
 
 
 def _without_start(chunks: list[str], length: int) -> list[str]:
