@@ -66,7 +66,8 @@ def test_shrinking_ends_even_if_every_step_is_taken():
 
 
 @pytest.mark.slow
-def test_the_built_in_engine_passes_each_turn_in_every_format(run):
-    status, out, _ = run("audit", "--cases", 50, "--seed", 1, "--json")
+def test_the_built_in_engine_passes_in_every_format(run):
+    """`make scoreboard` runs all the cases, and a test checks the column that it stores."""
+    status, out, _ = run("audit", "--cases", 10, "--seed", 1, "--json")
     passed = {each["format"]: each["passed"] for each in json.loads(out)["formats"]}
-    assert (status, passed) == (0, dict.fromkeys(format_names(), 50))
+    assert (status, passed) == (0, dict.fromkeys(format_names(), 10))
