@@ -7,6 +7,7 @@ import pytest
 
 from parsers import write
 from parsers.inspection import all_formats, resolve_format
+from playground.analysis.audit.outcomes import outcome_of
 from playground.engines import registry
 from playground.engines.host import config
 from playground.engines.llama_cpp import engine as llama_cpp
@@ -123,7 +124,7 @@ def test_a_real_fault_is_held_against_it():
 def test_it_is_not_blamed_for_what_the_written_template_may_have_caused():
     other_spelling = run(ON_ONE_LINE)
     two_calls = run(write("minimax_m2", tool_calls=[CALL, CALL]), format="minimax_m2")
-    for trace, why in ((other_spelling, "where this output does not"), (two_calls, "two calls")):
+    for trace, why in ((other_spelling, "another way"), (two_calls, "two calls")):
         assert trace["verdict"] == "unchecked"
         assert why in trace["summary"]
 
@@ -180,6 +181,28 @@ def test_an_output_ends_as_it_did():
     cut_off = run(HERMES[:-18], finish_reason="length")
     assert (cut_off["message"]["finish_reason"], causes(cut_off)) == ("length", {"model"})
     assert run(f"{HERMES}<|im_end|>")["summary"] == "Nothing went wrong."
+
+
+@pytest.mark.parametrize("format", ["hermes", "qwen3_coder"])
+def test_tools_that_were_only_inferred_refuse_nothing(format):
+    both = [{"name": "tide", "arguments": dict.fromkeys(keys, "Brest")} for keys in ("ab", "bac")]
+    text = write(format, tool_calls=both)
+    trace = run(text[: text.rindex("est")], format=format, tools=None, finish_reason="length")
+    assert "failure" not in trace
+    assert "failure" not in trace_source(json.dumps(trace), Settings(engine="llama.cpp"))
+    assert trace["message"]["tool_calls"][1]["arguments"].endswith('"Br')
+
+
+def test_the_servers_error_lands_on_its_step():
+    trace = run("<|channel|>analysis<|message|>Hm<|end|>oops", format="harmony")
+    assert (trace["failure"]["kind"], trace["failure"]["step"]) == ("exception", 7)
+    assert "Failed to parse input" in trace["failure"]["message"]
+
+
+def test_an_audit_counts_refused_cases_apart_and_under_one_reason():
+    outcomes = [outcome_of(run, f"{HERMES}\n{after}") for after in ("Done.", "So.")]
+    assert outcomes[0] == outcomes[1]
+    assert (outcomes[0].status, "grammar" in outcomes[0].message) == ("unchecked", True)
 
 
 def test_an_output_may_be_longer_than_a_default_context():

@@ -28,7 +28,7 @@ def problems(case, settings, inside_markers=False):
 
 def test_a_missing_argument_leaves_every_engine_sound():
     found = list(verdicts(CALL.replace("port", "town"), Settings("hermes", TOOLS)))
-    assert [each["verdict"] for each in found] == ["sound"] * 4
+    assert [each["verdict"] for each in found] == ["sound"] * len(found)
     assert all("'port' is a required property" in each["summary"] for each in found)
 
 

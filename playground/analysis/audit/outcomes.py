@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from playground.analysis.audit.turns import Case
 from playground.model.errors import EngineError, InputError
-from playground.model.trace import Finding, Trace
+from playground.model.trace import DEPARTURE, Finding, Trace
 
 # Gives the trace of a case on one engine, with its findings.
 Run = Callable[[Case], Trace]
@@ -66,7 +66,10 @@ def outcome_of(run: Run, case: Case) -> Outcome:
         is_clean = trace["verdict"] == "sound" and not trace["findings"]
         if is_clean:
             return Outcome("passed")
-        return Outcome("unchecked", trace.get("stand_in") or trace["summary"])
+        # A departure quotes its chunk, and cases are counted by their reason.
+        is_departure = "failure" in trace and trace["failure"]["kind"] == DEPARTURE
+        reason = _QUOTED.sub("…", trace["summary"]) if is_departure else trace["summary"]
+        return Outcome("unchecked", trace.get("stand_in") or reason)
     fatal = (finding for finding in own if Symptom(finding["kind"]).is_fatal)
     lead = next(fatal, None) or trace["findings"][trace["leading_finding"] or 0]
     is_invalid = any(finding["kind"] == "invalid_arguments" for finding in own)

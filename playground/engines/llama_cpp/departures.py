@@ -52,7 +52,7 @@ def _rules(recital: Recital) -> str:
     tools = "the request's tools" if recital.recording.tools else "the tools that were inferred"
     return (
         f"Once a call opens, it allows only calls that fit {tools}, spaced and ordered as it "
-        "expects, so a model on that server would have written something else."
+        "expects, with no text after them. A model on that server would have written otherwise."
     )
 
 

@@ -34,7 +34,7 @@ def maybe_doubt(
     if not is_as_ours(trace, recording):
         missing = _maybe_missing(recording.text, _spelled(format, ours, opened))
         if missing and not _lacks_a_marker(recording):
-            return f"has {missing!r} where this output does not"
+            return f"spells this turn another way, with {missing!r}"
         calls = min(len(ours.tool_calls) + len(ours.unfinished), len(_CALLS))
         # A format that ends the turn with each call has no plain turn of two.
         if any_of(format.stops).search(text_of(format.spelling.between)):

@@ -4,17 +4,20 @@ import re
 import subprocess
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from parsers.inspection import Format
 from playground.engines.host.jobs import Plan, make_plan
 from playground.engines.llama_cpp.doubts import is_as_ours, maybe_doubt
 from playground.engines.llama_cpp.template import written_template
 from playground.engines.llama_cpp.tokens import script_of
+from playground.engines.llama_cpp.tools import loosened
 from playground.engines.servers.engine import RecitingEngine
 from playground.engines.servers.recital import Recital
 from playground.engines.servers.script import Script
 from playground.model.engine import Inventory
 from playground.model.errors import InputError, UndrivableError
+from playground.model.messages import Tool
 from playground.model.recording import Recording
 from playground.model.trace import DEPARTURE, Trace
 
@@ -80,6 +83,9 @@ class LlamaCpp(RecitingEngine):
                 f"written for {format.name}, and the model's own may behave differently."
             )
         plan = make_plan(recording)
+        if not recording.tools:
+            inferred = cast(list[Tool], plan.job["tools"])
+            plan.job["tools"] = [loosened(tool, recording) for tool in inferred]
         return plan._replace(notes=(note, *plan.notes))
 
     def record(
