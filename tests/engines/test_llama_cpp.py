@@ -143,6 +143,20 @@ def test_the_users_template_makes_the_parser_and_is_kept_for_another_run():
     assert again["chat_template"] == trace["chat_template"]
 
 
+def test_reasoning_is_not_expected_of_a_template_that_has_none():
+    without = OWN.replace("<think>", "").replace("</think>", "")
+    trace = run("<think>\nHm.\n</think>\n\nHi", chat_template=without)
+    assert (trace["verdict"], causes(trace)) == ("unchecked", {"setup"})
+    assert "the chat template has none" in trace["stand_in"]
+
+
+def test_it_says_which_special_tokens_its_parser_never_saw():
+    template = json.dumps({**json.loads(OWN), "additional_special_tokens": ["<|x|>"]})
+    trace = run("Hm.</think>Hi<|x|>", chat_template=template, chunking="whole")
+    assert "never saw <|x|>" in trace["stand_in"]
+    assert (trace["verdict"], "parser" in causes(trace)) == ("unchecked", False)
+
+
 def test_thinking_is_turned_off_for_an_output_that_has_none():
     trace = run(ON_ONE_LINE, chat_template=OWN, starts_in_reasoning=False)
     assert (trace["message"]["reasoning"], calls(trace["message"])) == (None, [CALL])

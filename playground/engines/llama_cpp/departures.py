@@ -1,5 +1,6 @@
 """Says what llama-server did to the output before its parser saw it."""
 
+from playground.engines.llama_cpp.doubts import is_as_ours
 from playground.engines.servers.recital import Recital
 
 _LONGEST_QUOTE = 60
@@ -25,11 +26,18 @@ def note_dropped(recital: Recital, places: list[int]) -> None:
     """Whether a token is special is up to the user's GGUF file, which is not here."""
     script, stops = recital.script, recital.recording.format.stops
     dropped = dict.fromkeys(script.tokens[at] for at in places)
-    if names := [token for token in dropped if token in script.special and token not in stops]:
+    if not (names := [each for each in dropped if each in script.special and each not in stops]):
+        return
+    note = (
+        "llama-server takes out the special tokens that its parser does not ask for, so that "
+        f"parser never saw {', '.join(names)}."
+    )
+    if is_as_ours(recital.result, recital.recording._replace(call_rules=recital.call_rules)):
+        recital.notes.append(note)
+    else:
         recital.stand_in = recital.stand_in or (
-            "llama-server takes out the special tokens that its parser does not ask for, so that "
-            f"parser never saw {', '.join(names)}. Your GGUF file may not mark the same tokens as "
-            "special, so llama.cpp is not judged. Its --special option keeps them."
+            f"{note} Your GGUF file may not mark the same tokens as special, so llama.cpp is not "
+            "judged. Its --special option keeps them."
         )
 
 

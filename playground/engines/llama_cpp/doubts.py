@@ -30,8 +30,9 @@ def maybe_doubt(
     """A clause on why the template may be the cause. `reads` runs a turn on the same build."""
     format, ours = format_as_written(recording), recording.reading().message
     opened = recording.prompt_opens_reasoning
+    rules = tuple(trace.get("call_rules", ()))
     shapes = [(False, False, 1)]
-    if not is_as_ours(trace, recording):
+    if not is_as_ours(trace["result"], recording._replace(call_rules=rules)):
         missing = _maybe_missing(recording.text, _spelled(format, ours, opened))
         if missing and not _lacks_a_marker(recording):
             return f"spells this turn another way, with {missing!r}"
@@ -58,12 +59,11 @@ def maybe_doubt(
     return None
 
 
-def is_as_ours(trace: Trace, recording: Recording) -> bool:
+def is_as_ours(result: AssistantMessage | None, recording: Recording) -> bool:
     """The non-streaming parse decides, since a template cannot spoil the stream alone."""
-    ruled = recording._replace(call_rules=tuple(trace.get("call_rules", ())))
-    if result := trace["result"]:
-        with suppress(ValueError, RecursionError):
-            return _meaning(result) == _meaning(result_of(ruled.reference_parse()))
+    with suppress(ValueError, RecursionError):
+        ours = result_of(recording.reference_parse())
+        return result is not None and _meaning(result) == _meaning(ours)
     return False
 
 

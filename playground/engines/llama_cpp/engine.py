@@ -119,7 +119,9 @@ class LlamaCpp(RecitingEngine):
         key = hash((binary, binary.stat().st_mtime_ns, template, turn.text))
         if key not in _was_read:
             try:
-                _was_read[key] = is_as_ours(super().record(turn, timeout=_SECONDS_TO_ANSWER), turn)
+                _was_read[key] = is_as_ours(
+                    super().record(turn, timeout=_SECONDS_TO_ANSWER)["result"], turn
+                )
             except InputError:
                 _was_read[key] = False
         return _was_read[key]

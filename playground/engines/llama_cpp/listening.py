@@ -61,6 +61,7 @@ class Listener:
         else:
             recital.result = message_of(whole["choices"][0])
             departures.note_extra_calls(recital)
+        departures.note_dropped(recital, [at for at in log.textless if at < self._count])
 
     def _events(self, **more: object) -> Iterator[dict[str, Any]]:
         return self._server.events(_CHAT, {**self._body, **more})
@@ -101,7 +102,6 @@ class Listener:
         kept = next((at for at, (due, made) in pairs if due != made), len(log.tokens))
         recital.recited = min(kept, self._count)
         recital.logs.update(log.lines)
-        departures.note_dropped(recital, [at for at in log.textless if at < recital.recited])
         if kept < len(log.tokens) or log.grammar_broke:
             recital.depart(departures.refusal(recital, aborted=kept == len(log.tokens)))
         elif kept < len(self._due):

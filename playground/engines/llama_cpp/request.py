@@ -56,6 +56,13 @@ def fit_thinking(recital: Recital, body: Body, prompt_for: Callable[[Body], str]
     if not (markers and wanted):
         return body
     opener, closer = (text_of(marker).strip() for marker in markers)
+    given = recital.recording.chat_template
+    if wanted != "closed" and given and not _mentions(given["source"], opener, closer):
+        recital.stand_in = (
+            "The output has a thinking block, but the chat template has none for llama.cpp to "
+            "derive a parser from, so it is not judged. Check that the template is the model's own."
+        )
+        return body
     for switches in _SWITCHES:
         switched = {**body, "chat_template_kwargs": switches} if switches else body
         prompt = prompt_for(switched).rstrip()
@@ -70,3 +77,8 @@ def fit_thinking(recital: Recital, body: Body, prompt_for: Callable[[Body], str]
         "with thinking on or off, so llama.cpp is not judged."
     )
     return body
+
+
+def _mentions(source: str, *markers: str) -> bool:
+    """A template may write a marker of several words in pieces."""
+    return any(marker.split()[0].partition(">")[0] in source for marker in markers if marker)
