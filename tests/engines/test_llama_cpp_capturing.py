@@ -98,8 +98,10 @@ def test_raw_mode_says_when_the_limit_cut_the_output_off(tokenizer):
 @pytest.mark.parametrize("is_streamed", [True, False])
 def test_the_recipe_captures_the_raw_output(is_streamed):
     with llama_server("--special") as server:
-        prompt = server.client.post("/apply-template", json=REQUEST).json()["prompt"]
-        reply = server.client.post("/completion", json={"prompt": prompt, "stream": is_streamed})
+        rendered = server.client.post("/apply-template", json=REQUEST).json()
+        reply = server.client.post(
+            "/completion", json=rendered | {"stream": True} if is_streamed else rendered
+        )
     trace = trace_source(reply.text, Settings(tools=json.dumps(TOOLS)))
     assert trace["text"].removesuffix("</s>") == "".join(CHUNKS)
     assert_has_the_call(trace)

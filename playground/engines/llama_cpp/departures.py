@@ -37,7 +37,7 @@ def note_dropped(recital: Recital, places: list[int]) -> None:
     else:
         recital.stand_in = recital.stand_in or (
             f"{note} Your GGUF file may not mark the same tokens as special, so llama.cpp is not "
-            "judged. Its --special option keeps them."
+            "judged."
         )
 
 

@@ -9,6 +9,8 @@ from playground.engines.servers.script import Script
 from playground.engines.servers.server import Command
 
 _MODEL = "recital.gguf"
+# It runs the user's template.
+_MEMORY_BYTES = 2_000_000_000
 _ARGUMENTS = (
     *("--model", _MODEL, "--jinja", "--host", "127.0.0.1", "--ctx-size", "0", "--parallel", "1"),
     *("--threads", "1", "--threads-http", "2", "--n-gpu-layers", "0", "--no-warmup", "--no-webui"),
@@ -35,4 +37,4 @@ def prepare(recital: Recital, template: str, home: Path, port: int) -> Command:
     arguments = [*_ARGUMENTS, "--port", str(port)]
     for name, token in tokens.items():
         arguments += ["--override-kv", f"tokenizer.ggml.{name}_id=int:{vocabulary.index(token)}"]
-    return Command(arguments, _ENVIRONMENT, "/health")
+    return Command(arguments, _ENVIRONMENT, "/health", memory_bytes=_MEMORY_BYTES)
