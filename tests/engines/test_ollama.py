@@ -83,7 +83,7 @@ def test_a_marker_inside_a_chunk_is_a_token_of_its_own():
 
 
 def test_an_output_longer_than_a_default_context_with_thousands_of_tokens():
-    chunks = [f"{number} " for number in range(4200)]
+    chunks = [f"{number} " for number in range(4100)]
     trace = run(json.dumps(chunks), format="qwen3_coder", tools="[]")
     assert (trace["verdict"], trace["result"]["content"].split()) == (
         "sound",

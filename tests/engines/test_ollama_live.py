@@ -88,6 +88,15 @@ def test_the_limit_on_tokens_ends_it_with_length(ollama, tokenizer, mode, path):
     assert (trace["text"], trace["message"]["finish_reason"]) == ("Ask the table.", "length")
 
 
+def test_the_engine_gives_what_a_client_of_v1_gets_even_when_cut_off(ollama):
+    tokens = len(THOUGHT + CALL)
+    live = replayed(ask(ollama, "/v1", mode="chat", max_tokens=tokens))["message"]
+    ours = run(json.dumps(THOUGHT + CALL), tools=json.dumps(TOOLS), cut_after=tokens)["message"]
+    for message in (live, ours):
+        assert message["tool_calls"][0].pop("id")
+    assert (live, live["finish_reason"]) == (ours, "tool_calls")
+
+
 def test_its_parsers_error_is_shown_or_else_how_to_see_it(ollama):
     assert XML_ERROR in ask(ollama, "/api/chat", "broken", mode="chat")["error"]
     assert "end the URL in /api/chat" in ask(ollama, "/v1", "broken", mode="chat")["error"]

@@ -26,6 +26,7 @@ _ONE_AT_A_TIME = (
     "Ollama gives its parser one token at a time, so each marker went alone. The text between "
     "them went in chunks longer than real tokens, which may show faults that those do not."
 )
+_FINISH_OF_V1 = "The finish reason is that of /v1/chat/completions. /api/chat says length."
 _HELD_AGAINST = (
     "Without streaming, Ollama still parses token by token. So each chunking is held against its "
     "result for chunks of four characters."
@@ -74,6 +75,8 @@ class Run:
             recital.stop("exception", f"Ollama sent the error: {error}", places[-1])
         elif is_recited and events and events[-1].get("done"):
             recital.finish_reason = replies.finish_reason(events)
+            if (recital.finish_reason, events[-1]["done_reason"]) == ("tool_calls", "length"):
+                recital.notes.append(_FINISH_OF_V1)
         else:
             recital.depart(self._why_it_departed())
 
