@@ -67,7 +67,7 @@ def test_shrinking_ends_even_if_every_step_is_taken():
 
 @pytest.mark.slow
 def test_the_built_in_engine_passes_in_every_format(run):
-    """`make scoreboard` runs all the cases, and a test checks the column that it stores."""
+    """`make scoreboard` runs all the cases."""
     status, out, _ = run("audit", "--cases", 10, "--seed", 1, "--json")
     passed = {each["format"]: each["passed"] for each in json.loads(out)["formats"]}
     assert (status, passed) == (0, dict.fromkeys(format_names(), 10))

@@ -14,7 +14,6 @@ Reply = dict[str, Any]
 
 MAX_LOCALS = 14
 MAX_FRAMES = 8
-_LONGEST_PATH = 4096
 
 # What a parser is given, which is large and the same at every step.
 _INPUTS = re.compile(r"^(self|cls)$|tokenizer|vocab|request$|config$|^(self\.)?_*(tools|logger)$")
@@ -36,7 +35,11 @@ def maybe_stuck(engine: EngineCode, frame: FrameType | None) -> Reply | None:
 
 def frame_of(engine: EngineCode, call: Call, tracer: LineTracer, made_delta: bool) -> Reply:
     is_error = call.event in ("raise", "catch")
-    value = f"{type(call.value).__name__}: {call.value}" if is_error else _shown(engine, call.value)
+    value = (
+        f"{type(call.value).__name__}: {call.value}"
+        if is_error
+        else sketch(call.value, scrub=engine.scrub)
+    )
     value *= call.event not in ("pause", "stuck")
     return {
         "file": engine.name(call.code.co_filename),
@@ -58,14 +61,8 @@ def _locals(engine: EngineCode, call: Call, ran: set[int]) -> dict[str, str]:
         if name in call.locals and not _INPUTS.search(name) and len(shown) < MAX_LOCALS:
             value = call.locals[name]
             if not (callable(value) or isinstance(value, ModuleType)):
-                shown[name] = clip(_shown(engine, value), MAX_VALUE)
+                shown[name] = clip(engine.scrub(sketch(value, scrub=engine.scrub)), MAX_VALUE)
     return shown
-
-
-def _shown(engine: EngineCode, value: object) -> str:
-    """A path is scrubbed before it is shortened, which would hide where it begins."""
-    may_be_a_path = type(value) is str and len(value) <= _LONGEST_PATH
-    return engine.scrub(sketch(engine.scrub(str(value)) if may_be_a_path else value))
 
 
 def function_of(engine: EngineCode, code: CodeType) -> Reply:

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from enum import Enum
 from itertools import islice
 
@@ -11,6 +11,9 @@ MAX_VALUE = 120
 # Parsers append, so of a long container it is the last entries that are shown and searched.
 MAX_ENTRIES = 6
 SEQUENCES = (list, tuple, deque)
+_LONGEST_PATH = 1024
+
+Scrub = Callable[[str], str]
 
 
 def fields(owner: object) -> list[tuple[str, object]]:
@@ -33,12 +36,17 @@ def last_entries(value: object) -> list[tuple[object, object]]:
     return []
 
 
-def sketch(value: object, depth: int = 4) -> str:
-    """A `repr` of bounded cost. It gives the size of what it shortens, so growth always shows."""
+def sketch(value: object, depth: int = 4, scrub: Scrub = str) -> str:
+    """A `repr` of bounded cost. It gives the size of what it shortens, so growth always shows.
+
+    `scrub` takes paths out of a string, before shortening would hide where they begin.
+    """
     if isinstance(value, Enum):
         return f"{type(value).__name__}.{value.name}"
     if isinstance(value, str | bytes):
         room = MAX_VALUE * 2 // 3
+        if isinstance(value, str) and room < len(value) <= _LONGEST_PATH:
+            value = scrub(value)
         return repr(value) if len(value) <= room else f"({len(value)} long) …{value[-room:]!r}"
     if isinstance(value, int) and value.bit_length() > 256:
         return f"<int of {value.bit_length()} bits>"
@@ -48,12 +56,14 @@ def sketch(value: object, depth: int = 4) -> str:
         return f"<Match {value.start()}:{value.end()} {sketch(value[0])}>"
     if isinstance(value, set | frozenset):
         small = len(value) <= MAX_ENTRIES and depth
-        members = sorted(sketch(item, depth - 1) for item in value) if small else []
+        members = sorted(sketch(item, depth - 1, scrub) for item in value) if small else []
         return "{" + ", ".join(members) + "}" if members else f"<set of {len(value)}>"
     if isinstance(value, (dict, *SEQUENCES)):
-        return _sketch_entries(value, depth)
+        return _sketch_entries(value, depth, scrub)
     return (
-        _sketch_record(value, depth) if depth and is_record(value) else f"<{type(value).__name__}>"
+        _sketch_record(value, depth, scrub)
+        if depth and is_record(value)
+        else f"<{type(value).__name__}>"
     )
 
 
@@ -64,10 +74,10 @@ def is_record(value: object) -> bool:
     return any(hasattr(kind, mark) for mark in marks) or kind.__name__.endswith("Result")
 
 
-def _sketch_record(value: object, depth: int) -> str:
+def _sketch_record(value: object, depth: int, scrub: Scrub) -> str:
     """Fields that are empty, or the same in every call, are left out."""
     said = [
-        f"{name}={sketch(field, depth - 1)}"
+        f"{name}={sketch(field, depth - 1, scrub)}"
         for name, field in fields(value)
         if name not in ("id", "type")
         and not name.startswith("_")
@@ -78,10 +88,10 @@ def _sketch_record(value: object, depth: int) -> str:
     return f"{type(value).__name__}({', '.join(shown)})"
 
 
-def _sketch_entries(value: Collection[object], depth: int) -> str:
+def _sketch_entries(value: Collection[object], depth: int, scrub: Scrub) -> str:
     keyed = isinstance(value, dict)
     parts = [
-        (f"{sketch(key, 0)}: " if keyed else "") + sketch(entry, depth - 1)
+        (f"{sketch(key, 0)}: " if keyed else "") + sketch(entry, depth - 1, scrub)
         for key, entry in (last_entries(value) if depth else [])
     ]
     if len(parts) < len(value):
