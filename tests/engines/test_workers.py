@@ -36,6 +36,8 @@ class Mine(PythonicToolParser):
         return DeltaMessage(content=delta_text.upper())
 """
 
+IMPORT = "from beside import change"
+
 # Sends the job that hangs, says so, and waits to be killed.
 PARENT = """
 import sys, time
@@ -119,10 +121,13 @@ def test_a_crash_or_an_exception_costs_that_run_only(plugin):
     assert on_plugin("ab", "cd")["message"]["content"] == "ABCD"
 
 
-def test_a_plugin_is_loaded_again_after_an_edit(plugin):
+def test_a_plugin_is_loaded_again_after_an_edit(plugin, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(plugin.parent))
+    (beside := plugin.with_name("beside.py")).write_text("change = str.upper")
+    plugin.write_text(PLUGIN.replace("delta_text.upper()", "change(delta_text)") + IMPORT)
     assert "mine" in registry.get("vllm").status()["tool_parsers"]
     assert on_plugin("Ab")["message"]["content"] == "AB"
-    plugin.write_text(PLUGIN.replace("upper", "lower"))
+    beside.write_text("change = str.lower")
     assert on_plugin("Ab")["message"]["content"] == "ab"
     plugin.write_text("\nimport nonesuch")
     with pytest.raises(EngineError, match=r"with the plugin .*nonesuch.*mine\.py:2"):

@@ -84,7 +84,7 @@ def look_at(root: Path, package: str, *, max_age: float = 0) -> Checkout:
         git = ("git", "--no-optional-locks", "-C", root)
         # The second name fails for a plain folder that merely lies inside some repository.
         commit = _output(*git, "rev-parse", "HEAD", f"HEAD:./{package}")[:7] or None
-        revision = str(hash(tuple(_file_states(root / package))))
+        revision = str(hash(tuple(file_states(root / package))))
         if not (seen and (seen.commit, seen.revision) == (commit, revision)):
             is_edited = bool(commit and _output(*git, "status", "--porcelain", f"{package}/*.py"))
             seen = Checkout(root, commit, is_edited, revision)
@@ -92,15 +92,15 @@ def look_at(root: Path, package: str, *, max_age: float = 0) -> Checkout:
     return seen
 
 
-def _file_states(folder: Path) -> list[tuple[str, int, int]]:
+def file_states(folder: Path, *, deep: bool = True) -> list[tuple[str, int, int]]:
     states = []
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
             if entry.name.endswith(".py"):
                 with suppress(OSError):  # An editor's lock file is a link to nothing.
                     states.append((entry.path, entry.stat().st_mtime_ns, entry.stat().st_size))
-            elif entry.name != "__pycache__" and entry.is_dir(follow_symlinks=False):
-                states += _file_states(Path(entry.path))
+            elif deep and entry.name != "__pycache__" and entry.is_dir(follow_symlinks=False):
+                states += file_states(Path(entry.path))
     return states
 
 

@@ -178,9 +178,15 @@ class PythonEngine(Engine):
         torch = "stand-in" if self.imports_torch else "none"
         own = (source or "", "edited" if checkout else "fixed", self.name, torch)
         arguments = tuple(map(str, (WORKER / "boot.py", *own, *([plugin] if plugin else []))))
-        revision = hashlib.sha256(plugin.read_bytes()).hexdigest() if plugin else ""
+        revision = _revision_of(plugin) if plugin else ""
         title = f"{self.title} {checkout.label}" if checkout else self.label
         return Launch(self.key, title, python, arguments, source, checkout, plugin, revision)
+
+
+def _revision_of(plugin: Path) -> str:
+    """It may import the files beside it, so an edit to one of those counts too."""
+    beside = checkouts.file_states(plugin.parent, deep=False)
+    return hashlib.sha256(plugin.read_bytes() + repr(sorted(beside)).encode()).hexdigest()
 
 
 def _packages_of(python: Path) -> Path:
