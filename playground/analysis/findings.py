@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from playground.analysis.blame import Damage
 from playground.analysis.client_text import client_text_faults
-from playground.analysis.differences import maybe_stream_difference, ran_to_its_end
+from playground.analysis.differences import differences, maybe_stream_difference, ran_to_its_end
 from playground.analysis.faults import Fault, last_step
 from playground.analysis.holding import holding_notes
 from playground.analysis.output import forced_json_findings, output_findings
@@ -38,6 +38,8 @@ class _Checked(NamedTuple):
     doubt: str | None = None
     # Its result was held against our own parse.
     compared: bool = False
+    # Its non-streaming result is not ours either, so that is no way around a fault.
+    is_wrong_whole: bool = False
 
 
 def add_findings(
@@ -56,7 +58,7 @@ def add_findings(
     _blame_the_setup(findings)
     for finding in findings:
         if finding["cause"] == "parser" and not finding["remedy"]:
-            finding["remedy"] = _remedy(trace, finding, engine)
+            finding["remedy"] = _remedy(trace, finding, engine, checked.is_wrong_whole)
     trace["compared"] = checked.compared
     title = "The built-in parser" if not engine or engine.capabilities.reference else engine.title
     failure = trace.get("failure")
@@ -96,7 +98,8 @@ def _check_run(trace: Trace, recording: Recording, engine: Engine) -> _Checked:
         faults = [
             f._replace(cause="setup", remedy=doubt) if f.cause == "parser" else f for f in faults
         ]
-    return _Checked(of_the_output + _findings(trace, faults), doubt, compared=True)
+    is_wrong_whole = bool(trace["result"] and any(differences(trace["result"], ours)))
+    return _Checked(of_the_output + _findings(trace, faults), doubt, True, is_wrong_whole)
 
 
 def _check_foreign_parser(
@@ -173,13 +176,13 @@ def _blame_the_setup(findings: list[Finding]) -> None:
             finding["cause"], finding["remedy"] = "setup", root["remedy"]
 
 
-def _remedy(trace: Trace, finding: Finding, engine: Engine | None) -> str:
+def _remedy(trace: Trace, finding: Finding, engine: Engine | None, is_wrong_whole: bool) -> str:
     if not trace["result"] and "failure" not in trace:
         return "Capture the model's raw output, and replay it on that server's parser."
     report = "Export this run as a test, and report it."
     if engine and engine.is_an_old_release():
         report = "Bisect the releases, to see whether a later one has fixed it."
-    is_only_streamed = finding["kind"] == "stream_differs"
+    is_only_streamed = finding["kind"] == "stream_differs" and not is_wrong_whole
     return f"{report} Meanwhile, try without streaming." if is_only_streamed else report
 
 

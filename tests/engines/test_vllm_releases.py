@@ -184,3 +184,10 @@ def test_only_a_plugins_own_exception_is_held_against_it(tmp_path):
         trace = diagnosed(OLDEST, '["Hi ", "fail"]', "hermes", tool_parser=name)
         assert doubt in trace["stand_in"] if doubt else trace["failure"]["step"] == 1
         assert trace["verdict"] == ("unchecked" if doubt else "faulty"), name
+
+
+@pytest.mark.parametrize(("key", "is_advised"), [("vllm@0.13.0", False), ("vllm", True)])
+def test_not_streaming_is_advised_only_where_that_gives_the_right_result(key, is_advised):
+    trace = trace_source('[f(d={"a": {"b": -0.25}})]', Settings(engine=key), inspect=False)
+    assert trace["verdict"] == "faulty"
+    assert ("try without streaming" in trace["summary"]) == is_advised
