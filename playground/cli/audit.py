@@ -4,7 +4,7 @@ import argparse
 import json
 
 from playground.cli import engine_options, options
-from playground.cli.audit_sides import side_of
+from playground.cli.audit_sides import are_the_same, side_of
 from playground.cli.audit_text import print_format, print_totals
 from playground.cli.known_failures import add_known_options, earlier_known, read_known, write_known
 from playground.cli.output import print_json, tell, visible
@@ -79,6 +79,8 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(next(iter(summaries[0]["reasons"])))
     both = zip((request.settings, request.against), start["versions"], strict=False)
     sides = [side_of(args, settings, version) for settings, version in both if settings]
+    if request.against and are_the_same(request.settings, request.against):
+        tell("note", f"Both sides are {sides[0].title}, so this audit proves nothing of a patch.")
     if args.json:
         named = dict(zip(("engine", "against"), (side.named for side in sides), strict=False))
         print_json({**named, "seed": args.seed, "formats": summaries})

@@ -16,6 +16,18 @@ class Side(NamedTuple):
     flags: list[str]
 
 
+def are_the_same(first: Settings, second: Settings) -> bool:
+    """Two keys can lead to one engine, as when a checkout is on `PYTHONPATH`."""
+
+    def what_runs(settings: Settings) -> tuple[object, ...]:
+        engine = registry.get(settings.engine)
+        code = engine.source_root() or engine.key
+        plugin = engine.has_plugin() and config.plugin_for(engine.key)
+        return engine.name, code, plugin, settings.tool_parser, settings.reasoning_parser
+
+    return what_runs(first) == what_runs(second)
+
+
 def side_of(args: argparse.Namespace, settings: Settings, version: str) -> Side:
     engine = registry.get(settings.engine)
     named: EngineInfo = {

@@ -4,6 +4,8 @@ import argparse
 import os
 import re
 from dataclasses import replace
+from itertools import chain, count
+from pathlib import Path
 
 from playground.cli.output import tell
 from playground.engines import registry
@@ -88,7 +90,21 @@ def configure_workers(args: argparse.Namespace) -> None:
     if has_other_side(args):
         args.other_engine = sides[-1].key
         aliases = _part_the_sides(args, plugins, sides, is_second_named=bool(second))
+    for key in getattr(args, "copies", ()):
+        if key in places:
+            _hide_the_path(key, places, plugins)
     config.configure(places=places, plugins=plugins, aliases=aliases, timeout=args.timeout)
+
+
+def _hide_the_path(key: str, places: dict[str, str], plugins: dict[str, str]) -> None:
+    """A page's keys go into its links and its history, so they hold a folder's name alone."""
+    path = places.pop(key)
+    short = f"{key.partition('@')[0]}@./{Path(path).expanduser().resolve().name}"
+    numbered = (f"{short}-{number}" for number in count(2))
+    short = next(each for each in chain([short], numbered) if each not in places)
+    places[short] = path
+    if key in plugins:
+        plugins[short] = plugins.pop(key)
 
 
 def _part_the_sides(
@@ -108,9 +124,10 @@ def _part_the_sides(
         args.other_engine = with_plugin(second, args.with_plugin)
     if first.key != second.key or not is_second_named:
         return aliases
+    is_changed = first.is_users_own() or first.has_plugin()
     if first.key in plugins:
         args.engine = with_plugin(first, plugins.pop(first.key))
-    elif first.is_users_own() and first.capabilities.releases and not _differ(args):
+    elif is_changed and first.capabilities.releases and not _differ(args):
         args.other_engine = f"{first.name}@{first.usual_version()}"
     return aliases
 

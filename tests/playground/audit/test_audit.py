@@ -84,6 +84,14 @@ def test_a_patch_fails_only_for_what_it_breaks(toy, audit, run):
     assert "--engine stock --format pythonic" in out
 
 
+def test_two_sides_that_are_one_are_said_to_be(toy, run):
+    toy("stock")
+    toy("patched")
+    for other, is_said in (("stock", True), ("patched", False)):
+        notes = run("audit", "--engine", "stock", "--against", other, "--cases", 1)[2]
+        assert ("Both sides are stock 1" in notes) == is_said
+
+
 @pytest.mark.parametrize(("fault", "status"), [(hangs_on(r"-0\."), 1), (stands_in, 3)])
 def test_a_patch_that_hangs_or_cannot_be_checked_proves_nothing(toy, audit, fault, status):
     toy("stock", drops_signs)
