@@ -101,7 +101,10 @@ def story(versions: Sequence[str], outcomes: Mapping[str, Outcome]) -> str:
         elif standing == "wrong":
             again = " again" if any(each.startswith("Wrong") for each in sentences) else ""
             since = _since(versions, outcomes, before[-1][0] if before else None, first)
-            sentences.append(f"Wrong{again} since {since}, {_until(versions, last, after)}.")
+            until = _until(versions, last, after)
+            is_alone = first == last and until.startswith("and still")
+            when = f"in {first}" if is_alone and not before else f"since {since}, {until}"
+            sentences.append(f"Wrong{again} {when}.")
     if len(spells) == 1 and not sentences:
         sentences.append(_nobody_at_fault(run))
     lacking = [version for version, outcome in known if outcome.status == "missing"]
@@ -140,6 +143,8 @@ def _until(versions: Sequence[str], last: str, after: list[tuple[str, Outcome]] 
 def _nobody_at_fault(run: list[tuple[str, Outcome]]) -> str:
     said = run[-1][1].summary
     sentence = f"No release that was run, of {_span(run[0][0], run[-1][0])}, is at fault."
+    if moved := [b for (_, old), (b, new) in pairwise(run) if old.result != new.result]:
+        sentence += f" What the client gets differs all the same, from {' and from '.join(moved)}."
     return sentence if said == ALL_CLEAR else f"{sentence} {said}"
 
 

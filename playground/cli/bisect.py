@@ -18,6 +18,7 @@ from playground.service import operations
 from playground.service.bisection import LARGE_BYTES
 from playground.service.bisection_report import BisectReport, Change, Release
 from playground.service.requests import BisectRequest
+from playground.service.sources import notes_on_the_input
 
 _DIFF_LINES = 40
 _MOST_SHOWN = 200
@@ -43,7 +44,7 @@ def run(args: argparse.Namespace) -> None:
             report = reply["report"]
             doing = "; ".join(f"{version}: {what}" for version, what in report["running"].items())
             line.update(task, description=f"{report['coverage'].partition('.')[0]}. {doing}")
-    print_notes(report["notes"])
+    print_notes([*notes_on_the_input(request.source, request.settings), *report["notes"]])
     if any("not installed unasked" in (each["reason"] or "") for each in report["releases"]):
         tell("note", "Add --install to install the large releases that the search needs.")
     if args.json:

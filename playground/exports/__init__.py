@@ -43,6 +43,8 @@ def _parsers_of(trace: Trace) -> dict[str, object]:
     engine, is_own = trace["engine"], not is_compared(trace)
     known = registry.maybe_engine_of(trace)
     fields: dict[str, object] = {"engine": engine["name"]}
+    if known and known.version not in (None, known.usual_version()):
+        fields["engine"] = f"{known.name}@{known.version}"
     if known and known.capabilities.named_parsers:
         fields["tool_parser"] = engine.get("tool_parser") or "none"
         fields["reasoning_parser"] = engine.get("reasoning_parser") or ("none" if is_own else None)

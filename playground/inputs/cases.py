@@ -92,7 +92,7 @@ def _engine_and_parsers(fields: Mapping[str, Any], defaults: Settings) -> dict[s
     """A parser's name means something only to its own engine, so the others ignore it."""
     running = defaults.engine.partition("@")[0]
     named = {key: fields[key] for key in ("tool_parser", "reasoning_parser") if fields.get(key)}
-    if fields.get("engine") in (None, running):
+    if fields.get("engine") is None or fields["engine"].partition("@")[0] == running:
         return named
     return {"engine": fields["engine"], **named} if fields.get("only_this_engine") else {}
 

@@ -37,7 +37,7 @@ class _Search:
     def __init__(self, request: BisectRequest, caller: Caller) -> None:
         self._request = request
         self._engine = engine = _engine_for(request)
-        self._notes: list[str] = []
+        self._notes = _what_is_left_out(engine)
         self._installed = set(engine.installed_versions())
         self._versions = self._in_range(self._offered(caller))
         self._outcomes: dict[str, Outcome] = {}
@@ -92,6 +92,8 @@ class _Search:
             text and self._engine.read_version(text)
             for text in (self._request.first, self._request.last)
         )
+        if first and last and is_older(last, first):
+            raise InputError(f"The range is backwards: {first} is newer than {last}.")
         versions = [
             each
             for each in offered
@@ -169,10 +171,19 @@ def _engine_for(request: BisectRequest) -> Engine:
     if not engine.capabilities.releases:
         able = [e.key for e in map(registry.get, registry.KEYS) if e.capabilities.releases]
         raise InputError(f"{engine.title} has no releases to bisect. Choose {' or '.join(able)}.")
-    format = make_recording(request.source, request.settings).format
+    recording = make_recording(request.source, request.settings)
+    if not recording.text.strip():
+        raise InputError("The output is empty, so there is nothing to bisect.")
+    format = recording.format
     if not (engine.reads(format) or request.settings.tool_parser):
         raise InputError(f"{engine.title} has no parser for {format.name}, so name one of its own.")
     return engine
+
+
+def _what_is_left_out(engine: Engine) -> list[str]:
+    own = ["your own copy"] * engine.is_users_own()
+    own += [f"the plugin {engine.plugin_name()}"] * engine.has_plugin()
+    return [f"Each release runs as it was published, without {each}." for each in own]
 
 
 def _raise(error: Exception) -> None:

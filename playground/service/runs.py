@@ -18,7 +18,7 @@ from playground.model.recording import Recording
 from playground.model.settings import DEFAULT_ENGINE, Settings
 from playground.model.trace import Trace
 from playground.service.paste_findings import add_what_the_paste_showed
-from playground.service.sources import read_source
+from playground.service.sources import opens_as_stored, read_source
 
 
 def trace_source(
@@ -44,7 +44,7 @@ def trace_source(
 
 def maybe_without_an_engine(paste: Paste, asked: Settings, filled: Settings) -> Trace | None:
     """A saved trace as it was stored, or a server's deltas as a client reads them."""
-    if paste.trace and asked == Settings(tokenizer=asked.tokenizer, lines_at=asked.lines_at):
+    if paste.trace and opens_as_stored(asked):
         return {**paste.trace, "notes": list(dict.fromkeys([*paste.notes, *paste.trace["notes"]]))}
     if paste.deltas is not None and not _asks_for_a_parser(asked):
         return _trace_as_a_client(paste, filled)

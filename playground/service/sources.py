@@ -1,11 +1,14 @@
 """What a user brought, read together with any chat template."""
 
+from playground.engines import registry
 from playground.inputs import recordings
 from playground.inputs.paste import Paste
 from playground.model.recording import Recording
-from playground.model.settings import AUTO, Settings
+from playground.model.settings import AUTO, DEFAULT_ENGINE, Settings
+from playground.model.trace import Trace, engine_words, format_of
 
 _UNPROVEN = "No call was found, but the format could not be derived from the chat template."
+_MADE_BY = "The trace was made by"
 
 
 def read_source(
@@ -15,6 +18,40 @@ def read_source(
 
     A template that is not studied, as a Go template never is, only goes on to the engine.
     """
+    paste, filled = _read_with_template(source, settings, study_template)
+    if paste.trace and not opens_as_stored(settings):
+        paste = paste._replace(notes=(*paste.notes, *_notes_on_the_maker(paste.trace, settings)))
+    return paste, filled
+
+
+def opens_as_stored(settings: Settings) -> bool:
+    """Whether these settings leave a saved trace as it is, so that nothing runs."""
+    return settings == Settings(tokenizer=settings.tokenizer, lines_at=settings.lines_at)
+
+
+def _notes_on_the_maker(trace: Trace, settings: Settings) -> list[str]:
+    """A result from another release or parser must not pass for that of the trace's own."""
+    made, engine = trace["engine"], registry.get(settings.engine)
+    if made["name"] == DEFAULT_ENGINE or made["name"] not in registry.KEYS:
+        return []
+    version = None if engine.is_users_own() else engine.version or engine.usual_version()
+    parser = made.get("tool_parser")
+    if engine.name != made["name"]:
+        now = engine.name
+    elif engine.plugin_name() != made.get("plugin"):
+        now = f"{engine.name}, with {engine.plugin_name() or 'no plugin'}"
+    elif version != made["version"] and not (version is None and "checkout" in made):
+        now = f"{engine.name} {version}" if version else "your own copy"
+    elif parser and not (settings.tool_parser or engine.is_parser_for(format_of(trace), parser)):
+        now = "the format's usual parser"
+    else:
+        return []
+    return [f"{_MADE_BY} {engine_words(made)}. This run is on {now}."]
+
+
+def _read_with_template(
+    source: str, settings: Settings, study_template: bool
+) -> tuple[Paste, Settings]:
     template = recordings.maybe_template(settings) if study_template else None
     if not template or template["language"] != "jinja":
         return recordings.read_source(source, settings)
@@ -29,6 +66,12 @@ def read_source(
         prompt=applied.prompt,
         doubt=_UNPROVEN if is_a_guess else None,
     ), filled
+
+
+def notes_on_the_input(source: str, settings: Settings) -> list[str]:
+    """How it is read, whichever engine then runs it."""
+    notes = make_recording(source, settings).notes
+    return [note for note in notes if not note.startswith(_MADE_BY)]
 
 
 def make_recording(source: str, settings: Settings) -> Recording:

@@ -8,14 +8,17 @@ from typing import ClassVar
 
 import pytest
 
+from playground.analysis.bisection import Outcome, story
 from playground.cli import main
 from playground.engines import registry
 from playground.engines.builtin.engine import ENGINE as BUILT_IN
+from playground.inputs.cases import read_case
 from playground.model.engine import Capabilities, Engine
 from playground.model.errors import EngineError, InputError, MissingParserError, UndrivableError
 from playground.model.settings import Settings
 from playground.service import operations
-from playground.service.requests import BisectRequest, Caller, InstallRequest
+from playground.service.requests import BisectRequest, Caller, ExportRequest, InstallRequest
+from playground.service.runs import trace_source
 
 CALL = "[tide(days=1)]"
 
@@ -87,6 +90,7 @@ def changes(report):
         ("--22rr", "Wrong since 2, fixed in 4. The parser is missing up to 1."),
         ("r?22?r", "Wrong since 2 or earlier, fixed after 3 and by 5."),
         ("rrrr", "No release that was run, of 0 to 3, is at fault."),
+        ("2", "Wrong in 0."),
         ("??", "No release could be run. It will not run."),
         ("22--", "Wrong since 0 or earlier, and still in 1. The parser is missing from 3."),
     ],
@@ -120,7 +124,53 @@ def test_a_range_installs_nothing_outside_it():
     assert changes(bisect("2222rrrr", first="2", last="v5")) == [(3, 4)]
     assert Toy.installed <= {"2", "3", "4", "5"}
     with pytest.raises(InputError, match=r"in that range\. They go from 0 to 7"):
+        bisect("2222rrrr", first="8")
+    with pytest.raises(InputError, match="backwards: 6 is newer than 3"):
         bisect("2222rrrr", first="6", last="3")
+
+
+def test_an_empty_output_gets_no_all_clear():
+    with pytest.raises(InputError, match="nothing to bisect"):
+        list(operations.BISECT(BisectRequest(" \n", Settings(engine="toy"))))
+
+
+def test_it_says_that_a_plugin_takes_no_part(monkeypatch):
+    monkeypatch.setattr(Toy, "plugin_name", lambda self: None if self.version else "mine.py")
+    assert bisect("r")["notes"] == [
+        "Each release runs as it was published, without the plugin mine.py."
+    ]
+
+
+def test_a_change_that_is_no_releases_fault_is_still_told():
+    def outcome(content):
+        message = {"reasoning": None, "content": content, "tool_calls": [], "finish_reason": "stop"}
+        return Outcome("run", "The model is at fault.", "sound", message)
+
+    said = story("123", {"1": outcome("a"), "2": outcome("a"), "3": outcome("")})
+    assert "differs all the same, from 3. The model is at fault." in said
+
+
+@pytest.mark.parametrize(
+    ("engine", "now"), [("builtin", "builtin"), ("toy@0", "toy 0"), ("toy@1", "")]
+)
+def test_a_saved_trace_that_is_run_elsewhere_says_so(engine, now):
+    Toy.history = "r2"
+    saved = json.dumps(trace_source(CALL, Settings(engine="toy@1")))
+    assert "made by" not in str(trace_source(saved, Settings())["notes"])
+    notes = trace_source(saved, Settings(engine=engine, chunking="whole"))["notes"]
+    said = [f"The trace was made by toy 1. This run is on {now}."] * bool(now)
+    assert [note for note in notes if "made by" in note] == said
+
+
+def test_a_case_keeps_its_release():
+    Toy.history = "r2"
+    (reply,) = operations.EXPORT(ExportRequest(CALL, Settings(engine="toy@1"), "case"))
+    case = json.loads(reply["file"]["text"]) | {"only_this_engine": True}
+    runs_on = [
+        read_case(json.dumps(case), Settings(engine=key)).settings.engine
+        for key in ("builtin", "toy")
+    ]
+    assert runs_on == ["toy@1", "toy"]
 
 
 def test_large_releases_are_installed_only_when_asked(monkeypatch):
@@ -176,7 +226,8 @@ def test_the_command(tmp_path, capsys):
     (tmp_path / "in").write_text(CALL)
     command = ["bisect", str(tmp_path / "in"), "--engine"]
     assert main([*command, "toy", "--all"]) == 0
-    assert "0 -AAAAAB 6" in capsys.readouterr().out
+    out, notes = capsys.readouterr()
+    assert ("0 -AAAAAB 6" in out, "auto chose pythonic" in notes) == (True, True)
     assert main([*command, "toy", "--json"]) == 0
     (change,) = json.loads(capsys.readouterr().out)["changes"]
     assert change["before"]["message"]["tool_calls"][0]["arguments"] == '{"days": 2}'
