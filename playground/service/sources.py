@@ -1,5 +1,8 @@
 """What a user brought, read together with any chat template."""
 
+import json
+from dataclasses import replace
+
 from playground.engines import registry
 from playground.inputs import recordings
 from playground.inputs.paste import Paste
@@ -54,7 +57,10 @@ def _read_with_template(
 ) -> tuple[Paste, Settings]:
     template = recordings.maybe_template(settings) if study_template else None
     if not template or template["language"] != "jinja":
-        return recordings.read_source(source, settings)
+        paste, filled = recordings.read_source(source, settings)
+        if paste.trace and not template and settings.engine != DEFAULT_ENGINE:
+            _check_saved_template(paste.trace, filled)
+        return paste, filled
     from playground.service.templates import apply_template  # Other runs do not wait for Jinja.
 
     applied = apply_template(settings)
@@ -72,6 +78,15 @@ def notes_on_the_input(source: str, settings: Settings) -> list[str]:
     """How it is read, whichever engine then runs it."""
     notes = make_recording(source, settings).notes
     return [note for note in notes if not note.startswith(_MADE_BY)]
+
+
+def _check_saved_template(trace: Trace, settings: Settings) -> None:
+    """A server may be given it, so it must first pass the sandbox's limits as any other does."""
+    if (saved := trace.get("chat_template")) and saved["language"] == "jinja":
+        from playground.service.templates import apply_template
+
+        text = json.dumps({**saved["named_tokens"], "chat_template": saved["source"]})
+        apply_template(replace(settings, chat_template=text))
 
 
 def make_recording(source: str, settings: Settings) -> Recording:

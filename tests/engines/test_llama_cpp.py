@@ -141,6 +141,9 @@ def test_the_users_template_makes_the_parser_and_is_kept_for_another_run():
     again = trace_source(json.dumps(trace), Settings(engine="llama.cpp", chunking="whole"))
     assert (again["verdict"], calls(again["message"])) == ("sound", [CALL])
     assert again["chat_template"] == trace["chat_template"]
+    trace["chat_template"]["source"] = "{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}"
+    with pytest.raises(InputError, match="without end"):
+        trace_source(json.dumps(trace), Settings(engine="llama.cpp"))
 
 
 def test_reasoning_is_not_expected_of_a_template_that_has_none():
@@ -225,7 +228,7 @@ def test_an_output_may_be_longer_than_a_default_context():
 
 
 def test_a_run_that_is_only_slow_is_not_a_fault():
-    config.configure(timeout=2)
+    config.configure(timeout=3)
     trace = run(HERMES.replace("Brest", "ab" * 40_000), chunking="markers:2")
     assert (trace["failure"]["kind"], trace["verdict"]) == ("timeout", "unchecked")
     assert "It had not hung" in trace["summary"]
