@@ -173,7 +173,10 @@ def _engine_for(request: BisectRequest) -> Engine:
         raise InputError(f"{engine.title} has no releases to bisect. Choose {' or '.join(able)}.")
     recording = make_recording(request.source, request.settings)
     if not recording.text.strip():
-        raise InputError("The output is empty, so there is nothing to bisect.")
+        raise InputError(
+            "This holds none of the model's raw output, so there is nothing to bisect. "
+            "Calls that a server has already parsed cannot be run again."
+        )
     format = recording.format
     if not (engine.reads(format) or request.settings.tool_parser):
         raise InputError(f"{engine.title} has no parser for {format.name}, so name one of its own.")
