@@ -15,8 +15,10 @@ _MOST_REASONS = 3
 def print_format(report: FormatReport, sides: Sequence[Side], format_flags: list[str]) -> None:
     """A format of which there is nothing to say is only in the totals."""
     against, lines = report.get("against"), []
+    # A case on which the other engine has no verdict was not broken by this one.
+    verb = "Breaks" if against and against["broken"] else "Fails"
     for group in report["failures"]:
-        lines += _group("Breaks" if against else "Fails", group, sides[0], format_flags)
+        lines += _group(verb, group, sides[0], format_flags)
     lines += _reasons("Not checked", report["reasons"])
     if against:
         for group in against["fixes"]:

@@ -1,8 +1,11 @@
 """Choosing, installing and bisecting releases."""
 
+import json
+
 from playwright.sync_api import expect
 
 from tests.browser.releases import VERSIONS, answer, bisect
+from tests.browser.test_share import fragment
 
 
 def test_the_picker_lists_releases_and_offers_to_install_one(app):
@@ -17,6 +20,10 @@ def test_the_picker_lists_releases_and_offers_to_install_one(app):
     app.reload()
     expect(app["engine-picker"]).to_have_value("vllm@0.13.0")
     app.select("engine-picker", "builtin")
+    expect(app["installer"]).to_be_hidden()
+    link = fragment(json.dumps({"source": "[now()]", "engine": "vllm@./my-fix"}).encode())
+    app.page.evaluate("(link) => { location.hash = link; }", link)
+    expect(app["error"]).to_contain_text("nor a copy of it here")
     expect(app["installer"]).to_be_hidden()
 
 

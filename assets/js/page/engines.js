@@ -72,7 +72,8 @@ export class Engines {
   /** Whether the server has said that it lacks this engine, and could get it. */
   isMissing(key) {
     const isKnown = this.#statuses.length > 0 && this.#capabilities(key).installable;
-    return Boolean(isKnown) && !this.status(key)?.installed;
+    const isACopy = key.includes("@./"); // As in a link from someone who has a checkout.
+    return Boolean(isKnown) && !isACopy && !this.status(key)?.installed;
   }
 
   /** The keys of the releases on the server, besides the usual one, newest first. */

@@ -84,6 +84,13 @@ def test_a_patch_fails_only_for_what_it_breaks(toy, audit, run):
     assert "--engine stock --format pythonic" in out
 
 
+def test_nothing_is_said_to_break_what_the_other_side_cannot_run(toy, run):
+    toy("old", lacks_the_parser)
+    toy("new", drops_signs)
+    out = run("audit", "--engine", "new", "--against", "old", "--cases", 5)[1]
+    assert ("  Fails " in out, "  Breaks " in out) == (True, False)
+
+
 def test_two_sides_that_are_one_are_said_to_be(toy, run):
     toy("stock")
     toy("patched")
