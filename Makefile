@@ -12,7 +12,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run check test test-js test-firefox test-engines test-models test-space
 .PHONY: lint format bundle scoreboard install browser engines releases
-.PHONY: release-matrix
+.PHONY: release-matrix test-setup
 .PHONY: bench bench-commands bench-ready bench-page bench-awkward bench-load bench-servers fuzz
 
 run: $(VENV)/.runtime-ready
@@ -68,7 +68,7 @@ bench-servers: engines
 	$(BIN)/python -m tests.bench.servers $(ARGS)
 
 fuzz: $(VENV)/.fuzz-ready
-	for name in core definitions pastes links templates; do \
+	for name in core definitions pastes links templates options; do \
 		$(BIN)/python -m tests.fuzz.$$name -max_total_time=600 $(ARGS) || exit; \
 	done
 	$(BIN)/deno run tests/fuzz/searches.js 60
@@ -100,17 +100,17 @@ install: $(VENV)/.runtime-ready
 browser: $(VENV)/.dev-ready
 	$(BIN)/python scripts/ensure_browser.py chromium
 
-engines: $(VENV)/.dev-ready
-	$(BIN)/chunkscope engines install vllm
-	$(BIN)/chunkscope engines install sglang
-	$(BIN)/chunkscope engines install ollama
-	$(BIN)/chunkscope engines install llama.cpp
+engines: $(addprefix engine-,vllm sglang ollama llama.cpp)
 
 # A few far-apart ones, for the tests.
-releases: engines
-	for key in vllm@0.8.5 vllm@0.13.0 vllm@0.26.0 sglang@0.4.10 sglang@0.5.9 ollama@0.12.3; do \
-		$(BIN)/chunkscope engines install $$key || exit; \
-	done
+releases: $(addprefix engine-,vllm@0.8.5 vllm@0.13.0 vllm@0.26.0)
+releases: $(addprefix engine-,sglang@0.4.10 sglang@0.5.9 ollama@0.12.3)
+
+engine-%: $(VENV)/.dev-ready
+	$(BIN)/chunkscope engines install $*
+
+# All that the five test targets need, but for Firefox. With `--jobs`, the installs overlap.
+test-setup: browser engines releases $(patsubst %,$(VENV)/%/.ready,models space xgrammar firefox)
 
 # Each stamp is written last, so a step that was interrupted runs again.
 

@@ -141,10 +141,11 @@ def _result(outcome: Outcome) -> Result:
 
 def _coverage(releases: list[Release]) -> str:
     counts = Counter("assumed" if each["assumed"] else each["status"] for each in releases)
-    run = counts["run"] + counts["missing"]
-    assumed, unchecked = counts["assumed"], counts["unchecked"]
+    run, assumed, unchecked = counts["run"], counts["assumed"], counts["unchecked"]
     releases_were = f"release{'s' * (len(releases) != 1)} {'was' if run == 1 else 'were'}"
     sentences = [f"{run} of {len(releases)} {releases_were} run."]
+    if missing := counts["missing"]:
+        sentences.append(f"{missing} turned out to lack the parser.")
     if assumed:
         sentences.append(
             f"{assumed} {'is' if assumed == 1 else 'are'} assumed to be like those on both sides."
