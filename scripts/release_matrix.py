@@ -43,11 +43,15 @@ def verdict(engine: Engine, format: str) -> str | None:
     return found.split()[0].replace("failed", "faulty")
 
 
+def without_folders(sentence: str) -> str:
+    return re.sub(r"\S*/", "", sentence)
+
+
 def cells(engine: Engine) -> str:
     try:
         list(engine.install())
     except EngineError as error:
-        return f"0 | | {str(error).replace(engine.label, 'it')}"
+        return f"0 | | {without_folders(str(error).replace(engine.label, 'it'))}"
     formats = engine.status()["formats"]
     if not engine.capabilities.internals:
         formats = [format for format in formats if format in FEW_FORMATS]
