@@ -49,7 +49,7 @@ release-matrix: engines
 bench: engines browser
 	$(BIN)/python -m tests.bench.core $(ARGS)
 
-bench-commands: engines
+bench-commands: $(VENV)/.dev-ready
 	$(BIN)/python -m tests.bench.commands $(ARGS)
 
 bench-ready: browser

@@ -99,7 +99,9 @@ class Hunt:
             tried = ", ".join(f"{phase} ({count:,})" for phase, count in report.tried.items())
             ending = " Then the time ran out." * report.out_of_time
             report.message = f"No chunking changed the result. Tried: {tried or 'none'}.{ending}"
-            if left := self._departures:
+            if self._departures and not report.tried:
+                report.message = f"No chunking could be run. {self._departures[0]}"
+            elif left := self._departures:
                 report.message += f" {len(left):,} could not be run. For the first: {left[0]}"
         yield report
 

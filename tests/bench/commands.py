@@ -16,7 +16,6 @@ from statistics import median
 from time import perf_counter
 
 from parsers import write
-from playground.engines import registry
 from tests.bench import workloads
 from tests.bench.released import COMMIT, ROOT, environment_for, released
 
@@ -30,12 +29,16 @@ KEPT = 1 << 16
 Cost = namedtuple("Cost", "first_output wall cpu megabytes printed")
 
 
+def environment_with_cache(tree, folder):
+    return environment_for(tree) | {"CHUNKSCOPE_CACHE": str(Path(folder, f"cache-{tree.name}"))}
+
+
 def run(tree, arguments, folder):
     began = perf_counter()
     with subprocess.Popen(
         [sys.executable, "-m", "playground", *arguments, "--format", FORMAT],
         cwd=folder,
-        env=environment_for(tree) | {"PYTHONIOENCODING": "utf-8"},
+        env=environment_with_cache(tree, folder) | {"PYTHONIOENCODING": "utf-8"},
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
     ) as process:
@@ -104,11 +107,13 @@ def measure_verdicts(contest, size, runs=None):
         print(f"  {name}: {', '.join(map(' '.join, sorted(rows)))}")
 
 
-def share_the_engines():
-    """The release would take an environment that was installed from newer pins for missing."""
-    for engine in registry.all_engines():
-        if engine.capabilities.installable and engine.key in _IN_BOTH:
-            os.environ[f"CHUNKSCOPE_{engine.name.upper()}_PYTHON"] = str(engine.installed()[0])
+def install_the_engines(contest):
+    """Each tree gets its own, since their libraries differ, and only those that both have."""
+    for tree in contest.trees:
+        for name in ("vllm", "sglang"):
+            command = [sys.executable, "-m", "playground", "engines", "install", name]
+            environment = environment_with_cache(tree, contest.folder)
+            subprocess.run(command, cwd=contest.folder, env=environment, check=True)
 
 
 def main():
@@ -116,7 +121,6 @@ def main():
     parser.add_argument("--runs", type=int, default=RUNS, help="of those that take under 10 s")
     parser.add_argument("--only", choices=["trace", "verdicts"])
     args = parser.parse_args()
-    share_the_engines()
     with released() as release, tempfile.TemporaryDirectory() as folder:
         for name, size in SIZES.items():
             text = write(FORMAT, tool_calls=workloads.code(size).calls)
@@ -126,6 +130,7 @@ def main():
         if args.only != "verdicts":
             measure_trace(contest)
         if args.only != "trace":
+            install_the_engines(contest)
             measure_verdicts(contest, "short")
             measure_verdicts(contest, "100 KB", runs=1)
 

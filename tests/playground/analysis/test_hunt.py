@@ -35,6 +35,13 @@ def hunt(is_faulty, failure=None, budget=60):
     return report, runs
 
 
+def test_a_text_that_the_server_never_generates_is_not_said_to_be_unchanged():
+    failure = {"kind": "departure", "message": "Its grammar forbids that.", "step": 0}
+    trace = {"steps": [{"end": 0}], "notes": [], "result": None, "failure": failure}
+    *_, report = Hunt(PLACES, lambda *_: Outcome.of(trace), 60)
+    assert report.message == "No chunking could be run. Its grammar forbids that."
+
+
 def test_large_chunks_come_first():
     report, runs = hunt(lambda cuts: not cuts)
     assert (runs, report.chunks, report.chunking) == ([()], [TEXT], "whole")
