@@ -62,6 +62,8 @@ class Report:
     chunks: list[str] | None = None
     chunking: str | None = None
     synthetic: bool = False
+    # The chunkings that a server would not generate.
+    not_run: int = 0
     # The engine hung or crashed, rather than giving another result.
     failed: bool = False
     message: str = ""
@@ -79,8 +81,8 @@ class Hunt:
         self._report = Report(budget=budget)
         self._seen: set[int] = set()
         self._best: Cuts | None = None
-        # Why a server did not generate some chunkings, which therefore were not tried.
-        self._departures: list[str] = []
+        # Why a server did not generate the first of the chunkings that were not run.
+        self._departure = ""
         self._started = time.monotonic()
 
     def __iter__(self) -> Iterator[Report]:
@@ -99,10 +101,10 @@ class Hunt:
             tried = ", ".join(f"{phase} ({count:,})" for phase, count in report.tried.items())
             ending = " Then the time ran out." * report.out_of_time
             report.message = f"No chunking changed the result. Tried: {tried or 'none'}.{ending}"
-            if self._departures and not report.tried:
-                report.message = f"No chunking could be run. {self._departures[0]}"
-            elif left := self._departures:
-                report.message += f" {len(left):,} could not be run. For the first: {left[0]}"
+            if report.not_run and not report.tried:
+                report.message = f"No chunking could be run. {self._departure}"
+            elif report.not_run:
+                report.message += f" {report.not_run:,} could not be run. {self._departure}"
         yield report
 
     def upcoming(self) -> Iterator[Cuts]:
@@ -161,7 +163,8 @@ class Hunt:
             report.notes = outcome.notes
         report.phase = phase
         if failure and failure["kind"] == DEPARTURE:
-            self._departures.append(failure["message"])
+            self._departure = self._departure or failure["message"]
+            report.not_run += 1
             return
         report.tried[phase] = report.tried.get(phase, 0) + 1
         if failure:

@@ -26,7 +26,8 @@ function found({ message, chunks, synthetic }) {
   ];
 }
 
-function nothing({ out_of_time: outOfTime }) {
+function nothing({ out_of_time: outOfTime, not_run: notRun, message }) {
+  if (notRun) return h("p.unsettled", {}, icon("warning"), message);
   return outOfTime
     ? h(
       "p.unsettled",

@@ -40,6 +40,7 @@ def test_a_text_that_the_server_never_generates_is_not_said_to_be_unchanged():
     trace = {"steps": [{"end": 0}], "notes": [], "result": None, "failure": failure}
     *_, report = Hunt(PLACES, lambda *_: Outcome.of(trace), 60)
     assert report.message == "No chunking could be run. Its grammar forbids that."
+    assert (report.not_run > 0, report.tried) == (True, {})
 
 
 def test_large_chunks_come_first():
