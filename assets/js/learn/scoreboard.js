@@ -83,7 +83,8 @@ function method(columns) {
       "and reasoning. They are streamed a character, a token or several tokens at a time, and " +
       "never cut inside a single-token marker.",
       "A case fails only on a finding that is the parser's fault, and a run with no verdict is " +
-      "unchecked. Red means that most cases fail. The cases are chosen to be hard, so a score " +
+      "unchecked. Red means that most cases fail, and grey that none fails but some are " +
+      "unchecked. The cases are chosen to be hard, so a score " +
       "is not a rate of failure in use, and one fault can fail many cases.",
       "The built-in parser decides which turns are well-formed, so its own column shows only " +
       "that chunking does not change its result.",
