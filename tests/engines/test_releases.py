@@ -14,7 +14,7 @@ from playground.engines.host.install import size_of
 from playground.model.errors import EngineError, UndrivableError
 from playground.model.settings import Settings
 from playground.service import operations
-from playground.service.requests import BisectRequest, Caller
+from playground.service.requests import BisectRequest
 from playground.service.runs import trace_source
 
 NO_ARGUMENTS = '<tool_call>\n{"name": "now", "arguments": {}}\n</tool_call>'
@@ -31,13 +31,13 @@ def command(tmp_path, capsys):
     return run
 
 
-def test_a_bisection_shows_the_line_that_was_fixed():
-    request = BisectRequest(NO_ARGUMENTS, Settings(engine="sglang"), "0.5.9")
-    *_, last = operations.BISECT(request, Caller.PUBLIC)  # It keeps to what is installed.
-    change = last["report"]["changes"][-1]
+def test_a_bisection_installs_what_it_needs_and_leads_with_the_line_that_was_fixed():
+    request = BisectRequest(NO_ARGUMENTS, Settings(engine="sglang"), "0.5.10.post1", "0.5.11")
+    *_, last = operations.BISECT(request)
+    (change,) = last["report"]["changes"]
     assert (change["before"]["verdict"], change["after"]["verdict"]) == ("faulty", "sound")
-    lines = ["".join(line.split()) for file in change["diff"] for line in file["lines"]]
-    assert "-ifcur_arguments:" in lines
+    removed = (line for line in change["diff"][0]["lines"] if line.startswith("-"))
+    assert next(removed).split() == ["-", "if", "cur_arguments:"]
 
 
 def test_a_checkout_is_named_patched_and_compared_with_its_release(tmp_path, command):
