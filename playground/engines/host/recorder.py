@@ -6,13 +6,12 @@ from typing import Any, cast
 
 from playground.engines.host.jobs import Plan, without_stop
 from playground.engines.host.process import Worker, WorkerDiedError
+from playground.engines.host.serving import note_call_rules, note_stand_in, note_stripped
 from playground.engines.host.watch import Watch
 from playground.model.builder import TraceBuilder
 from playground.model.engine import Engine
 from playground.model.messages import Tool, plain_result
 from playground.model.recording import Recording
-from playground.model.stripping import stripped_note
-from playground.model.tool_choice import CALLS_AS_CONTENT, RULES, fitted
 from playground.model.trace import STICKY_KEYS, EngineInfo, Step, Trace
 
 _HELD_REASON = "It is in the engine's buffer."
@@ -82,7 +81,7 @@ class Recorder:
             if "ran" in reply:
                 builder.lines.whole = builder.lines.add(reply["ran"])
             if "result" in reply:
-                self._note_stand_in(reply)
+                note_stand_in(builder, reply.get("stand_in"))
                 builder.result = reply["result"] and plain_result(reply["result"])
                 return
 
@@ -90,21 +89,10 @@ class Recorder:
         """Record what the driver says that its server does with this job."""
         builder, recording = self._builder, self._recording
         builder.notes += said.get("notes", ())
-        self._note_stand_in(said)
-        if stripped := said.get("stripped") or self._stripped:
-            builder.stripped = [token for token in stripped if token not in recording.format.stops]
-            builder.notes.append(stripped_note(stripped, forced=self._job["force_skipping"]))
-        if rules := said.get("call_rules"):
-            prose = recording._replace(call_rules=(CALLS_AS_CONTENT,)).reference_parse()
-            builder.call_rules = fitted(rules, prose.content)
-            does = ". It ".join(RULES[rule] for rule in builder.call_rules)
-            fields = " and ".join(recording.tool_fields)
-            builder.notes.append(f"Given the request's {fields}, {self._title} {does}.")
-
-    def _note_stand_in(self, said: Mapping[str, Any]) -> None:
-        if (stand_in := said.get("stand_in")) and stand_in != self._builder.stand_in:
-            self._builder.stand_in = stand_in
-            self._builder.notes.append(stand_in)
+        note_stand_in(builder, said.get("stand_in"))
+        stripped = said.get("stripped") or self._stripped
+        note_stripped(builder, recording, stripped, forced=self._job["force_skipping"])
+        note_call_rules(builder, recording, said.get("call_rules", ()), self._title)
 
     def _stop(self, kind: str, message: str) -> None:
         builder = self._builder

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple, cast
 
 from playground.engines.host.jobs import Plan
+from playground.engines.host.serving import note_call_rules, note_stand_in, note_stripped
 from playground.engines.servers.script import Script
 from playground.model.builder import TraceBuilder
 from playground.model.messages import (
@@ -14,8 +15,6 @@ from playground.model.messages import (
     plain_result,
 )
 from playground.model.recording import Recording
-from playground.model.stripping import stripped_note
-from playground.model.tool_choice import CALLS_AS_CONTENT, RULES, fitted
 from playground.model.trace import DEPARTURE, EngineInfo, Log, Step, Trace
 
 
@@ -81,7 +80,11 @@ class Recital:
         builder.finish_reason = self.finish_reason
         builder.result = self.result and plain_result(self.result)
         self._add_steps(builder)
-        self._add_serving(builder, title)
+        note_stand_in(builder, self.stand_in)
+        note_stripped(
+            builder, self.recording, self.plan.stripped, forced=self.job["force_skipping"]
+        )
+        note_call_rules(builder, self.recording, self.call_rules, title)
         builder.chat_template = recording.chat_template if self.used_template else None
         return builder.build()
 
@@ -100,21 +103,6 @@ class Recital:
                 steps[step_of[at]].setdefault("logs", []).extend(logs)
         if stop:
             builder.fail(stop.kind, stop.message, None if stop.at is None else step_of[last])
-
-    def _add_serving(self, builder: TraceBuilder, title: str) -> None:
-        recording = self.recording
-        if self.stand_in:
-            builder.stand_in = self.stand_in
-            builder.notes += [self.stand_in] * (self.stand_in not in builder.notes)
-        if stripped := self.plan.stripped:
-            builder.stripped = [token for token in stripped if token not in recording.format.stops]
-            builder.notes.append(stripped_note(stripped, forced=self.job["force_skipping"]))
-        if self.call_rules:
-            prose = recording._replace(call_rules=(CALLS_AS_CONTENT,)).reference_parse()
-            builder.call_rules = fitted(self.call_rules, prose.content)
-            does = ". It ".join(RULES[rule] for rule in builder.call_rules)
-            fields = " and ".join(recording.tool_fields)
-            builder.notes.append(f"Given the request's {fields}, {title} {does}.")
 
 
 def _add_delta(step: Step, more: Delta) -> None:
