@@ -10,7 +10,7 @@ from playground.engines.host.checkouts import Checkout
 from playground.engines.host.environments import Package
 from playground.engines.host.process import Launch
 from playground.model.engine import Engine, Inventory
-from playground.model.errors import EngineError, InputError, UndrivableError
+from playground.model.errors import EngineError, InputError
 
 WORKER = Path(worker.__file__).parent
 
@@ -140,10 +140,7 @@ class PythonEngine(Engine):
         """Its own folder, for any release but the usual one."""
         if not self.version or self.version == self.usual_version():
             return None
-        if versions.is_older(self.version, self.oldest):
-            raise UndrivableError(
-                f"{self.label} is too old for Chunkscope, which runs {self.oldest} and later."
-            )
+        versions.check_age(self.label, self.version, self.oldest)
         return Package(self.copy, self.label)
 
     def _build(self, folder: Path) -> Generator[str, None, Inventory]:

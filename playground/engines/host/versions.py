@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from playground.engines.host import environments
 from playground.engines.host.environments import Package
-from playground.model.errors import EngineError
+from playground.model.errors import EngineError, UndrivableError
 
 
 def ordered(versions: Iterable[str]) -> list[str]:
@@ -18,6 +18,11 @@ def is_older(version: str, other: str) -> bool:
     from packaging.version import Version
 
     return Version(version) < Version(other)
+
+
+def check_age(label: str, version: str, oldest: str) -> None:
+    if is_older(version, oldest):
+        raise UndrivableError(f"{label} is too old for Chunkscope, which runs {oldest} and later.")
 
 
 def installed(name: str) -> list[str]:

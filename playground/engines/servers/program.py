@@ -8,7 +8,7 @@ from pathlib import Path
 from playground.engines.host import config, environments, install, versions
 from playground.engines.host.environments import Package
 from playground.model.engine import Engine, Inventory
-from playground.model.errors import EngineError, InputError, UndrivableError
+from playground.model.errors import EngineError, InputError
 
 # Where a program is in a conda environment, and then in a build folder or a checkout.
 _PROGRAM_FOLDERS = ("bin", "Library/bin", "Scripts", ".", "build/bin")
@@ -86,10 +86,7 @@ class ProgramEngine(Engine):
         usual, own = Package(self.name, self.title), Package(self.key, self.label)
         if not self.version:
             return usual
-        if versions.is_older(self.version, self.oldest):
-            raise UndrivableError(
-                f"{self.label} is too old for Chunkscope, which runs {self.oldest} and later."
-            )
+        versions.check_age(self.label, self.version, self.oldest)
         is_usual = self.version == self.usual_version() and not environments.is_installed(own)
         return usual if is_usual else own
 
