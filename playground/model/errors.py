@@ -5,6 +5,10 @@ class InputError(ValueError):
     """A mistake in what the user gave us. The message is one line and names the cause."""
 
 
+class NoOutputError(InputError):
+    """The input is a bug report that holds nothing to run, though it can still be triaged."""
+
+
 class EngineError(RuntimeError):
     """A real engine is missing, unsupported or would not start. The message is one line."""
 

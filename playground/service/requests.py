@@ -62,6 +62,15 @@ class BisectRequest(NamedTuple):
     install: bool = False
 
 
+class TriageRequest(NamedTuple):
+    source: str
+    # A setting that is given corrects the report. So does an engine other than the built-in one.
+    settings: FlatSettings
+    model: str | None = None
+    # Install the releases that are needed.
+    install: bool = False
+
+
 class CheckRequest(NamedTuple):
     source: str
     settings: FlatSettings

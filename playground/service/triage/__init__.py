@@ -1,0 +1,1 @@
+"""From a whole bug report to its diagnosis."""
