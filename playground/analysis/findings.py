@@ -19,10 +19,22 @@ from playground.model.recording import Recording
 from playground.model.tool_choice import JSON_ARGUMENTS, JSON_CALLS
 from playground.model.trace import DEPARTURE, Finding, Trace
 
+# These are the set-up's only when events may have been left out of the capture.
+_OF_AN_EXCERPT = (
+    "missing_start",
+    "missing_end",
+    "sequence_gap",
+    "unopened_block",
+    "unclosed_block",
+    "skipped_index",
+    "done_differs",
+    "wrong_finish_reason",
+)
 # Faults of the set-up that leave the rest of a run as trustworthy as it was.
 _HARMLESS = (
     "unchecked_schema",
     "missing_finish_reason",
+    *_OF_AN_EXCERPT,
     "template_mismatch",
     "template_refuses",
     "template_drops_tools",
@@ -52,7 +64,7 @@ def add_findings(
     """
     of_the_paste = [finding for finding in trace["findings"] if "cause" in finding]
     checked = _check_run(trace, recording, engine) if engine else _check_deltas(trace, recording)
-    findings = [*of_the_paste, *checked.findings]
+    findings = _together(of_the_paste, checked.findings)
     # Our own words on a broken output say more than a server's error about it.
     findings.sort(key=lambda each: (each["kind"], each["cause"]) == ("server_error", "model"))
     _blame_the_setup(findings)
@@ -64,6 +76,15 @@ def add_findings(
     failure = trace.get("failure")
     departure = failure["message"] if failure and failure["kind"] == DEPARTURE else None
     add_verdict(trace, findings, title, departure or checked.doubt or doubt)
+
+
+def _together(of_the_paste: list[Finding], of_the_run: list[Finding]) -> list[Finding]:
+    """The paste has its API's own words for a fault. That it is an excerpt is the least of them."""
+    said = {(each["kind"], each["step"]) for each in of_the_paste}
+    endings = {kind for kind, _ in said if kind.endswith("_finish_reason")}
+    new = [f for f in of_the_run if f["kind"] not in endings and (f["kind"], f["step"]) not in said]
+    minor = [f for f in of_the_paste if f["cause"] == "setup" and f["kind"] in _OF_AN_EXCERPT]
+    return [*(each for each in of_the_paste if each not in minor), *new, *minor]
 
 
 def _check_deltas(trace: Trace, recording: Recording) -> _Checked:

@@ -1,6 +1,7 @@
 """A trace of deltas that a server has already parsed, as its client sees them. No engine runs."""
 
 from collections.abc import Sequence
+from itertools import chain, repeat
 
 from playground.model.builder import TraceBuilder
 from playground.model.json_values import is_json_object
@@ -10,7 +11,12 @@ from playground.model.trace import CLIENT, Source, Trace
 
 
 def record_deltas(
-    deltas: Sequence[Delta], finish_reason: str | None, recording: Recording, *, start: int = 0
+    deltas: Sequence[Delta],
+    finish_reason: str | None,
+    recording: Recording,
+    *,
+    start: int = 0,
+    events: Sequence[str] = (),
 ) -> Trace:
     """The raw output is gone, so the trace's text is what the deltas carry, in order.
 
@@ -23,15 +29,18 @@ def record_deltas(
     )
     texts: list[str] = []
     end = start
-    for delta in deltas:
+    for delta, event in zip(deltas, chain(events, repeat("")), strict=False):
         sources: list[Source] = []
         for part, text in _pieces_of(delta):
             sources.append([part, end, end + len(text)])
             texts.append(text)
             end += len(text)
         step = builder.add_step(end)
-        step["delta"] = delta
-        if len(sources) != 1:
+        if event:
+            step["event"] = event
+        if delta:
+            step["delta"] = delta
+        if delta and len(sources) != 1:
             step["sources"] = sources
     builder.add_step(end)
     builder.finish_reason = finish_reason

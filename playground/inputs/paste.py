@@ -13,6 +13,23 @@ _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 _LONGEST_ERROR = 300
 # The findings that only a paste can show.
 PASTE_KINDS = ("damaged_capture", "unknown_dialect", "server_error", "missing_index")
+# Those about the order and shape of the events of the Messages and Responses APIs.
+EVENT_KINDS = (
+    "missing_start",
+    "missing_end",
+    "repeated_start",
+    "event_after_end",
+    "unopened_block",
+    "closed_block",
+    "unclosed_block",
+    "wrong_delta_type",
+    "repeated_index",
+    "changed_index",
+    "changed_id",
+    "done_differs",
+    "wrong_sequence",
+    "sequence_gap",
+)
 
 Item = TypeVar("Item")
 
@@ -52,6 +69,8 @@ class Paste(NamedTuple):
     prompt: str | None = None
     # Why a run that finds no call cannot be called sound, if it cannot.
     doubt: str | None = None
+    # For each of `deltas`, the event as it was sent, if that is no Chat Completions chunk.
+    events: tuple[str, ...] = ()
 
 
 def from_chunks(chunks: Sequence[str], form: str, **more: Any) -> Paste:

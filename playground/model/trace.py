@@ -120,6 +120,8 @@ class Step(Ran, total=False):
     held_reason: str | int | None
     moves: list[list[str]] | int
     delta: Delta
+    # The server's event as it was sent, if that is no Chat Completions chunk.
+    event: str
     sources: list[Source]
     token_ids: list[int]
     held_text: str | None

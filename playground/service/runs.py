@@ -95,7 +95,9 @@ def _trace_as_a_client(paste: Paste, settings: Settings) -> Trace:
     recording = recording_of(paste, replace(settings, chunking="whole"))
     ended = paste.finish_reason if settings.cut_after is None else "length"
     notes = (*paste.notes, *offer_of(settings.tools)[1])
-    trace = client.record_deltas(deltas, ended, recording._replace(notes=notes))
+    trace = client.record_deltas(
+        deltas, ended, recording._replace(notes=notes), events=paste.events
+    )
     add_what_the_paste_showed(trace, paste, recording)
     add_findings(trace, recording, None)
     return trace

@@ -50,6 +50,8 @@ class Capture:
 
     def is_over_before(self, found: Found) -> bool:
         """More output under the same id is the server's fault, unless it is the same all over."""
+        if found.event.typed:
+            return found.event.typed.opens and bool(self.found)
         first = self._first_output
         if not (first and found.event.has_output):
             return False

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from playground.inputs.forms.deltas import MESSAGE_KEYS, DeltaReader, calls_in, is_count, text_of
+from playground.inputs.forms.dialects.reader import TypedReader, is_whole
+from playground.inputs.forms.dialects.stream import Typed
 from playground.model.messages import Delta
 
 _ERROR_KEYS = {"error", "object", "type", "status", "code", "id", "request_id", "created", "model"}
-# How the types of Anthropic's events and of the Responses API's begin. Neither is read.
-OTHER_DIALECTS = ("message_start", "message_delta", "content_block_", "response.")
 
 
 class ServerEvent(NamedTuple):
@@ -27,10 +27,14 @@ class ServerEvent(NamedTuple):
     excerpt: bool = False
     # It is the `[DONE]` that closes a stream.
     done: bool = False
+    # It is an event of the Messages or Responses API, and so a step even if it has no delta.
+    typed: Typed | None = None
 
     @property
     def has_output(self) -> bool:
-        return bool(self.text or self.delta or self.token_ids)
+        return bool(
+            self.text or self.delta or self.token_ids or (self.typed and self.typed.breaches)
+        )
 
     @property
     def lacks_an_index(self) -> bool:
@@ -42,19 +46,33 @@ class EventReader:
 
     def __init__(self) -> None:
         self.deltas = DeltaReader()
+        self._typed = TypedReader()
 
     def maybe_event(self, data: Mapping[str, Any]) -> ServerEvent | None:
         """`None` if `data` is not a server's event, as a tool call's own JSON is not."""
-        if "name" in data or "arguments" in data:
-            return None
-        if text_of(data.get("type")).startswith(OTHER_DIALECTS):
-            return None
         try:
+            if typed := self._maybe_typed(data):
+                return typed
+            if "name" in data or "arguments" in data:
+                return None
             event = self._event(data)
             error = data.get("error") if event else None
             return event._replace(error=_error_text(error)) if event and error else event
         except RecursionError:  # It was just shallow enough to read, but not to write out again.
             return None
+
+    def _maybe_typed(self, data: Mapping[str, Any]) -> ServerEvent | None:
+        if self._typed.is_filler(data):
+            return ServerEvent()
+        if not ((typed := self._typed.maybe_typed(data)) and (stream := self._typed.stream)):
+            return None
+        return ServerEvent(
+            delta=stream.delta,
+            whole=is_whole(typed),
+            finish_reason=stream.finish_reason,
+            error=_error_text(stream.error) if stream.error else None,
+            typed=typed,
+        )
 
     def _event(self, data: Mapping[str, Any]) -> ServerEvent | None:
         if isinstance(choices := data.get("choices"), list):
@@ -63,7 +81,7 @@ class EventReader:
             return self._native(data)
         if "error" in data and data.keys() <= _ERROR_KEYS:
             return ServerEvent(error=_error_text(data["error"]))
-        if data.get("object") == "error":
+        if data.get("object") == "error" or (data.get("type") == "error" and "message" in data):
             return ServerEvent(error=_error_text(data))
         if "choices" in data or "completion" in text_of(data.get("object")):
             return self._choices([], data)

@@ -3,7 +3,7 @@
 import json
 import re
 
-from playground.inputs.forms.events import OTHER_DIALECTS
+from playground.inputs.forms.dialects.reader import EVENTS
 from playground.inputs.forms.literals import QUOTED, maybe_listed_chunk, unquoted
 from playground.inputs.forms.log_lines import lines_of
 from playground.inputs.forms.python_source import LONGEST_SOURCE
@@ -16,14 +16,18 @@ _SSE_START = (
 )
 _SSE_OF_A_MODEL = r'data: ?\{.{0,400}?"(?:choices|delta|candidates|token|object|model)"'
 _OTHER_DIALECT = (
-    rf"""type["']?[:=] ?["'](?:{"|".join(map(re.escape, OTHER_DIALECTS))})"""
-    r"""|["'](?:contentBlockDelta|generated_text)["']:|"object": ?"response\""""
+    r"""["'](?:contentBlockDelta|generated_text)["']:"""
     r"""|"candidates":\s*+\[\s*+\{\s*+"content\""""
 )
 _REPLY = (
     r"""["']choices["']:\s*+\[\s*+\{|["']created_at["']:.{0,60}?["'](?:message|response)["']:"""
+    rf"""|type["']?[:=] ?["'](?:{"|".join(map(re.escape, EVENTS))})"""
+    r"""|["']object["']: ?["']response["']|["']type["']: ?["']message["'],\s*+["']role["']"""
 )
-_SDK_OBJECT = r"\s*+(?:[\w ]{0,40}[:=] ?)?(?:ChatCompletion|ModelResponse|Choice)\w*+\(\s*+\w+="
+_SDK_OBJECT = (
+    r"\s*+(?:[\w ]{0,40}[:=] ?)?"
+    r"(?:ChatCompletion|ModelResponse|Choice|(?:Raw|Response)\w{1,64}Event)\w*+\(\s*+\w+="
+)
 # The start of a list of strings, of which the first may have lost its quote.
 _LIST_START = r"""\[\s*+(?:["']|[^"'(\[\]{\n]{0,40}+["'],)"""
 _BETWEEN_STRINGS = r"""["'],\s*+["']?|,\s*+["']"""

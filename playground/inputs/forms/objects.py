@@ -8,7 +8,10 @@ from collections.abc import Iterator
 from playground.inputs.forms.log_lines import lines_of
 from playground.inputs.forms.python_source import maybe_syntax_tree, plain
 
-_SDK_TYPE = r"\b(?:ChatCompletion\w*|Completion|ModelResponse\w*|Choice\w*|Delta\w*)\("
+_SDK_TYPE = (
+    r"\b(?:ChatCompletion\w*|Completion|ModelResponse\w*|Choice\w*|Delta\w*|[A-Z]\w*Event"
+    r"|(?:Parsed)?(?:Beta)?(?:Message|Response\w*|ToolUseBlock))(?:\[[\w~.]*\])?\("
+)
 _START = re.compile(rf"""\{{\s*(?:["']|$)|{_SDK_TYPE}""")
 _DECODER = json.JSONDecoder()
 # Log prefixes are short.

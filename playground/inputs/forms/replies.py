@@ -1,6 +1,7 @@
 """The events of one reply, joined into what is replayed or stepped through."""
 
 from playground.inputs.forms.captures import Found
+from playground.inputs.forms.dialects.replies import protocol_findings, shown
 from playground.inputs.forms.events import EventReader, ServerEvent
 from playground.inputs.paste import (
     Paste,
@@ -12,15 +13,19 @@ from playground.inputs.paste import (
 )
 from playground.model.messages import Delta
 
+_MOST_NOTES = 8
 
-def read(found: list[Found], reader: EventReader | None, *, is_sse: bool) -> Paste:
+
+def read(found: list[Found], reader: EventReader | None, *, is_sse: bool, is_elided: bool) -> Paste:
     """`reader` has read this reply and no other. Without one, its calls are numbered afresh."""
     events = [each.event for each in found]
     if reader is None:
         reader = EventReader()
         events = [reader.maybe_event(each.data) or each.event for each in found]
     reason = next((event.finish_reason for event in reversed(events) if event.finish_reason), None)
-    if any(event.delta for event in events):
+    if any(event.typed for event in events):
+        paste = _typed(events, reason, is_elided=is_elided)
+    elif any(event.delta for event in events):
         paste = _parsed(events, reason)
     else:
         paste = _raw(events, reason, is_stream=is_sse or len(events) > 1)
@@ -68,6 +73,26 @@ def _parsed(events: list[ServerEvent], reason: str | None) -> Paste:
         deltas=deltas,
         notes=(*notes, f"Read {what} that a server had already parsed."),
         findings=(_missing_index(unindexed),) if unindexed else (),
+    )
+
+
+def _typed(events: list[ServerEvent], reason: str | None, *, is_elided: bool) -> Paste:
+    typed = [event.typed for event in events if event.typed]
+    deltas: tuple[Delta, ...] = tuple(event.delta or {} for event in events if event.typed)
+    whole = any(event.whole for event in events)
+    what = "a response" if whole else counted(len(typed), "event")
+    notes = dict.fromkeys(note for each in typed for note in each.notes)
+    read_as = f"Read {what} of the {typed[0].stream.title} API, which a server had already parsed."
+    paste = from_chunks([d["content"] for d in deltas if "content" in d], "", finish_reason=reason)
+    has_reason = reason is not None
+    return paste._replace(
+        cuts=None if whole else paste.cuts,
+        deltas=deltas,
+        events=() if whole else tuple(map(shown, typed)),
+        notes=(read_as, *list(notes)[:_MOST_NOTES]),
+        findings=tuple(
+            protocol_findings(typed, deltas, has_reason=has_reason, is_elided=is_elided)
+        ),
     )
 
 

@@ -21,16 +21,22 @@ from playground.inputs.paste import (
 from playground.model.markup import has_markup
 
 _SDK_REPR = r"(?:Completion|Response|Choice|Delta)\w{0,64}+\("
+_TYPED = (
+    r"""type["']?\s*[:=]\s*["'](?:message_|content_block_|response\.)|stop_reason["']?\s*[:=]"""
+    r"""|object["']?\s*[:=]\s*["']response["']"""
+)
 _SIGN = re.compile(
     rf"""["'](?:choices|done|stop|role|delta|error|function|custom)["']\s*:|{_SDK_REPR}"""
-    r"|ToolCall\("
+    rf"""|ToolCall\(|{_TYPED}|["'](?:tool_use|call_id|output_text)["']"""
 )
 _LOOKS_LIKE_AN_EVENT = (
     r"""data: ?(?!\[DONE\]|\.\.\.|…)\S|\{["'](?:id|choices|model|message)["']"""
+    r"""|\{["']type["']: ?["'](?:message_|content_block_|response\.)|Event\(\w+="""
     r"|(?:ChatCompletion|ModelResponse|ChoiceDelta)\w{0,64}+\(\w+="
 )
-_SURE_SIGN = re.compile(rf"""["'](?:choices|done)["']\s*:|data:|{_SDK_REPR}""")
-_REQUEST = re.compile(r"""["']messages["']\s*:""")
+_SURE_SIGN = re.compile(rf"""["'](?:choices|done)["']\s*:|data:|{_SDK_REPR}|{_TYPED}""")
+_REQUEST = re.compile(r"""["'](?:messages|input)["']\s*:""")
+_ELISION = r"(?m)^[ \t]*+(?:data: ?)?[\[(]?(?:\.\.\.|…)"
 _KEYS_WITHOUT_OUTPUT = {"type", "id", "object", "created", "model", "usage", "timings"}
 _LONGEST_PREFIX = 300
 
@@ -45,7 +51,8 @@ def maybe_responses(source: str, capture: int | None = None) -> Paste | None:
     if not kept_apart:
         return _maybe_without_output(scan, source)
     reader = scan.reader if len(kept_apart) == 1 else None
-    paste = replies.read(choose(kept_apart, capture).found, reader, is_sse=scan.is_sse)
+    found, is_elided = choose(kept_apart, capture).found, bool(re.search(_ELISION, source))
+    paste = replies.read(found, reader, is_sse=scan.is_sse, is_elided=is_elided)
     kept = {each.event.error for one in kept_apart for each in one.found}
     findings = [server_error(error) for error in scan.errors if error not in kept][:1]
     if scan.foreign:
@@ -115,6 +122,9 @@ def _maybe_without_output(scan: _Scan, source: str) -> Paste | None:
         return Paste(source, findings=(finding,))
     reasons = (each.event.finish_reason for each in scan.found if each.event.finish_reason)
     why = next((f" (finish reason {reason:.40})" for reason in reasons), "")
+    if not why and any(each.event.typed for each in scan.found):
+        message = "These events are part of a stream, and hold none of its output."
+        return Paste(source, findings=(damaged_capture(message, "Paste the whole stream."),))
     raise nothing_to_replay(f"an empty response{why}")
 
 

@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from playground.inputs.paste import PASTE_KINDS, Paste, PasteFinding, from_chunks
+from playground.inputs.paste import EVENT_KINDS, PASTE_KINDS, Paste, PasteFinding, from_chunks
 from playground.model import limits
 from playground.model.assets import ASSETS
 from playground.model.errors import InputError
 from playground.model.trace import VERSION, Step, Trace, chunks_of, is_client_trace
 
 _KEYS = {"version", "engine", "text", "steps"}
+_ALSO_OF_DELTAS = ("skipped_index", "repeated_id", "wrong_finish_reason", "missing_finish_reason")
 
 
 def maybe_trace(source: str) -> Paste | None:
@@ -23,12 +24,14 @@ def maybe_trace(source: str) -> Paste | None:
     trace = _checked(data)
     paste = from_chunks(chunks_of(trace), "a saved trace", finish_reason=trace["finish_reason"])
     if is_client_trace(trace):
-        deltas = tuple(step["delta"] for step in trace["steps"] if "delta" in step)
+        steps = [step for step in trace["steps"] if "delta" in step or "event" in step]
+        deltas = tuple(step.get("delta", {}) for step in steps)
         contents = [delta["content"] for delta in deltas if delta.get("content")]
         paste = from_chunks(
             contents,
             "a saved trace",
             deltas=deltas,
+            events=tuple(step.get("event", "") for step in steps),
             finish_reason=trace["message"]["finish_reason"],
         )
     return paste._replace(trace=trace, findings=tuple(_findings_of_its_paste(trace)))
@@ -38,8 +41,11 @@ def _findings_of_its_paste(trace: Trace) -> Iterator[PasteFinding]:
     """No run of its text could find these again."""
     for found in trace["findings"]:
         kind, cause = found["kind"], found.get("cause")
-        if kind in PASTE_KINDS:
-            step = found["step"] if kind == "missing_index" else None
+        is_of_an_event = kind in (*EVENT_KINDS, "missing_index") or (
+            kind in _ALSO_OF_DELTAS and "event" in trace["steps"][found["step"]]
+        )
+        if kind in PASTE_KINDS or is_of_an_event:
+            step = found["step"] if is_of_an_event else None
             yield PasteFinding(kind, cause, found["message"], found.get("remedy"), step)
 
 

@@ -27,19 +27,16 @@ DAMAGED = {
     "a line with no quote": NUMBERED.replace('_"', "_", 1),
     "a cut-off response": json.dumps({"id": "a", "choices": [{"message": {"content": "b"}}]})[:-9],
     "a cut-off repr": "ChatCompletion(id='a', choices=[Choice(message=",
+    "only a start": 'data: {"type": "message_start", "message": {"role": "assistant"}}\n\n',
+    "a cut-off event": "RawContentBlockDeltaEvent(index=0, type='content_block_delta', delta=",
     "a lost event": STREAM.replace('" and"}', '" an'),
 }
 UNKNOWN = {
-    "messages": 'event: content_block_delta\ndata: {"type": "content_block_delta", "index": 0, '
-    '"delta": {"type": "text_delta", "text": "a"}}\n\n',
-    "messages' start": 'data: {"type": "message_start", "message": {"role": "assistant"}}\n\n',
-    "responses": 'data: {"type": "response.output_text.delta", "delta": "a"}\n\n',
-    "their sdk": "RawContentBlockDeltaEvent(index=0, type='content_block_delta')",
     "gemini": '[{"candidates": [{"content": {"parts": [{"text": "a"}]}}]}]',
     "made up": 'data: {"piece": "a"}\n\ndata: {"piece": "b"}\n\n',
     "another delta": 'data: {"type": "piece", "delta": {"words": "a"}}\n\n',
     "with an error": 'data: {"piece": "a"}\n\ndata: {"error": "b"}\n\n',
-    "only a tool_use": '{"role": "assistant", "content": [{"type": "tool_use"}]}',
+    "only an image": '{"role": "assistant", "content": [{"type": "image"}]}',
     "among known events": STREAM.replace(DONE, 'data: {"piece": "a"}'),
     "bare": "data: a\n\ndata: b\n\n",
     "lines": '{"token": "a"}\n{"token": "b"}\n',
@@ -101,7 +98,7 @@ def test_mixed_line_endings_are_kept_with_a_warning():
 @pytest.mark.parametrize(
     "source",
     [
-        "got {'type': 'message_start'}\ngot {'type': 'content_block_delta', 'index': 0}",
+        "got {'contentBlockDelta': {}}\ngot {'contentBlockDelta': {}}",
         json.dumps({"result": [{"body": '<tool_call>\n{"name": "moon"}\n</tool_call>'}]}, indent=1),
     ],
 )

@@ -74,9 +74,9 @@ def test_content_in_other_shapes(delta, reasoning, content):
 
 
 def test_a_part_that_is_not_read_is_a_finding():
-    trace = run(json.dumps({**MESSAGE, "content": [{"text": "a"}, {"type": "tool_use"}]}))
+    trace = run(json.dumps({**MESSAGE, "content": [{"text": "a"}, {"type": "image"}]}))
     assert cause_of(trace, "unknown_dialect") == "setup"
-    assert "'tool_use'" in trace["notes"][0]
+    assert "'image'" in trace["notes"][0]
 
 
 def test_the_legacy_function_call():
