@@ -8,7 +8,7 @@ from playground.analysis.differences import streamed
 from playground.analysis.faults import Fault, last_step
 from playground.model.json_values import is_json_object
 from playground.model.messages import Call, ParseResult
-from playground.model.trace import Trace, is_client_trace
+from playground.model.trace import Trace, is_client_trace, is_servers_trace
 
 SEE_THE_RAW_OUTPUT = "Capture the model's raw output, to see whether the server changed it."
 _FOLLOW_THE_SCHEMA = "Describe the argument better, or constrain decoding to the tool's schema."
@@ -31,7 +31,7 @@ def argument_faults(
 
 def custom_calls(trace: Trace) -> set[int]:
     """The indexes of calls to custom tools, whose input is free text."""
-    if not is_client_trace(trace):
+    if not is_servers_trace(trace):
         return set()
     deltas = (step.get("delta", {}).get("tool_calls", ()) for step in trace["steps"])
     return {call["index"] for calls in deltas for call in calls if call.get("type") == "custom"}
@@ -41,10 +41,10 @@ def _invalid(trace: Trace, call: Call, step: int) -> Fault:
     text, reason = call["arguments"], trace["message"]["finish_reason"]
     what = "are not a JSON object" if text else "are empty, which is not JSON"
     fault = Fault("invalid_arguments", f"The arguments of call {call['index']} {what}.", step)
+    if reason is None and is_servers_trace(trace):
+        return fault._replace(cause="setup", remedy="Capture the stream to its end.")
     if not is_client_trace(trace):
         return fault
-    if reason is None:
-        return fault._replace(cause="setup", remedy="Capture the stream to its end.")
     if reason in ("length", "content_filter") and call == trace["message"]["tool_calls"][-1]:
         message = f"{fault.message} The output was cut off, with finish reason {reason}."
         remedy = "Raise max_tokens, so that the model can finish." if reason == "length" else None

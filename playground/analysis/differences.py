@@ -12,7 +12,7 @@ from playground.model.messages import (
     AssistantMessage,
     Call,
 )
-from playground.model.trace import Trace, is_client_trace
+from playground.model.trace import Trace, is_servers_trace
 
 _CONTEXT = 24
 _NO_CALL: Call = {"id": None, "name": None, "arguments": ""}
@@ -112,7 +112,7 @@ def step_of(trace: Trace, difference: Difference, side: int) -> int:
 def ran_to_its_end(trace: Trace) -> bool:
     """An engine may end a stream without a finish reason. A capture with none may be partial."""
     has_reason = trace["message"]["finish_reason"] is not None
-    return has_reason or not ("failure" in trace or is_client_trace(trace))
+    return has_reason or not ("failure" in trace or is_servers_trace(trace))
 
 
 def maybe_stream_difference(trace: Trace) -> Fault | None:

@@ -11,13 +11,14 @@ from playground.analysis.holding import holding_notes
 from playground.analysis.output import forced_json_findings, output_findings
 from playground.analysis.protocol import protocol_faults
 from playground.analysis.reference import has_reference, our_result, reference_faults
+from playground.analysis.served import compare_with_ours
 from playground.analysis.setup import maybe_request_fault, maybe_wrong_parser
 from playground.analysis.verdict import add_verdict
 from playground.model.engine import Engine
 from playground.model.messages import ParseResult
 from playground.model.recording import Recording
 from playground.model.tool_choice import JSON_ARGUMENTS, JSON_CALLS
-from playground.model.trace import DEPARTURE, Finding, Trace
+from playground.model.trace import DEPARTURE, SERVER, Finding, Trace
 
 # These are the set-up's only when events may have been left out of the capture.
 _OF_AN_EXCERPT = (
@@ -63,7 +64,12 @@ def add_findings(
     `doubt` is a reason that the caller has for not calling the run sound.
     """
     of_the_paste = [finding for finding in trace["findings"] if "cause" in finding]
-    checked = _check_run(trace, recording, engine) if engine else _check_deltas(trace, recording)
+    if engine:
+        checked = _check_run(trace, recording, engine)
+    elif trace["engine"]["name"] == SERVER:
+        checked = _check_served(trace, recording)
+    else:
+        checked = _check_deltas(trace, recording, doubt)
     findings = _together(of_the_paste, checked.findings)
     # Our own words on a broken output say more than a server's error about it.
     findings.sort(key=lambda each: (each["kind"], each["cause"]) == ("server_error", "model"))
@@ -87,13 +93,22 @@ def _together(of_the_paste: list[Finding], of_the_run: list[Finding]) -> list[Fi
     return [*(each for each in of_the_paste if each not in minor), *new, *minor]
 
 
-def _check_deltas(trace: Trace, recording: Recording) -> _Checked:
+def _check_deltas(trace: Trace, recording: Recording, why: str | None) -> _Checked:
     faults = [*client_text_faults(trace, recording), *protocol_faults(trace, None)]
-    doubt = (
-        "No fault shows in these deltas, but a server had already parsed them. "
-        "To check what it did, capture the model's raw output."
-    )
+    why = why or "To check what it did, capture the model's raw output."
+    doubt = f"No fault shows in these deltas, but a server had already parsed them. {why}"
     return _Checked(_findings(trace, faults), doubt)
+
+
+def _check_served(trace: Trace, recording: Recording) -> _Checked:
+    ours, faults, doubt = compare_with_ours(trace, recording)
+    if doubt:
+        return _Checked(_findings(trace, faults), doubt)
+    of_the_output = _diagnose(trace, recording)
+    faults, doubt = _shift_blame(
+        trace, faults, Damage(of_the_output, recording, ours), "the server"
+    )
+    return _Checked(of_the_output + _findings(trace, faults), doubt, compared=True)
 
 
 def _check_run(trace: Trace, recording: Recording, engine: Engine) -> _Checked:
@@ -113,7 +128,7 @@ def _check_run(trace: Trace, recording: Recording, engine: Engine) -> _Checked:
     if ran_to_its_end(trace):
         faults += _against_ours(trace, as_run, ours, faults)
         trace["notes"] += holding_notes(trace, as_run, engine.title)
-    faults, doubt = _shift_blame(trace, faults, Damage(of_the_output, as_run, ours), engine)
+    faults, doubt = _shift_blame(trace, faults, Damage(of_the_output, as_run, ours), engine.title)
     if stand_in := trace.get("stand_in"):
         doubt = stand_in
         faults = [
@@ -133,7 +148,7 @@ def _check_foreign_parser(
     if trace["message"]["tool_calls"] and not ours["tool_calls"]:
         of_the_output = []
     faults, _ = _shift_blame(
-        trace, _own_faults(trace, None), Damage(of_the_output, recording, ours), engine
+        trace, _own_faults(trace, None), Damage(of_the_output, recording, ours), engine.title
     )
     doubt = (
         f"This parser is not one for {recording.format.name}, so its result is not held against "
@@ -175,14 +190,14 @@ def _against_ours(
 
 
 def _shift_blame(
-    trace: Trace, faults: list[Fault], damage: Damage, engine: Engine
+    trace: Trace, faults: list[Fault], damage: Damage, title: str
 ) -> tuple[list[Fault], str | None]:
     """What follows from damage is the model's. If our stream lacks it, the engine is in doubt."""
     doubt = None
     if any(
         damage.explains(f) and not damage.shows_in_our_stream(f, trace["result"]) for f in faults
     ):
-        doubt = f"Such output has no one right parse, so what {engine.title} did is not judged."
+        doubt = f"Such output has no one right parse, so what {title} did is not judged."
     return [f._replace(cause="model") if damage.explains(f) else f for f in faults], doubt
 
 
@@ -198,6 +213,8 @@ def _blame_the_setup(findings: list[Finding]) -> None:
 
 
 def _remedy(trace: Trace, finding: Finding, engine: Engine | None, is_wrong_whole: bool) -> str:
+    if trace["engine"]["name"] == SERVER:
+        return "Choose that server's engine, to replay these tokens and see the step inside it."
     if not trace["result"] and "failure" not in trace:
         return "Capture the model's raw output, and replay it on that server's parser."
     report = "Export this run as a test, and report it."

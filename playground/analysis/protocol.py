@@ -7,7 +7,7 @@ from playground.analysis.arguments import argument_faults
 from playground.analysis.differences import streamed
 from playground.analysis.faults import Fault, last_step
 from playground.model.messages import ParseResult
-from playground.model.trace import Trace, is_client_trace
+from playground.model.trace import Trace, is_servers_trace
 
 _OWN_IDS = "Give each call an id of your own before you answer it."
 
@@ -74,10 +74,10 @@ def _finish_faults(trace: Trace) -> Iterator[Fault]:
         due, why = ["tool_calls", *["stop"] * is_named], "a call was sent"
     else:
         due, why = ["stop"], "no call was sent"
-    if is_client_trace(trace):
+    if is_servers_trace(trace):
         due.append("content_filter")
     reason, step = trace["message"]["finish_reason"], last_step(trace)
-    if reason is None and not is_client_trace(trace):
+    if reason is None and not is_servers_trace(trace):
         yield Fault("missing_finish_reason", "The stream ends with no finish reason.", step)
     elif reason is None:
         remedy = "Capture the stream to its end. If this is all of it, look in the server's log."

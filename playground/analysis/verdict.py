@@ -1,7 +1,7 @@
 """A run's verdict and its summary: what went wrong, whose fault that is, and what to do."""
 
 from playground.model.recording import Recording
-from playground.model.trace import Finding, Trace, is_client_trace
+from playground.model.trace import Finding, Trace, is_client_trace, is_servers_trace
 
 ALL_CLEAR = "Nothing went wrong."
 # It is about the server that made the capture, and not about an engine that replays its text.
@@ -12,7 +12,7 @@ _BLAME = {"model": "The model is at fault.", "setup": "The set-up is at fault."}
 
 def add_verdict(trace: Trace, findings: list[Finding], title: str, doubt: str | None) -> None:
     """`findings` come most telling first, and `doubt` says why the engine cannot be judged."""
-    own = [f for f in findings if f["kind"] != _OF_THE_CAPTURE or is_client_trace(trace)]
+    own = [f for f in findings if f["kind"] != _OF_THE_CAPTURE or is_servers_trace(trace)]
     of_parser = (each for each in own if each["cause"] == "parser")
     parser = min(of_parser, key=lambda finding: finding["step"], default=None)
     setup = next((each for each in own if each["cause"] == "setup"), None)
@@ -40,7 +40,7 @@ def add_verdict(trace: Trace, findings: list[Finding], title: str, doubt: str | 
 def _blame(trace: Trace, finding: Finding, title: str) -> str:
     is_client = is_client_trace(trace)
     if finding["cause"] == "parser":
-        is_a_servers = is_client or finding["kind"] == _OF_THE_CAPTURE
+        is_a_servers = is_servers_trace(trace) or finding["kind"] == _OF_THE_CAPTURE
         return f"{'The server' if is_a_servers else title} is at fault."
     if finding["cause"] == "model" and is_client:
         return "The model is probably at fault."

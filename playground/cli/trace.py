@@ -20,7 +20,7 @@ from playground.model import limits
 from playground.model.errors import InputError
 from playground.model.messages import AssistantMessage
 from playground.model.settings import Settings
-from playground.model.trace import CLIENT, Trace, engine_words, is_client_trace
+from playground.model.trace import Trace, engine_words, is_servers_trace
 from playground.service import operations
 from playground.service.requests import RunRequest
 from playground.service.run_files import with_run_opened
@@ -129,8 +129,8 @@ def _follow_pipe(settings: Settings) -> tuple[Trace, StepTable | None]:
 
 
 def _reading(trace: Trace) -> tuple[object, ...]:
-    if is_client_trace(trace):
-        return (CLIENT,)
+    if is_servers_trace(trace):
+        return (trace["engine"]["name"],)
     return trace["format"], trace["starts_in_reasoning"]
 
 
@@ -162,7 +162,7 @@ def _print_source(trace: Trace, step: int | str | None) -> None:
 def _engine_lines(trace: Trace) -> Iterator[str]:
     engine, steps = trace["engine"], trace["steps"]
     known = registry.maybe_engine_of(trace)
-    if is_client_trace(trace) or (known and known.capabilities.reference):
+    if is_servers_trace(trace) or (known and known.capabilities.reference):
         return
     yield f"Engine: {engine_words(engine)}."
     if absent := [title for key, title in _INSIDES.items() if key not in steps[0]]:

@@ -7,7 +7,8 @@ from playground.model.builder import TraceBuilder
 from playground.model.json_values import is_json_object
 from playground.model.messages import CALL_FIELDS, TEXT_FIELDS, Call, Delta, ParseResult, assemble
 from playground.model.recording import Recording
-from playground.model.trace import CLIENT, Source, Trace
+from playground.model.served import ServedStep
+from playground.model.trace import CLIENT, SERVER, Source, Trace
 
 
 def record_deltas(
@@ -45,6 +46,28 @@ def record_deltas(
     builder.add_step(end)
     builder.finish_reason = finish_reason
     return builder.build(text="".join(texts))
+
+
+def record_served(
+    steps: Sequence[ServedStep], finish_reason: str | None, recording: Recording, *, start: int = 0
+) -> Trace:
+    """The trace's text is the model's own, and each step has the delta that the server sent."""
+    builder = TraceBuilder(
+        {"name": SERVER, "version": ""}, recording._replace(chunking="recorded", tokenizer=None)
+    )
+    end = start
+    for chunk, token_ids, delta, event in steps:
+        end += len(chunk)
+        step = builder.add_step(end)
+        if token_ids:
+            step["token_ids"] = list(token_ids)
+        if delta:
+            step["delta"] = delta
+        if event:
+            step["event"] = event
+    builder.add_step(end)
+    builder.finish_reason = finish_reason
+    return builder.build(text="".join(step.chunk for step in steps))
 
 
 def _pieces_of(delta: Delta) -> list[tuple[str | int, str]]:

@@ -11,7 +11,14 @@ from playground.exports.pytest_file import pytest_file
 from playground.model import limits
 from playground.model.errors import InputError
 from playground.model.printable import plain_word
-from playground.model.trace import Trace, chunks_of, format_spec, is_client_trace, tools_as_given
+from playground.model.trace import (
+    SERVER,
+    Trace,
+    chunks_of,
+    format_spec,
+    is_client_trace,
+    tools_as_given,
+)
 
 
 def export(trace: Trace, kind: str) -> tuple[str, str]:
@@ -42,7 +49,7 @@ def _parsers_of(trace: Trace) -> dict[str, object]:
     """A case that expects one engine's own result can pass only on the parsers that gave it."""
     engine, is_own = trace["engine"], not is_compared(trace)
     known = registry.maybe_engine_of(trace)
-    fields: dict[str, object] = {"engine": engine["name"]}
+    fields: dict[str, object] = {} if engine["name"] == SERVER else {"engine": engine["name"]}
     if known and known.version not in (None, known.usual_version()):
         fields["engine"] = f"{known.name}@{known.version}"
     if known and known.capabilities.named_parsers:

@@ -12,7 +12,7 @@ from playground.model.engine import Standalone
 from playground.model.errors import InputError
 from playground.model.messages import TEXT_FIELDS, AssistantMessage, Expected
 from playground.model.recording import Recording
-from playground.model.trace import DEPARTURE, Trace, format_of
+from playground.model.trace import DEPARTURE, SERVER, Trace, format_of
 
 _TEMPLATE = Path(__file__).with_name("pytest_file.txt")
 _IMPORTS = ("faulthandler", "importlib", "json", "subprocess", "sys")
@@ -22,6 +22,8 @@ _PROTOCOL = ("missing_id", "missing_name", "repeated_id", "skipped_index")
 
 def pytest_file(trace: Trace, expected: Expected) -> str:
     name, engine = trace["engine"]["name"], registry.maybe_engine_of(trace)
+    if name == SERVER:
+        raise InputError("Choose the server's engine, which replays these tokens, and export that.")
     if engine is None:
         raise InputError(f"No test can be written for the unknown engine {name!r}.")
     if "failure" in trace and trace["failure"]["kind"] == DEPARTURE:

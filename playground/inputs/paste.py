@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from playground.model.errors import InputError
 from playground.model.messages import Delta
+from playground.model.served import Served
 from playground.model.trace import Cause, Trace
 
 _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
@@ -71,6 +72,8 @@ class Paste(NamedTuple):
     doubt: str | None = None
     # For each of `deltas`, the event as it was sent, if that is no Chat Completions chunk.
     events: tuple[str, ...] = ()
+    # If `text` is from the tokens that a server listed: what it sent for each of them.
+    served: Served | None = None
 
 
 def from_chunks(chunks: Sequence[str], form: str, **more: Any) -> Paste:

@@ -31,7 +31,7 @@ def read_paste(
         or templates.maybe_template(whole)
         or literals.maybe_literal(text, tokenizer)
         or logs.maybe_parser_log(text, capture)
-        or responses.maybe_responses(text, capture)
+        or responses.maybe_responses(text, capture, tokenizer)
         or literals.maybe_listed(text)
         or literals.maybe_script(text)
         or _plain(text)

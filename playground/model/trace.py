@@ -12,6 +12,8 @@ from playground.model.tool_choice import ToolChoice
 VERSION = 1
 # The engine of a trace of deltas that a server had already parsed.
 CLIENT = "client"
+# The engine of a trace of a server's deltas beside the raw output, which its tokens gave.
+SERVER = "server"
 # The kind of failure of a run whose server would not generate the output. Nobody is blamed for it.
 DEPARTURE = "departure"
 STICKY_KEYS = ("state", "stack", "withheld_suffix", "held_from", "held_reason")
@@ -199,6 +201,11 @@ def tools_as_given(trace: Trace) -> object:
 def is_client_trace(trace: Trace) -> bool:
     """Whether it shows deltas that a server had already parsed, so that no engine ran."""
     return trace["engine"]["name"] == CLIENT
+
+
+def is_servers_trace(trace: Trace) -> bool:
+    """Whether its deltas were captured from a server, with or without the raw output."""
+    return trace["engine"]["name"] in (CLIENT, SERVER)
 
 
 def format_spec(trace: Trace) -> str | Mapping[str, object]:

@@ -2,7 +2,7 @@
 
 from playground.inputs.paste import Paste, PasteFinding
 from playground.model.recording import Recording
-from playground.model.trace import Finding, Trace, is_client_trace
+from playground.model.trace import Finding, Trace, is_servers_trace
 
 
 def add_what_the_paste_showed(trace: Trace, paste: Paste, recording: Recording) -> None:
@@ -15,7 +15,7 @@ def add_what_the_paste_showed(trace: Trace, paste: Paste, recording: Recording) 
         if found.step is None:
             # A bad capture spoils the run from its start, and a server's error comes at its end.
             step = 0 if found.cause == "setup" else last
-        elif is_client_trace(trace) and found.step < last:
+        elif is_servers_trace(trace) and found.step < last:
             step = found.step
         else:
             continue  # It is about a delta that this run does not show.

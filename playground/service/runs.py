@@ -15,6 +15,7 @@ from playground.inputs.recordings import offer_of, recording_of, token_ids_of
 from playground.model import limits
 from playground.model.messages import ParseResult
 from playground.model.recording import Recording
+from playground.model.served import Served
 from playground.model.settings import DEFAULT_ENGINE, Settings
 from playground.model.trace import Trace
 from playground.service.paste_findings import add_what_the_paste_showed
@@ -48,6 +49,8 @@ def maybe_without_an_engine(paste: Paste, asked: Settings, filled: Settings) -> 
         return {**paste.trace, "notes": list(dict.fromkeys([*paste.notes, *paste.trace["notes"]]))}
     if paste.deltas is not None and not _asks_for_a_parser(asked):
         return _trace_as_a_client(paste, filled)
+    if paste.served and not _asks_for_a_parser(asked) and asked.cut_after is None:
+        return _trace_as_served(paste, paste.served, filled)
     return None
 
 
@@ -63,6 +66,10 @@ def check_trace(
         if ids:
             step["token_ids"] = list(ids)
     doubt = None if trace["message"]["tool_calls"] else paste.doubt
+    if paste.served:
+        trace["notes"].append(
+            "This run replays those tokens, and does not show the server's deltas."
+        )
     if paste.deltas is not None:
         trace["notes"].append("Only their content is parsed again.")
         doubt = "A server had already parsed this output, so its calls are not checked here."
@@ -99,7 +106,19 @@ def _trace_as_a_client(paste: Paste, settings: Settings) -> Trace:
         deltas, ended, recording._replace(notes=notes), events=paste.events
     )
     add_what_the_paste_showed(trace, paste, recording)
-    add_findings(trace, recording, None)
+    add_findings(trace, recording, None, paste.doubt)
+    return trace
+
+
+def _trace_as_served(paste: Paste, served: Served, settings: Settings) -> Trace:
+    from playground.analysis.findings import add_findings
+    from playground.engines import client
+
+    limits.check_steps(len(served.steps))
+    recording = recording_of(paste, settings)
+    trace = client.record_served(served.steps, paste.finish_reason, recording)
+    add_what_the_paste_showed(trace, paste, recording)
+    add_findings(trace, recording, None, served.doubt or paste.doubt)
     return trace
 
 
@@ -116,7 +135,7 @@ def parse_source(source: str, settings: Settings) -> tuple[ParseResult, list[str
         result = client.with_what_was_parsed(result, paste.deltas)
         notes.append("Their content was parsed again, for markup that leaked into it.")
     found = result["tool_calls"] or result["unfinished"]
-    is_clean = not paste.findings and looks_clean(result, recording)
+    is_clean = not (paste.findings or paste.served) and looks_clean(result, recording)
     lead = "" if is_clean else _what_is_wrong(paste, recording, settings)
     notes = [note for note in notes if note not in lead]
     more = [
@@ -129,6 +148,9 @@ def _what_is_wrong(paste: Paste, recording: Recording, settings: Settings) -> st
     from playground.analysis.findings import add_findings
     from playground.analysis.verdict import summary_of_output
 
+    if paste.served and len(paste.served.steps) < limits.MAX_STEPS:
+        trace = _trace_as_served(paste, paste.served, settings)
+        return trace["summary"] if trace["findings"] else ""
     needs_a_run = paste.findings or recording.tool_fields or recording.skip_special_tokens
     if paste.deltas is None and needs_a_run:
         engine = registry.get(DEFAULT_ENGINE)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from playground.inputs.forms.deltas import MESSAGE_KEYS, DeltaReader, calls_in, is_count, text_of
 from playground.inputs.forms.dialects.reader import TypedReader, is_whole
 from playground.inputs.forms.dialects.stream import Typed
+from playground.inputs.forms.tokens import Listed, listed_in
 from playground.model.messages import Delta
 
 _ERROR_KEYS = {"error", "object", "type", "status", "code", "id", "request_id", "created", "model"}
@@ -29,11 +30,12 @@ class ServerEvent(NamedTuple):
     done: bool = False
     # It is an event of the Messages or Responses API, and so a step even if it has no delta.
     typed: Typed | None = None
+    listed: Listed = Listed()
 
     @property
     def has_output(self) -> bool:
         return bool(
-            self.text or self.delta or self.token_ids or (self.typed and self.typed.breaches)
+            self.text or self.delta or self.listed.tokens or (self.typed and self.typed.breaches)
         )
 
     @property
@@ -51,21 +53,19 @@ class EventReader:
     def maybe_event(self, data: Mapping[str, Any]) -> ServerEvent | None:
         """`None` if `data` is not a server's event, as a tool call's own JSON is not."""
         try:
-            if typed := self._maybe_typed(data):
-                return typed
-            if "name" in data or "arguments" in data:
-                return None
-            event = self._event(data)
+            event = self._maybe_typed(data)
+            if not (event or "name" in data or "arguments" in data):
+                event = self._event(data)
+            if event and (listed := listed_in(data)) != event.listed:
+                event = event._replace(listed=listed)
             error = data.get("error") if event else None
             return event._replace(error=_error_text(error)) if event and error else event
         except RecursionError:  # It was just shallow enough to read, but not to write out again.
             return None
 
     def _maybe_typed(self, data: Mapping[str, Any]) -> ServerEvent | None:
-        if self._typed.is_filler(data):
-            return ServerEvent()
         if not ((typed := self._typed.maybe_typed(data)) and (stream := self._typed.stream)):
-            return None
+            return ServerEvent() if self._typed.is_filler(data) else None
         return ServerEvent(
             delta=stream.delta,
             whole=is_whole(typed),

@@ -3,6 +3,7 @@
 from playground.inputs.forms.captures import Found
 from playground.inputs.forms.dialects.replies import protocol_findings, shown
 from playground.inputs.forms.events import EventReader, ServerEvent
+from playground.inputs.forms.token_replies import with_tokens
 from playground.inputs.paste import (
     Paste,
     PasteFinding,
@@ -16,7 +17,14 @@ from playground.model.messages import Delta
 _MOST_NOTES = 8
 
 
-def read(found: list[Found], reader: EventReader | None, *, is_sse: bool, is_elided: bool) -> Paste:
+def read(
+    found: list[Found],
+    reader: EventReader | None,
+    tokenizer: str | None,
+    *,
+    is_sse: bool,
+    is_elided: bool,
+) -> Paste:
     """`reader` has read this reply and no other. Without one, its calls are numbered afresh."""
     events = [each.event for each in found]
     if reader is None:
@@ -25,10 +33,14 @@ def read(found: list[Found], reader: EventReader | None, *, is_sse: bool, is_eli
     reason = next((event.finish_reason for event in reversed(events) if event.finish_reason), None)
     if any(event.typed for event in events):
         paste = _typed(events, reason, is_elided=is_elided)
-    elif any(event.delta for event in events):
+    elif any(e.delta or (e.delta is not None and e.listed.tokens) for e in events):
         paste = _parsed(events, reason)
     else:
         paste = _raw(events, reason, is_stream=is_sse or len(events) > 1)
+    if any(event.listed.tokens for event in events):
+        if paste.cuts is None:
+            events = [event._replace(whole=True) for event in events]
+        paste = with_tokens(paste, events, tokenizer)
     findings = [server_error(event.error) for event in events if event.error][:1]
     if parts := list(reader.deltas.unread_parts):
         findings.append(
@@ -58,9 +70,9 @@ def _parsed(events: list[ServerEvent], reason: str | None) -> Paste:
     """Ollama's generate sends its content as if it were raw, beside the thinking and the calls."""
     with_output = [event for event in events if event.delta or event.text]
     deltas: tuple[Delta, ...] = tuple(e.delta or {"content": e.text or ""} for e in with_output)
-    streamed = not with_output[0].whole
+    streamed = not next(event for event in events if event.has_output).whole
     notes = []
-    if not reason and all(event.excerpt for event in with_output):
+    if not reason and with_output and all(event.excerpt for event in with_output):
         reason = "tool_calls" if any("tool_calls" in delta for delta in deltas) else "stop"
         notes.append(f"This part of a reply carries no finish reason, so it is taken as {reason}.")
     elif not reason:

@@ -35,13 +35,17 @@ _LOOKS_LIKE_AN_EVENT = (
     r"|(?:ChatCompletion|ModelResponse|ChoiceDelta)\w{0,64}+\(\w+="
 )
 _SURE_SIGN = re.compile(rf"""["'](?:choices|done)["']\s*:|data:|{_SDK_REPR}|{_TYPED}""")
-_REQUEST = re.compile(r"""["'](?:messages|input)["']\s*:""")
+_REQUEST = re.compile(
+    r"""["'](?:messages["']\s*:|model["']\s*:(?s:.{0,400}?)["'](?:input|tools)["']\s*:)"""
+)
 _ELISION = r"(?m)^[ \t]*+(?:data: ?)?[\[(]?(?:\.\.\.|…)"
 _KEYS_WITHOUT_OUTPUT = {"type", "id", "object", "created", "model", "usage", "timings"}
 _LONGEST_PREFIX = 300
 
 
-def maybe_responses(source: str, capture: int | None = None) -> Paste | None:
+def maybe_responses(
+    source: str, capture: int | None = None, tokenizer: str | None = None
+) -> Paste | None:
     if not _SIGN.search(source):
         return None
     scan = _Scan(source)
@@ -52,7 +56,7 @@ def maybe_responses(source: str, capture: int | None = None) -> Paste | None:
         return _maybe_without_output(scan, source)
     reader = scan.reader if len(kept_apart) == 1 else None
     found, is_elided = choose(kept_apart, capture).found, bool(re.search(_ELISION, source))
-    paste = replies.read(found, reader, is_sse=scan.is_sse, is_elided=is_elided)
+    paste = replies.read(found, reader, tokenizer, is_sse=scan.is_sse, is_elided=is_elided)
     kept = {each.event.error for one in kept_apart for each in one.found}
     findings = [server_error(error) for error in scan.errors if error not in kept][:1]
     if scan.foreign:

@@ -9,7 +9,8 @@ from playground.inputs.paste import EVENT_KINDS, PASTE_KINDS, Paste, PasteFindin
 from playground.model import limits
 from playground.model.assets import ASSETS
 from playground.model.errors import InputError
-from playground.model.trace import VERSION, Step, Trace, chunks_of, is_client_trace
+from playground.model.served import Served, ServedStep
+from playground.model.trace import SERVER, VERSION, Step, Trace, chunks_of, is_client_trace
 
 _KEYS = {"version", "engine", "text", "steps"}
 _ALSO_OF_DELTAS = ("skipped_index", "repeated_id", "wrong_finish_reason", "missing_finish_reason")
@@ -34,7 +35,21 @@ def maybe_trace(source: str) -> Paste | None:
             events=tuple(step.get("event", "") for step in steps),
             finish_reason=trace["message"]["finish_reason"],
         )
+    if trace["engine"]["name"] == SERVER:
+        paste = _as_served(paste, trace)
     return paste._replace(trace=trace, findings=tuple(_findings_of_its_paste(trace)))
+
+
+def _as_served(paste: Paste, trace: Trace) -> Paste:
+    steps = tuple(
+        ServedStep(
+            chunk, tuple(step.get("token_ids", ())), step.get("delta"), step.get("event", "")
+        )
+        for chunk, step in zip(chunks_of(trace), trace["steps"], strict=False)
+    )
+    is_doubted = trace.get("verdict") == "unchecked" and not trace["findings"]
+    served = Served(steps, trace.get("summary") if is_doubted else None)
+    return paste._replace(served=served, finish_reason=trace["message"]["finish_reason"])
 
 
 def _findings_of_its_paste(trace: Trace) -> Iterator[PasteFinding]:

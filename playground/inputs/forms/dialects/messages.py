@@ -12,8 +12,6 @@ from playground.inputs.forms.deltas import is_count, text_of
 from playground.inputs.forms.dialects.stream import Fields, Stream, as_json, fields_of, objects_of
 
 EVENTS = ("message_start", "message_delta", "message_stop", "content_block_")
-# The SDK's stream helper repeats each delta as one of these.
-ECHOES = ("text", "input_json", "thinking", "signature", "citation")
 _REASONS = {
     "end_turn": "stop",
     "stop_sequence": "stop",

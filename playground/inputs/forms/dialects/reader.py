@@ -7,7 +7,6 @@ from playground.inputs.forms.dialects.responses import Responses
 from playground.inputs.forms.dialects.stream import Fields, Stream, Typed, fields_of, objects_of
 
 EVENTS = (*messages.EVENTS, *responses.EVENTS)
-_FILLERS = ("ping", "keepalive", *messages.ECHOES)
 
 
 class TypedReader:
@@ -15,8 +14,9 @@ class TypedReader:
         self.stream: Stream | None = None
 
     def is_filler(self, data: Fields) -> bool:
-        """It says nothing of its own."""
-        return self.stream is not None and data.get("type") in _FILLERS
+        """A ping, an SDK's echo of a delta, or a type of event that clients are told to skip."""
+        is_open = self.stream is not None and not self.stream.has_ended
+        return bool(text_of(data.get("type"))) and (is_open or data["type"] == "ping")
 
     def maybe_typed(self, data: Fields) -> Typed | None:
         kind = text_of(data.get("type"))

@@ -1,0 +1,66 @@
+"""A real server's deltas, held against our own parse of the tokens that it listed."""
+
+from typing import NamedTuple
+
+from playground.analysis.client_text import client_text_faults
+from playground.analysis.differences import ran_to_its_end
+from playground.analysis.faults import Fault
+from playground.analysis.protocol import protocol_faults
+from playground.analysis.reference import reference_faults
+from playground.model.messages import ParseResult, result_of
+from playground.model.recording import Recording
+from playground.model.trace import Trace
+
+
+class Comparison(NamedTuple):
+    ours: ParseResult
+    faults: list[Fault]
+    # Why the two cannot be compared, if they cannot.
+    doubt: str | None = None
+
+
+def compare_with_ours(trace: Trace, recording: Recording) -> Comparison:
+    """The server's flags are unknown, so what it sent has to tell which parsers it runs."""
+    sent, ours = trace["message"], result_of(recording.reference_parse())
+    if doubt := _maybe_doubt(trace, recording, ours):
+        faults = [*client_text_faults(trace, recording), *protocol_faults(trace, None)]
+        return Comparison(ours, faults, doubt)
+    of_its_flags = [f for f in client_text_faults(trace, recording) if f.cause == "setup"]
+    if any(fault.kind == "call_as_content" for fault in of_its_flags):
+        return Comparison(ours, of_its_flags)
+    thought = (ours["reasoning"] or "").strip()
+    if thought and not sent["reasoning"] and thought in (sent["content"] or ""):
+        plain = recording._replace(
+            format=recording.format.without_thinking, starts_in_reasoning=False
+        )
+        ours = result_of(plain.reference_parse())
+        return Comparison(ours, _faults(trace, plain, ours) or of_its_flags)
+    if thought and not sent["reasoning"]:
+        trace["notes"].append("The server sent none of the reasoning, as some are told to.")
+        ours = {**ours, "reasoning": None}
+    return Comparison(ours, _faults(trace, recording, ours))
+
+
+def _faults(trace: Trace, recording: Recording, ours: ParseResult) -> list[Fault]:
+    against = reference_faults(trace, recording.format, ours) if ran_to_its_end(trace) else ()
+    return [*against, *protocol_faults(trace, ours)]
+
+
+def _maybe_doubt(trace: Trace, recording: Recording, ours: ParseResult) -> str | None:
+    calls, read = trace["message"]["tool_calls"], ours["tool_calls"] + ours["unfinished"]
+    if recording.tool_choice == "none" and read:
+        return "Servers differ on what they do with a call when tool_choice is none."
+    if recording.parallel_tool_calls is False and len(read) > 1:
+        return "Servers differ on what they do with further calls when parallel_tool_calls is off."
+    has_thought = (trace["message"]["reasoning"] or "").strip()
+    if has_thought and not ours["reasoning"] and recording.starts_in_reasoning is None:
+        return (
+            "The server sent reasoning, but its tokens show no thinking block. Say whether the "
+            "prompt opens one, or give the chat template."
+        )
+    if calls and not read:
+        return (
+            f"The server read a call in this output and {recording.format.name} reads none, so the "
+            "two are not compared. Name the model's format, or give its chat template."
+        )
+    return None
