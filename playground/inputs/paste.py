@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 
+from playground.inputs.reports.report import Report
 from playground.model.errors import InputError
 from playground.model.messages import Delta
 from playground.model.served import Served
@@ -74,6 +75,8 @@ class Paste(NamedTuple):
     events: tuple[str, ...] = ()
     # If `text` is from the tokens that a server listed: what it sent for each of them.
     served: Served | None = None
+    # The bug report that the output was taken from.
+    report: Report | None = None
 
 
 def from_chunks(chunks: Sequence[str], form: str, **more: Any) -> Paste:

@@ -13,6 +13,7 @@ from playground.inputs.forms import (
     templates,
 )
 from playground.inputs.paste import Paste, choose, counted
+from playground.inputs.reports.reader import maybe_report
 from playground.model.errors import InputError
 
 _RAW_HINT = "The raw option takes the text as it is."
@@ -24,6 +25,20 @@ def read_paste(
     """Find the model's output in `source`. With `raw`, it is `source` as it stands."""
     if raw:
         return Paste(source)
+    if report := maybe_report(source):
+        from playground.inputs.reports.as_paste import paste_of  # Other input does not wait for it.
+
+        paste, more = paste_of(report, tokenizer, capture), []
+    else:
+        paste = read_capture(source, tokenizer=tokenizer, capture=capture)
+        held = f"The input holds {paste.captures:,} captures, and this is number {capture or 1}."
+        more = [f"{held} The capture option chooses another."] * (paste.captures > 1)
+    notes = (*more, *paste.notes)
+    return paste._replace(notes=(*notes[:-1], f"{notes[-1]} {_RAW_HINT}") if notes else ())
+
+
+def read_capture(source: str, *, tokenizer: str | None = None, capture: int | None = None) -> Paste:
+    """An output, a stream, a response or a log, with no report around it."""
     whole = source.removeprefix("\ufeff")
     text, unwrapped = markdown.maybe_unwrap(whole) or (whole, ())
     paste = (
@@ -44,11 +59,7 @@ def read_paste(
     # A parse has no findings, so each is a note too.
     faults = [finding.message for finding in paste.findings]
     read_as = paste.notes or ("Read it as the model's own text.",) * bool(faults)
-    notes = (*unwrapped, *faults, *read_as)
-    if paste.captures > 1:
-        held = f"The input holds {paste.captures:,} captures, and this is number {capture or 1}."
-        notes = (f"{held} The capture option chooses another.", *notes)
-    return paste._replace(notes=(*notes[:-1], f"{notes[-1]} {_RAW_HINT}") if notes else ())
+    return paste._replace(notes=(*unwrapped, *faults, *read_as))
 
 
 def _check_can_be_sent(stored: object) -> None:

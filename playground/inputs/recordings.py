@@ -40,6 +40,10 @@ def read_source(source: str, settings: Settings) -> tuple[Paste, Settings]:
     limits.check_size(paste.text, "The model's output")
     if paste.trace:
         settings = _with_saved_settings(settings, paste.trace)
+    if paste.report:
+        from playground.inputs.reports.as_paste import with_what_is_stated
+
+        paste, settings = with_what_is_stated(paste, paste.report, settings)
     if paste.fenced and _is_the_models_fence(paste.text, settings):
         note = "The call in the fence lacks its markers, so the fence is read as the model's own."
         paste = Paste(paste.fenced, notes=(note,))

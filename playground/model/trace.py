@@ -162,6 +162,8 @@ class Trace(TypedDict):
     notes: list[str]
     # How many replies the input held, if more than this one.
     captures: NotRequired[int]
+    # The output was taken from a bug report.
+    report: NotRequired[bool]
     # What the chat template, if one was given, made of the request.
     prompt: NotRequired[str]
     # Only if the engine took its parser from it.

@@ -8,6 +8,8 @@ from playground.model.trace import Finding, Trace, is_servers_trace
 def add_what_the_paste_showed(trace: Trace, paste: Paste, recording: Recording) -> None:
     if paste.captures > 1:
         trace["captures"] = paste.captures
+    if paste.report:
+        trace["report"] = True
     if paste.prompt is not None:
         trace["prompt"] = paste.prompt
     last = len(trace["steps"]) - 1

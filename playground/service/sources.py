@@ -70,7 +70,7 @@ def _read_with_template(
         notes=(*paste.notes, *applied.notes),
         findings=(*paste.findings, *applied.findings),
         prompt=applied.prompt,
-        doubt=_UNPROVEN if is_a_guess else None,
+        doubt=_UNPROVEN if is_a_guess else paste.doubt,
     ), filled
 
 

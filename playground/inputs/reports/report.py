@@ -27,6 +27,8 @@ class Block(NamedTuple):
     place: Place
     # The heading or the words that introduce it, if there are any.
     label: str = ""
+    # Which reply in `text` it is. A block that holds several is listed once for each.
+    capture: int = 1
 
 
 class Report(NamedTuple):

@@ -1,0 +1,126 @@
+"""Which engine a report is about, and which of its releases."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from playground.inputs.reports.headings import alone_on_a_line, end_of_first_post
+from playground.inputs.reports.report import Fact, Place
+from playground.inputs.reports.servers import Server, either, find, find_all, servers
+
+_GOOD = r"\b(?:work(?:s|ed|ing)?|fine|ok|good|pass(?:es|ed)|fixed|correct(?:ly)?|unaffected)\b"
+_GOOD_BEFORE = (
+    r"\b(?:(?:upgrad|updat|mov)\w+ (?:\S+ )?from|(?:downgrad|roll"
+    r"|revert)\w+ (?:\S+ ){0,2}to)\W*\S*\W*$"
+)
+_BAD = (
+    r"\b(?:br[eo]a?k\w*|fail\w*|bad|regress\w+|bug|since|no longer|not|stopped|still"
+    r"|reproduc\w+)\b|n't"
+    r"|\b(?:upgrad|updat)\w+ (?:\S+ ){0,3}to\b"
+)
+_CLAUSE_END = r"[,;(\n]|\. |\b(?:but|and|while|whereas)\b"
+_MOVING_TAG = r"[:@ ]+(?:version[: ]+)?(latest|nightly|main|master|dev)\b"
+# Enough for any report, and few enough to look at the words around each.
+_MOST_MENTIONS = 50
+
+
+def maybe_server(text: str) -> tuple[Server, Fact] | None:
+    """The first post decides, since comments may be about any engine."""
+    for part in (text[: end_of_first_post(text)], text):
+        votes = {server.engine: sorted(_votes(server, part), reverse=True) for server in servers()}
+        best = max(servers(), key=lambda server: sum(vote[0] for vote in votes[server.engine]))
+        if votes[best.engine]:
+            return best, Fact(best.engine, votes[best.engine][0][2])
+    return None
+
+
+def _votes(server: Server, text: str) -> Iterator[tuple[float, int, Place]]:
+    weighted: list[tuple[float, str]] = [
+        *((6, alone_on_a_line(heading)) for heading in server.form),
+        *((5, pattern) for pattern in (*server.launch, f"{server.image}:")),
+        *((3, pattern) for pattern in server.signs),
+    ]
+    for weight, pattern in weighted:
+        if found := find(pattern, text):
+            yield (
+                weight / (3 if is_about_what_works(found) else 1),
+                -found.start(),
+                Place(*found.span()),
+            )
+    for found in islice(find_all(rf"(?<![\w/-])(?:{server.name})(?![a-z_-])", text), 4):
+        is_listed = re.match(r"(?:==|:? +)\d\S*$", text[found.end() :][:60].partition("\n")[0])
+        is_versioned = re.match(r"\W{1,3}(?:version\W{1,3})?[vb]?\d", text[found.end() :][:20])
+        weight = 0.3 if is_listed or is_about_what_works(found) else 1.5 if is_versioned else 1
+        if is_versioned or not server.is_a_library:
+            yield weight / (4 if server.is_a_library else 1), -found.start(), Place(*found.span())
+
+
+def _words_around(found: re.Match[str]) -> tuple[str, str]:
+    """The rest of its clause, or the label on the line above if it stands alone."""
+    text = found.string
+    before = re.sub(r":\s+", ": ", text[max(found.start() - 80, 0) : found.start()])
+    after = text[found.end() : found.end() + 50].replace("(", " ")
+    return re.split(_CLAUSE_END, before)[-1], re.split(_CLAUSE_END, after)[0]
+
+
+def is_about_what_works(found: re.Match[str]) -> bool:
+    before, after = _words_around(found)
+    if find(_GOOD_BEFORE, before + " "):
+        return True
+    words = before if find(f"{_GOOD}|{_BAD}", before) else after
+    return bool(find(_GOOD, words) and not find(_BAD, words))
+
+
+def maybe_version(server: Server, text: str) -> Fact | None:
+    """What the server printed counts for more than what a sentence says."""
+    name, number = f"(?:{server.name})", server.number
+    patterns = [
+        rf"{alone_on_a_line(server.field)}[\s`]{{1,12}}(?:{name} )?(?:version:? )?{number}",
+        *(pattern.replace("NUMBER", number) for pattern in server.versions),
+        rf"{server.image}:(?:[a-z][a-z\d]+-){{0,3}}{number}",
+        rf"^name: {name}\nversion: {number}",
+        (
+            rf"{name}(?:\[\w+\])?(?:[ \t*`|:=@(,\"'-]|version|server|release|build|from|is|__"
+            rf"|\.__){{1,60}}+{number}"
+        ),
+        (
+            r"(?:^[-*| ]*version[ *:|`]+|\b(?:(?:in|on|to|since|with|using) (?:version |(?=v\d"
+            rf"|0\.\d+\.\d))|version (?=v))`?){number}"
+        ),
+    ]
+    first_post = end_of_first_post(text)
+    candidates = []
+    for rank, pattern in enumerate(patterns):
+        for found in islice(find_all(pattern, text), _MOST_MENTIONS):
+            is_loose = rank == len(patterns) - 1
+            if found["version"] == "0.0.0" or (is_loose and _is_anothers(found)):
+                continue
+            is_late = found.start() > first_post
+            is_bad = bool(find(_BAD, " ".join(_words_around(found)))) and not is_loose
+            order = (is_about_what_works(found), is_late, min(rank, len(patterns) - 2 - is_bad))
+            candidates.append(((*order, is_loose, found.start()), found))
+    if not candidates:
+        return None
+    (is_good, *_), found = min(candidates, key=lambda each: each[0])
+    return (
+        None if is_good else Fact(_as_in_the_index(found["version"]), Place(*found.span("version")))
+    )
+
+
+def _is_anothers(found: re.Match[str]) -> bool:
+    """A number with no name beside it may be a client's, or stand under another package."""
+    line = found.string[max(found.start() - 40, 0) : found.start()]
+    others = r"python|cuda|torch|driver|openai|transformers|rocm|ubuntu|langchain|name: \S+\n"
+    return bool(find(others, line)) or found["version"].count(".") == 1
+
+
+def _as_in_the_index(version: str) -> str:
+    version = re.sub(r"[.-]?(post|dev)", r".\1", re.sub(r"[.-]rc", "rc", version.lower()))
+    return re.sub(r"^(\d+\.\d+)(?![.\d]*\.\d|\d)", r"\1.0", version)
+
+
+def notes_on_version(server: Server, version: Fact | None, text: str) -> Iterator[str]:
+    if version and "dev" in version.value:
+        yield f"{version.value} is a build between releases, so no release is exactly the same."
+    elif not version and (tag := find(either([server.image, server.name]) + _MOVING_TAG, text)):
+        yield f'The report gives its version as "{tag[1]}", which does not say what was run.'
