@@ -1,5 +1,6 @@
 """The table of a trace's steps, which can be printed a part at a time."""
 
+import re
 from collections.abc import Iterator
 
 from playground.cli.tables import Cell, Column, Table
@@ -64,7 +65,11 @@ class StepTable:
                 stack,
                 _held(own, 0, len(own)) if own else _held(text, now.get("held_from"), end),
                 now.get("withheld_suffix") or "",
-                _delta(step["delta"]) if "delta" in step else "",
+                _delta(step["delta"])
+                if "delta" in step
+                else _event_type(step["event"])
+                if "event" in step
+                else "",
             )
 
 
@@ -77,6 +82,12 @@ def _held(text: str, start: int | None, end: int) -> str:
     if start is None:
         return ""
     return repr(text[start:end]) if end - start <= _TAIL else "..." + repr(text[end - _TAIL : end])
+
+
+def _event_type(event: str) -> str:
+    """What a server's event that carries no output is there for."""
+    named = re.search(r'"type": "((?:message_|content_block_|response\.|error)[\w.]*)', event)
+    return f"({named[1]})" if named else ""
 
 
 def text_lines(message: AssistantMessage | Delta) -> list[str]:

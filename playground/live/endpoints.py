@@ -28,13 +28,19 @@ class Endpoint:
         """People give the server's root, its `/v1`, or a whole route."""
         parts = urlsplit(self.url)
         given = re.sub(_OLLAMA_ROUTE, "/v1", parts.path.rstrip("/"))
-        base = re.sub(r"(/chat)?/completions$", "", given) or "/v1"
+        base = re.sub(r"((/chat)?/completions|/messages|/responses)$", "", given) or "/v1"
         return urlunsplit(parts._replace(path=f"{base}/{path}", fragment=""))
 
     @property
     def is_ollama(self) -> bool:
         """As far as the URL tells."""
         return re.search(_OLLAMA_ROUTE, urlsplit(self.url).path.rstrip("/")) is not None
+
+    @property
+    def dialect(self) -> str | None:
+        """`messages` or `responses`, if the URL is that API's route."""
+        last = urlsplit(self.url).path.rstrip("/").rpartition("/")[2]
+        return last if last in ("messages", "responses") else None
 
     def ollama_route(self, name: str) -> str:
         parts = urlsplit(self.route(""))

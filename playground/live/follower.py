@@ -1,20 +1,18 @@
 """Turns a stream's events into steps as they arrive, and keeps the recording."""
 
-import json
 import time
 from dataclasses import replace
 from typing import TypedDict
 
 from playground.analysis.output import findings_so_far
-from playground.engines import client
 from playground.engines.builtin.engine import Builtin
 from playground.engines.builtin.recorder import Recorder
 from playground.inputs.forms.events import ServerEvent
 from playground.inputs.paste import Paste, from_chunks
 from playground.inputs.recordings import recording_of
-from playground.live.request import StreamError
-from playground.model import limits
-from playground.model.messages import Delta, assemble
+from playground.live.server_steps import ServerSteps
+from playground.live.transcript import Transcript
+from playground.model.messages import assemble
 from playground.model.settings import AUTO, Settings
 from playground.model.trace import Trace
 
@@ -47,11 +45,8 @@ class Follower:
             reasoning_parser=None,
         )
         self._chunks: list[str] = []
-        self._deltas: list[Delta] = []
-        self._lines: list[str] = []
-        self._size = 0
-        # The line that says how the stream finished. It stays last, whatever follows it.
-        self._ending = ""
+        self._deltas = ServerSteps()
+        self._transcript = Transcript()
         self._recorder: Recorder | None = None
         self._detect_at = 0.0
         self._steps_sent = self._text_sent = self._steps_surveyed = 0
@@ -59,31 +54,16 @@ class Follower:
 
     def add(self, event: ServerEvent) -> str:
         """Returns what it adds to the recording."""
-        # As it was sent, so that the recording has the same faults and gives the same notes.
-        delta = event.sent if event.sent and any(event.sent.values()) else event.delta
-        choice: dict[str, object] = {"delta": delta} if delta else {}
-        if event.text or event.token_ids:
-            choice = {"text": event.text}
-        if event.token_ids:
-            choice["token_ids"] = event.token_ids
-        added = self._record(_line(choice)) if choice else ""
-        if event.delta:
-            if not self._deltas:
-                self._steps_sent = self._text_sent = 0  # Deltas take the place of any raw text.
-            self._deltas.append(event.delta)
-        elif event.has_output:
+        added, had_deltas = self._transcript.add(event), bool(self._deltas)
+        if not self._deltas.add(event) and event.has_output:
             self._chunks.append(event.text or "")
-        if event.error:
-            added += self._record(f"data: {json.dumps({'error': event.error})}\n")
-        if event.finish_reason or (event.done and not self._ending):
-            reason = event.finish_reason
-            self._ending = _line({"finish_reason": reason}) if reason else "data: [DONE]\n"
-            added += self._ending
+        if self._deltas and not had_deltas:
+            self._steps_sent = self._text_sent = 0  # Deltas take the place of any raw text.
         return added
 
     def recorded(self) -> str:
         """The stream as SSE, which any parser can replay."""
-        return "".join(self._lines) + self._ending if self._chunks or self._deltas else ""
+        return self._transcript.text() if self._chunks or self._deltas else ""
 
     def maybe_update(self) -> Update | None:
         if len(self._deltas or self._chunks) == self._steps_sent:
@@ -94,21 +74,9 @@ class Follower:
         self._text_sent += len(new["text"])
         return {"restart": restart, "trace": {**new, "message": assemble([], None)}}
 
-    def _record(self, line: str) -> str:
-        self._size += len(line)
-        if self._size > limits.MAX_TEXT_BYTES - 100:  # Leaves room for the finish reason.
-            self._ending = _line({"finish_reason": "length"})
-            raise StreamError(f"{limits.too_large('The recording')} It was stopped there.")
-        self._lines.append(line)
-        return line
-
     def _as_a_client(self) -> Trace:
-        deltas, recording = (
-            self._deltas[self._steps_sent :],
-            recording_of(Paste(""), self._settings),
-        )
-        trace = client.record_deltas(deltas, None, recording, start=self._text_sent)
-        return {**trace, "steps": trace["steps"][:-1], "notes": []}
+        recording = recording_of(Paste(""), self._settings)
+        return self._deltas.trace_from(self._steps_sent, self._text_sent, recording)
 
     def _parsed(self) -> Trace:
         recorder = self._recorder = self._current_recorder()
@@ -142,7 +110,3 @@ class Follower:
             return current
         self._steps_sent = self._text_sent = self._steps_surveyed = 0
         return fresh
-
-
-def _line(choice: dict[str, object]) -> str:
-    return f"data: {json.dumps({'choices': [choice]})}\n"

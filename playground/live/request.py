@@ -8,7 +8,7 @@ from parsers.inspection import load
 from playground.model import limits
 from playground.model.errors import InputError
 
-MODES = ("raw", "chat")
+MODES = ("raw", "chat", "tokens", "messages", "responses")
 MOST_TOKENS = 32_768
 
 

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 
 from playground.inputs.forms.events import ServerEvent
-from playground.live import ollama
+from playground.live import dialects, ollama
 from playground.live.endpoints import Endpoint
 from playground.live.prompt import Prompt, render
 from playground.live.request import MODES, LiveRequest, StreamError, read_messages
@@ -17,6 +17,8 @@ from playground.model.messages import Tool
 STALL_SECONDS = 120.0
 # Not part of OpenAI's API, so a strict server refuses them.
 _RAW_OPTIONS = {"skip_special_tokens": False, "add_special_tokens": False}
+# The count in the usage shows whether the list of tokens is complete.
+_TOKEN_OPTIONS: Body = {"logprobs": True, "stream_options": {"include_usage": True}}
 # A server says one of these of a field that it does not take, but not of a value that is too large.
 _NOT_TAKEN = r"(?i)unsupported|not (?:supported|permitted|allowed)|unknown|unrecognized|unexpected"
 
@@ -25,12 +27,20 @@ async def from_server(
     endpoint: Endpoint, request: LiveRequest, tools: list[Tool] | None, prompt: Prompt
 ) -> AsyncIterator[ServerEvent]:
     if request.mode not in MODES:
-        raise InputError(f"Unknown mode {request.mode!r}. Use {' or '.join(MODES)}.")
+        raise InputError(f"Unknown mode {request.mode!r}. Choose from {', '.join(MODES)}.")
     body: Body = {"model": endpoint.model, "stream": True, "max_tokens": request.max_tokens}
-    if request.mode == "chat":
+    dialect = request.mode if request.mode in dialects.REQUESTS else endpoint.dialect
+    if dialect:
+        body = dialects.REQUESTS[dialect](
+            body, read_messages(request), tools or (), request.thinking
+        )
+        events = post(endpoint, endpoint.route(dialect), body, STALL_SECONDS)
+    elif request.mode != "raw":
+        body |= _TOKEN_OPTIONS if request.mode == "tokens" else {}
         body |= {"messages": read_messages(request)} | ({"tools": tools} if tools else {})
         if endpoint.is_ollama:
             native = ollama.chat_request(body, read_messages(request), request.thinking)
+            native |= {"logprobs": True} if request.mode == "tokens" else {}
             events = post(endpoint, endpoint.ollama_route("chat"), native, STALL_SECONDS)
         else:
             events = _chat(endpoint, body, request.thinking, prompt)
@@ -111,6 +121,11 @@ def _adapted(body: Body, refusal: str, prompt: Prompt) -> Body | None:
 
     if "preserved_tokens" in body and "preserved_tokens" in refusal:
         return without("preserved_tokens")
+    if "logprobs" in body and "logprobs" in refusal:
+        prompt.notes.append("The server refuses logprobs here, so only its deltas are shown.")
+        return without(*_TOKEN_OPTIONS)
+    if "stream_options" in body and "stream_options" in refusal:
+        return without("stream_options")
     if "skip_special_tokens" in body and "_special_tokens" in refusal:
         prompt.notes.append("The server refuses skip_special_tokens, so it may strip markers.")
         return without(*_RAW_OPTIONS)

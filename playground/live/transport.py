@@ -53,6 +53,9 @@ async def post(
     """The server may stay silent for `seconds` at a time."""
     headers = {"Content-Type": "application/json", "Accept": "text/event-stream"}
     headers |= {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
+    if urlsplit(url).path.endswith("/messages"):
+        headers |= {"anthropic-version": "2023-06-01"}
+        headers |= {"x-api-key": endpoint.key} if endpoint.key else {}
     proxy = maybe_proxy(url)
     through = f", through {proxy.name}," if proxy else ""
     try:
@@ -121,11 +124,12 @@ async def _events(
     while (each := await asyncio.wait_for(anext(sent, None), seconds)) is not None:
         received = _read(endpoint, reader, *each)
         yield received
-        if received.event.error:
-            raise StreamError(f"{endpoint.name} sent an error: {received.event.error}")
+        if error := received.event.error:
+            raise StreamError(f"{endpoint.name} sent an error: {_safe(endpoint, error)}")
         if received.event.done:
             return
-        finished |= received.event.finish_reason is not None
+        typed = received.event.typed
+        finished |= received.event.finish_reason is not None or bool(typed and typed.closes)
     if not finished:
         raise UnfinishedError(
             f"The stream from {endpoint.name} broke: it ended with no finish reason."
@@ -157,7 +161,7 @@ def _read(endpoint: Endpoint, reader: EventReader, kind: str, data: str) -> Rece
         event = reader.maybe_event(fields) if isinstance(fields, dict) else None
     if kind == "error" or (event and event.error):
         said = event.error if event and event.error else data
-        return Received((event or ServerEvent())._replace(error=_safe(endpoint, said)))
+        return Received(_failed(endpoint, event or ServerEvent(), said))
     if event is None or fields is None:
         raise StreamError(
             f"{endpoint.name} sent an event that is no completion: {_safe(endpoint, data)}"
@@ -165,9 +169,23 @@ def _read(endpoint: Endpoint, reader: EventReader, kind: str, data: str) -> Rece
     return Received(event, text_of(fields.get("system_fingerprint")))
 
 
+def _failed(endpoint: Endpoint, event: ServerEvent, said: str) -> ServerEvent:
+    """The error is recorded whole, since it may quote the model's output."""
+    error, typed = _without_secrets(endpoint, said), event.typed
+    if typed and error != said:
+        typed = typed._replace(data={"type": "error", "error": {"message": error}})
+    quoted = _without_secrets(endpoint, event.failed_generation)
+    return event._replace(error=error, typed=typed, failed_generation=quoted)
+
+
 def _safe(endpoint: Endpoint, text: str) -> str:
-    """One short line, without the key or the secrets in the URL."""
+    """One short line."""
+    return " ".join(_without_secrets(endpoint, text).split())[:_LONGEST_ERROR]
+
+
+def _without_secrets(endpoint: Endpoint, text: str) -> str:
+    """Those are the key, and any in the URL."""
     parts = urlsplit(endpoint.url)
     for secret in (endpoint.key, parts.password, *(value for _, value in parse_qsl(parts.query))):
         text = text.replace(secret, "***") if secret else text
-    return " ".join(text.split())[:_LONGEST_ERROR]
+    return text

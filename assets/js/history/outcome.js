@@ -14,7 +14,9 @@ export function outcomeOf(run, engines) {
   return {
     line: lineOf(text) || undefined,
     format,
-    engine: run.parsedByServer ? "the server" : engines.title(engines.keyOf(engine)),
+    engine: run.parsedByServer || run.servedWithTokens
+      ? "the server"
+      : engines.title(engines.keyOf(engine)),
     verdict,
     findings: run.findings.length,
   };

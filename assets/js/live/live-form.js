@@ -6,7 +6,7 @@ import { option, switcher } from "../page/controls.js";
 const MOST_TOKENS = 32768;
 const THINKING = { "": null, on: true, off: false };
 const ABOUT = {
-  server: "Streams from an OpenAI-compatible server, offering the tools on the page.",
+  server: "Streams from an OpenAI- or Anthropic-compatible server, offering the tools on the page.",
   local: "Runs on the Chunkscope server, one token a step, with the tools on the page.",
   replay: "A recording of a real model, played back at token pace. No model runs.",
 };
@@ -89,7 +89,13 @@ function fieldsFor({ any_url, endpoints, replays }) {
     ],
     mode: [
       "Mode",
-      select(option("raw", "raw: parse it here"), option("chat", "chat: the server's deltas")),
+      select(
+        option("raw", "raw: parse it here"),
+        option("chat", "chat: the server's deltas"),
+        option("tokens", "chat with tokens: both"),
+        option("messages", "Anthropic Messages"),
+        option("responses", "OpenAI Responses"),
+      ),
     ],
     thinking: [
       "Thinking",

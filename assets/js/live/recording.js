@@ -3,6 +3,9 @@
 import { Run } from "../model/run.js";
 
 const CUT_OFF = 'data: {"choices": [{"finish_reason": "length"}]}\n';
+// A finish reason, or the last event of the Messages or Responses API.
+const ENDED =
+  /\[\{"finish_reason"|^event: (message_stop|response\.(completed|incomplete|failed))$/m;
 
 export class Recording {
   #run = null;
@@ -17,6 +20,6 @@ export class Recording {
 
   /** The events so far. Unless they include a finish reason, the stream was cut off. */
   get source() {
-    return this.#events.includes('[{"finish_reason"') ? this.#events : this.#events + CUT_OFF;
+    return ENDED.test(this.#events) ? this.#events : this.#events + CUT_OFF;
   }
 }

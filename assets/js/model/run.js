@@ -49,6 +49,11 @@ export class Run {
     return this.trace.engine?.name === "client";
   }
 
+  /** Whether the steps are a server's deltas beside the model's tokens, which it listed. */
+  get servedWithTokens() {
+    return this.trace.engine?.name === "server";
+  }
+
   /** Whether the engine shows its logs and attributes. Only such a one names its parsers. */
   get hasInternals() {
     return "tool_parser" in (this.trace.engine ?? {});

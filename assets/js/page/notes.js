@@ -41,6 +41,8 @@ export function offersFor(inputs, run) {
       (() => inputs.choose(runningAgain(inputs.value))),
     "Show it as stored": saved === "again" && (() => inputs.replace(asStored)),
     "Parse the content again": run?.parsedByServer && (() => inputs.choose({ reparse: true })),
+    "Replay the tokens on our parser": run?.servedWithTokens && !saved &&
+      (() => inputs.choose({ reparse: true })),
     "Back to the server's deltas": reparse && !saved && (() => inputs.choose({ reparse: false })),
   };
 }

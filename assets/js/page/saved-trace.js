@@ -33,7 +33,9 @@ export function withSavedState(values) {
 /** The change after which a trace would run again as it first ran. The server knows the rest. */
 export function settingsOf(run, engines) {
   const { engine, tools, tool_choice, parallel_tool_calls } = run.trace;
-  const key = run.parsedByServer ? BLANK_INPUTS.engine : engines.keyOf(engine);
+  const key = run.parsedByServer || run.servedWithTokens
+    ? BLANK_INPUTS.engine
+    : engines.keyOf(engine);
   const request = { tools, tool_choice, parallel_tool_calls };
   const given = (tool_choice ?? parallel_tool_calls) === undefined ? tools : request;
   return {

@@ -5,13 +5,15 @@ import { option } from "./controls.js";
 
 const FENCE_OR_COMMENT = /^[ \t]*(?:```|~~~|#|\/\/).*/gm;
 const LABEL = /^[^\n=:[]{0,80}[=:]/;
+const LISTED_IDS = /\btoken_ids["']?\s*[:=]\s*\[\s*\d|["']token_id:\d/;
 
 export function cutsByTokens({ chunking }) {
   return chunking?.startsWith("tokens") ?? false;
 }
 
-/** Whether the input could be a list of token ids. The server decides whether it is. */
+/** Whether the input could be a list of token ids, or a reply that lists them. The server decides whether it is. */
 export function holdsTokenIds({ source, raw }) {
+  if (!raw && !source.startsWith('{"version"') && LISTED_IDS.test(source)) return true;
   const body = source.replace(FENCE_OR_COMMENT, "").trim().replace(LABEL, "");
   return !raw && /^[\s\d,;`()[\]]+$/.test(body) && /\d\s*[,\]]/.test(body);
 }

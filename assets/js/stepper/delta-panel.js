@@ -16,16 +16,23 @@ export function deltaPanel(cursor) {
     "data-placeholder": "nothing is sent at this step",
   });
   const events = h("div.events", { "data-testid": "step-sse", "data-placeholder": "no event" });
+  const title = h("span");
   cursor.watch((step, run) => {
     fill(parts, partRows(step, run));
     const finishReason = step.isFlush ? run.trace.message?.finish_reason : null;
-    fill(events, serverEvents(step.delta, finishReason, SHOWN_UNITS).map(eventLine));
+    const sent = run.steps[step.index].event;
+    const isTyped = run.steps[0].event !== undefined;
+    const lines = isTyped
+      ? sent ? [`data: ${sent}`] : []
+      : serverEvents(step.delta, finishReason, SHOWN_UNITS);
+    fill(title, isTyped ? "As the server sent it" : "As a server-sent event");
+    fill(events, lines.map(eventLine));
   });
   return panel(
     "delta",
     "Delta",
     null,
-    scroller("Delta and event", parts, caption("As a server-sent event"), events),
+    scroller("Delta and event", parts, caption(title), events),
   );
 }
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from playground.inputs.forms.deltas import MESSAGE_KEYS, DeltaReader, calls_in, is_count, text_of
 from playground.inputs.forms.dialects.reader import TypedReader, is_whole
-from playground.inputs.forms.dialects.stream import Typed
+from playground.inputs.forms.dialects.stream import Typed, fields_of
 from playground.inputs.forms.tokens import Listed, listed_in
 from playground.model.messages import Delta
 
@@ -31,6 +31,13 @@ class ServerEvent(NamedTuple):
     # It is an event of the Messages or Responses API, and so a step even if it has no delta.
     typed: Typed | None = None
     listed: Listed = Listed()
+    # The output that Groq's error quotes.
+    failed_generation: str = ""
+
+    @property
+    def error_as_sent(self) -> object:
+        quoted = self.failed_generation
+        return {"message": self.error, "failed_generation": quoted} if quoted else self.error
 
     @property
     def has_output(self) -> bool:
@@ -59,7 +66,10 @@ class EventReader:
             if event and (listed := listed_in(data)) != event.listed:
                 event = event._replace(listed=listed)
             error = data.get("error") if event else None
-            return event._replace(error=_error_text(error)) if event and error else event
+            if not (event and error):
+                return event
+            quoted = text_of(fields_of(error).get("failed_generation"))
+            return event._replace(error=_error_text(error), failed_generation=quoted)
         except RecursionError:  # It was just shallow enough to read, but not to write out again.
             return None
 

@@ -33,6 +33,8 @@ def plain(node: ast.expr | None) -> Any:
             return value
         case ast.Constant(value=int() as value) if value.bit_length() <= _MOST_BITS:
             return value
+        case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int() | float()) as number):
+            return (size := plain(number)) and -size
         case ast.List(elts=items) | ast.Tuple(elts=items):
             return [plain(item) for item in items]
         case ast.Dict(keys=keys, values=values):

@@ -1,6 +1,7 @@
 """A reply that lists its tokens: the model's raw output, beside what the server made of it."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import accumulate
 
 from parsers.inspection import all_formats
@@ -34,7 +35,7 @@ def with_tokens(paste: Paste, events: list[ServerEvent], tokenizer: str | None) 
     if paste.deltas == ():
         sent["content"] = None
     last = next(texts for texts in reversed(spelled) if texts)
-    stop = last[-1] if _is_a_stop(last[-1], sent["content"] or "") else ""
+    stop = last[-1] if is_a_stop(last[-1], sent["content"] or "") else ""
     last[-1] = last[-1].removesuffix(stop)
     pairs = list(zip(events_with_steps, spelled, strict=True))
     steps = [step for event, texts in pairs for step in steps_of(event, texts)]
@@ -72,17 +73,22 @@ def with_tokens(paste: Paste, events: list[ServerEvent], tokenizer: str | None) 
 def steps_of(event: ServerEvent, texts: list[str]) -> Iterator[ServedStep]:
     """A step for each token, the last of which has the event's delta."""
     tokens = event.listed.tokens
-    ids = [() if token.id is None else (token.id,) for token in tokens]
+    ids: list[tuple[int, ...]] = [() if token.id is None else (token.id,) for token in tokens]
     if not tokens or (event.listed.are_ids and not event.whole):
-        texts, ids = ["".join(texts)], [tuple(id for each in ids for id in each)]  # type: ignore[list-item]
+        texts, ids = ["".join(texts)], [tuple(id for each in ids for id in each)]
     delta: Delta = event.delta or ({"content": event.text} if event.text else {})
     sent = shown(event.typed) if event.typed and not event.whole else ""
     yield from map(ServedStep, texts[:-1], ids)
     yield ServedStep(texts[-1], ids[-1], delta, sent)
 
 
-def _is_a_stop(token: str, content: str) -> bool:
-    return token not in content and any(token in format.stops for format in all_formats())
+def is_a_stop(token: str, content: str) -> bool:
+    return token in _stops() and token not in content
+
+
+@cache
+def _stops() -> frozenset[str]:
+    return frozenset(stop for format in all_formats() for stop in format.stops)
 
 
 def _cut(paste: Paste, steps: list[ServedStep]) -> Paste:

@@ -13,7 +13,8 @@ _IF_ALL = "If this is all of it, the server is at fault."
 
 
 def shown(typed: Typed) -> str:
-    text = json.dumps(_as_sent(typed.data, 8), ensure_ascii=False)
+    """Its type comes first, so that cutting it short never loses that."""
+    text = json.dumps(_as_sent({"type": None, **typed.data}, 8), ensure_ascii=False)
     return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
 
 
