@@ -12,6 +12,7 @@ from playground.model.errors import EngineError, InputError
 from playground.model.messages import ParseResult
 from playground.model.recording import Recording
 from playground.model.trace import Trace
+from playground.model.usage import Usage
 
 # Build numbers begin with `b`. What follows a plus sign names a build's hardware, not its code.
 _VERSION = re.compile(
@@ -87,6 +88,8 @@ class Engine(ABC):
     name: str
     title: str
     capabilities = Capabilities()
+    # Only for a server that people report bugs in.
+    usage: Usage | None = None
 
     def __init__(self, version: str | None = None) -> None:
         # The release that was asked for, or `None` for the usual one.

@@ -31,6 +31,7 @@ def sentences(path):
 def test_no_shared_sentence_names_a_flag_or_spells_a_chunking():
     files = [*ROOT.glob("playground/**/*.py"), *ROOT.glob("parsers/**/*.py")]
     shared = [path for path in files if path.relative_to(ROOT).parts[1] not in TERMINAL_ONLY]
+    shared = [path for path in shared if path.name != "usage.py"]  # Its flags are a server's.
     said = [sentence for path in shared for sentence in sentences(path)]
     assert len(said) > 500
     assert [each for each in said if COMMAND_LINE.search(MEANT.sub("", each))] == []

@@ -12,6 +12,7 @@ from playground.engines.llama_cpp.doubts import is_as_ours, maybe_doubt
 from playground.engines.llama_cpp.template import written_template
 from playground.engines.llama_cpp.tokens import script_of
 from playground.engines.llama_cpp.tools import loosened
+from playground.engines.llama_cpp.usage import USAGE
 from playground.engines.servers.engine import RecitingEngine
 from playground.engines.servers.recital import Recital
 from playground.engines.servers.script import Script
@@ -40,6 +41,7 @@ _was_read: dict[int, bool] = {}
 class LlamaCpp(RecitingEngine):
     name = "llama.cpp"
     title = "llama.cpp"
+    usage = USAGE
     program = "llama-server"
     tested = "9222"
     oldest = "5649"

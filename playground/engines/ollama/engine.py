@@ -12,6 +12,7 @@ from parsers.inspection import Format, all_formats
 from playground.engines.host.jobs import Plan
 from playground.engines.ollama.choice import TEMPLATE, plan_for
 from playground.engines.ollama.templates import openers_of
+from playground.engines.ollama.usage import USAGE
 from playground.engines.servers.engine import CutShortError, RecitingEngine
 from playground.engines.servers.recital import Recital
 from playground.model.engine import EngineStatus, Inventory
@@ -31,6 +32,7 @@ _ASKING_SECONDS = 60.0
 class Ollama(RecitingEngine):
     name = "ollama"
     title = "Ollama"
+    usage = USAGE
     capabilities = RecitingEngine.capabilities._replace(named_parsers=True)
     program = "ollama"
     tested = "0.24.0"

@@ -7,6 +7,7 @@ from typing import cast
 from playground.engines.host.engine import HostedEngine
 from playground.engines.host.jobs import Plan
 from playground.engines.host.parser_names import NO_PARSER
+from playground.engines.sglang.usage import USAGE
 from playground.model.engine import Inventory
 from playground.model.recording import Recording
 
@@ -14,6 +15,7 @@ from playground.model.recording import Recording
 class Sglang(HostedEngine):
     name = "sglang"
     title = "SGLang"
+    usage = USAGE
     oldest = "0.4.10"
     capabilities = HostedEngine.capabilities._replace(plugins=True)
     former_names = MappingProxyType(

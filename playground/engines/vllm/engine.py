@@ -8,6 +8,7 @@ from playground.engines.host import versions
 from playground.engines.host.engine import HostedEngine
 from playground.engines.host.jobs import Plan
 from playground.engines.vllm.beam import beam_template
+from playground.engines.vllm.usage import USAGE
 from playground.model.engine import Inventory
 from playground.model.recording import Recording
 
@@ -25,6 +26,7 @@ NEED_THE_OPENER_BEFORE = {"glm45": "0.14.0", "qwen3": "0.17.0"}
 class Vllm(HostedEngine):
     name = "vllm"
     title = "vLLM"
+    usage = USAGE
     capabilities = HostedEngine.capabilities._replace(plugins=True)
     oldest = "0.8.5"
     former_names = MappingProxyType(

@@ -1,0 +1,19 @@
+"""How people run llama.cpp's server."""
+
+from playground.model.usage import Sign, Usage
+
+USAGE = Usage(
+    version_command="llama-server --version",
+    capture=(
+        "start the server with `--special`, send the request to `/apply-template` and that "
+        "reply to `/completion`, and paste what comes back"
+    ),
+    template_place="`chat_template` in the reply of `/props`",
+    signs=(
+        Sign(
+            r"param requires --jinja|--no-jinja",
+            "The server does not use the model's chat template, so it has no tool parser.",
+            "Start it with --jinja.",
+        ),
+    ),
+)
