@@ -1,7 +1,7 @@
 """Runs one input through an engine's releases, installing those that the search needs."""
 
-import threading
 from collections.abc import Callable, Generator
+from concurrent.futures import Future
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
@@ -10,6 +10,7 @@ from queue import Empty, SimpleQueue
 from playground.analysis import bisection
 from playground.analysis.bisection import Outcome
 from playground.engines import registry
+from playground.engines.host import threads
 from playground.engines.host.versions import is_older
 from playground.engines.host.watch import Watch, current_watch
 from playground.model.engine import Engine
@@ -22,15 +23,15 @@ from playground.service.sources import make_recording
 # A release that takes more is installed only when the user says so.
 LARGE_BYTES = 200_000_000
 _AT_ONCE = 2
-# The caller can only close the generator at a report, so this is also how soon the work stops.
-_SECONDS_BETWEEN_REPORTS = 0.25
 
 
-def bisect(request: BisectRequest, caller: Caller) -> Generator[BisectReport, None, None]:
+def bisect(
+    request: BisectRequest, caller: Caller, *, diffs: bool = True, installs: bool = True
+) -> Generator[BisectReport, None, None]:
     """Reports of progress, of which the last is `done`. Closing it ends the runs and installs."""
     request = request._replace(settings=replace(request.settings, reparse=True))
     with closing(_Search(request, caller)) as search:
-        yield from search.run()
+        yield from search.run(diffs=diffs, installs=installs)
 
 
 class _Search:
@@ -44,10 +45,12 @@ class _Search:
         # What is being done to each release that has no outcome yet.
         self._running: dict[str, str] = {}
         self._watches: list[Watch] = []
-        self._ended: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._ended: SimpleQueue[Future[Callable[[], None]]] = SimpleQueue()
 
-    def run(self) -> Generator[BisectReport, None, None]:
-        versions = self._without_the_large()
+    def run(self, *, diffs: bool, installs: bool) -> Generator[BisectReport, None, None]:
+        versions = [
+            each for each in self._without_the_large() if installs or each in self._installed
+        ]
         first = bisection.first_to_run(versions, self._installed)
         own = [version for version in versions if version == self._engine.version]
         due = list(dict.fromkeys([*own, *first, *(versions[::-1] if self._request.all else ())]))
@@ -62,7 +65,7 @@ class _Search:
             yield self._report(versions)
             self._wait()
         report = self._report(versions)
-        for change in report["changes"]:
+        for change in report["changes"] if diffs else ():
             label = self._running[change["after"]["version"]] = "Comparing the source"
             self._start(partial(self._diff, change))
             while label in self._running.values():
@@ -124,19 +127,11 @@ class _Search:
     def _start(self, work: Callable[[], Callable[[], None]]) -> None:
         """`work` runs in a thread of its own, and gives what is then to be done in this one."""
         self._watches.append(watch := Watch())
-
-        def run() -> None:
-            watch.watch_this_thread()
-            try:
-                self._ended.put(work())
-            except Exception as error:  # noqa: BLE001 - it is raised again in the caller's thread
-                self._ended.put(partial(_raise, error))
-
-        threading.Thread(target=run, daemon=True).start()
+        threads.start(work, watch).add_done_callback(self._ended.put)
 
     def _wait(self) -> None:
         with suppress(Empty):
-            self._ended.get(timeout=_SECONDS_BETWEEN_REPORTS)()
+            self._ended.get(timeout=threads.SECONDS_BETWEEN_REPORTS).result()()
 
     def _try(self, version: str) -> Callable[[], None]:
         release = self._release(version)
@@ -187,7 +182,3 @@ def _what_is_left_out(engine: Engine) -> list[str]:
     own = ["your own copy"] * engine.is_users_own()
     own += [f"the plugin {engine.plugin_name()}"] * engine.has_plugin()
     return [f"Each release runs as it was published, without {each}." for each in own]
-
-
-def _raise(error: Exception) -> None:
-    raise error

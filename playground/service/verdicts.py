@@ -3,12 +3,14 @@
 import threading
 from collections import defaultdict
 from collections.abc import Generator
+from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import replace
 from queue import Empty, SimpleQueue
 
 from playground.analysis.verdict import with_other_findings
 from playground.engines import registry
+from playground.engines.host import threads
 from playground.engines.host.pool import MAX_WORKERS
 from playground.engines.host.watch import Watch
 from playground.model.engine import Engine
@@ -19,15 +21,12 @@ from playground.service.replies import JudgeReply, Verdict
 from playground.service.runs import trace_source
 from playground.service.sources import make_recording
 
-# The caller can only close the generator at a report, so this is also how soon the work stops.
-_SECONDS_BETWEEN_REPORTS = 0.25
-
 # For each engine. A run that would only wait for a worker does not read its input yet.
 _turns: defaultdict[str, threading.Semaphore] = defaultdict(
     lambda: threading.Semaphore(MAX_WORKERS)
 )
 
-Outcomes = SimpleQueue[Verdict | Exception]
+Outcomes = SimpleQueue[Future[Verdict]]
 
 
 def engines_to_judge(settings: Settings) -> list[Engine]:
@@ -59,12 +58,10 @@ def judge(source: str, settings: Settings) -> Generator[JudgeReply, None, None]:
             yield {"verdict": _verdict(engine, source, settings), "running": running()}
         while watches:
             try:
-                outcome = outcomes.get(timeout=_SECONDS_BETWEEN_REPORTS)
+                outcome = outcomes.get(timeout=threads.SECONDS_BETWEEN_REPORTS).result()
             except Empty:
                 yield {"running": running()}
                 continue
-            if isinstance(outcome, Exception):
-                raise outcome
             del watches[outcome["engine"]]
             yield {"verdict": outcome, "running": running()}
     finally:
@@ -86,17 +83,12 @@ def verdicts(source: str, settings: Settings) -> Generator[Verdict, None, None]:
 def _start(engine: Engine, source: str, settings: Settings, outcomes: Outcomes) -> Watch:
     watch, turn = Watch(), _turns[engine.name]
 
-    def run() -> None:
-        watch.watch_this_thread()
-        try:
-            with turn:
-                watch.check()
-                outcomes.put(_verdict(engine, source, settings))
-        except Exception as error:  # noqa: BLE001 - it is raised again in the caller's thread
-            outcomes.put(error)
+    def run() -> Verdict:
+        with turn:
+            watch.check()
+            return _verdict(engine, source, settings)
 
-    # An executor's threads would hold up the exit after Ctrl-C until their engines had loaded.
-    threading.Thread(target=run, daemon=True).start()
+    threads.start(run, watch).add_done_callback(outcomes.put)
     return watch
 
 
