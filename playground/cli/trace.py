@@ -13,6 +13,7 @@ from playground.cli.output import json_pieces, print_lines, print_notes, tell, v
 from playground.cli.step_table import StepTable, text_lines
 from playground.engines import registry
 from playground.inputs.files import read_file
+from playground.live.engine_follower import continues
 from playground.live.follower import Follower
 from playground.live.pipe import Pipe
 from playground.live.request import StreamError
@@ -66,8 +67,7 @@ def run(args: argparse.Namespace) -> int:
     is_live = (
         args.file == "-" and sys.stdin and not (args.json or args.html or args.raw or args.reparse)
     ) and (args.capture, args.chat_template) == (None, None)
-    can_follow = registry.get(settings.engine).capabilities.reference
-    if is_live and can_follow and settings.chunking in (None, "recorded"):
+    if is_live and settings.chunking in (None, "recorded"):
         trace, table = _follow_pipe(settings)
     else:
         trace, table = _trace(read_file(args.file), settings), None
@@ -102,9 +102,9 @@ def _write_html(trace: Trace, path: str) -> None:
 
 def _follow_pipe(settings: Settings) -> tuple[Trace, StepTable | None]:
     """Print steps while a server's events arrive. Returns the table that the trace continues."""
-    pipe, follower = Pipe(), Follower(settings)
+    pipe, follower = Pipe(), Follower(settings, stands_in=False)
     table: StepTable | None = None
-    text, reading = "", None
+    begun: Trace | None = None
     try:
         for events in pipe.events():
             for event in events:
@@ -112,26 +112,20 @@ def _follow_pipe(settings: Settings) -> tuple[Trace, StepTable | None]:
             if not (update := follower.maybe_update()):
                 continue
             new = update["trace"]
-            if table is None or update["restart"]:
-                print_notes(
-                    ["Another format fits better now, so the steps start again."] * bool(table)
-                )
-                table, text, reading = StepTable(0, _STATE_WIDTH), "", _reading(new)
-            text += new["text"]
-            table.print_steps(text, new["steps"])
+            if not (table and begun) or update["restart"]:
+                print_notes(["It reads differently now, so the steps start again."] * bool(table))
+                table, begun = StepTable(0, _STATE_WIDTH), {**new, "text": "", "steps": []}
+            begun["text"] += new["text"]
+            begun["steps"] += new["steps"]
+            table.print_steps(begun["text"], new["steps"])
             sys.stdout.flush()
     except StreamError as error:
         tell("note", str(error))
         return _trace(follower.recorded(), settings), None
+    finally:
+        follower.close()
     trace = _trace(pipe.text(), settings)
-    continues = _reading(trace) == reading and trace["text"].startswith(text)
-    return trace, table if continues else None
-
-
-def _reading(trace: Trace) -> tuple[object, ...]:
-    if is_servers_trace(trace):
-        return (trace["engine"]["name"],)
-    return trace["format"], trace["starts_in_reasoning"]
+    return trace, table if begun and continues(trace, begun) else None
 
 
 def _print_run(trace: Trace, begun: StepTable | None) -> None:

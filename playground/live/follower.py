@@ -5,11 +5,13 @@ from dataclasses import replace
 from typing import TypedDict
 
 from playground.analysis.output import findings_so_far
+from playground.engines import registry
 from playground.engines.builtin.engine import Builtin
 from playground.engines.builtin.recorder import Recorder
 from playground.inputs.forms.events import ServerEvent
 from playground.inputs.paste import Paste, from_chunks
 from playground.inputs.recordings import recording_of
+from playground.live.engine_follower import EngineFollower
 from playground.live.server_steps import ServerSteps
 from playground.live.transcript import Transcript
 from playground.model.messages import assemble
@@ -33,9 +35,13 @@ class Update(TypedDict):
 
 
 class Follower:
-    """Our own parser follows raw output. Deltas that a server parsed are shown as they are."""
+    """The chosen engine follows raw output. Deltas that a server parsed are shown as they are."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, stands_in: bool = True) -> None:
+        """With `stands_in`, our own parser follows until a real engine has its first steps."""
+        is_ours = registry.get(settings.engine).capabilities.reference
+        self._engine = None if is_ours else EngineFollower(settings)
+        self._is_ours = is_ours or stands_in
         self._settings = replace(
             settings,
             chunking=None,
@@ -66,6 +72,12 @@ class Follower:
         return self._transcript.text() if self._chunks or self._deltas else ""
 
     def maybe_update(self) -> Update | None:
+        if self._engine and not self._deltas:
+            if update := self._engine.maybe_update(self._chunks):
+                self._is_ours = False
+                return {"restart": update[1], "trace": {**update[0], "message": assemble([], None)}}
+            if not self._is_ours:
+                return None
         if len(self._deltas or self._chunks) == self._steps_sent:
             return None
         new = self._as_a_client() if self._deltas else self._parsed()
@@ -73,6 +85,10 @@ class Follower:
         self._steps_sent += len(new["steps"])
         self._text_sent += len(new["text"])
         return {"restart": restart, "trace": {**new, "message": assemble([], None)}}
+
+    def close(self) -> None:
+        if self._engine:
+            self._engine.close()
 
     def _as_a_client(self) -> Trace:
         recording = recording_of(Paste(""), self._settings)

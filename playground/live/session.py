@@ -79,6 +79,8 @@ def stream(
         error = str(failure)
     finally:
         pump.stop()
+        if follower:
+            follower.close()
     yield {"done": True, "source": follower.recorded() if follower else "", "error": error}
 
 
