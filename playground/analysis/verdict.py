@@ -7,7 +7,7 @@ ALL_CLEAR = "Nothing went wrong."
 # It is about the server that made the capture, and not about an engine that replays its text.
 _OF_THE_CAPTURE = "server_error"
 _MOST_SUMMARISED = 3
-_BLAME = {"model": "The model is at fault.", "setup": "The set-up is at fault."}
+BLAME = {"model": "The model is at fault.", "setup": "The set-up is at fault."}
 
 
 def add_verdict(trace: Trace, findings: list[Finding], title: str, doubt: str | None) -> None:
@@ -44,13 +44,13 @@ def _blame(trace: Trace, finding: Finding, title: str) -> str:
         return f"{'The server' if is_a_servers else title} is at fault."
     if finding["cause"] == "model" and is_client:
         return "The model is probably at fault."
-    return _BLAME[finding["cause"]]
+    return BLAME[finding["cause"]]
 
 
 def summary_of_output(recording: Recording) -> str | None:
     """Of what is wrong with the text itself, with no run. `None` if nothing is."""
     lead = next(iter(recording.diagnosis().findings), None)
-    return lead and " ".join(filter(None, [_BLAME[lead.cause], lead.message, lead.remedy]))
+    return lead and " ".join(filter(None, [BLAME[lead.cause], lead.message, lead.remedy]))
 
 
 def cause_label(finding: Finding) -> str:

@@ -23,6 +23,7 @@ COMMANDS = {
     "serve": "start the page (the default)",
     "parse": "print the parsed message as JSON",
     "trace": "print what the parser does with each chunk",
+    "triage": "read a whole bug report, and say what is wrong",
     "formats": "list the formats",
     "detect": "rank the formats that fit a model's output",
     "infer": "derive a format from a chat template",

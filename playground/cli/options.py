@@ -60,13 +60,13 @@ def add_shared_options(
     add_worker_options(parser)
 
 
-def read_request(args: argparse.Namespace) -> RunRequest:
-    """The text of FILE, and the settings that the options give."""
-    settings = read_settings(args)
+def read_request(args: argparse.Namespace, *, names_its_engine: bool = False) -> RunRequest:
+    """The text of FILE, and the settings that the options give. FILE may say which engine."""
+    settings = read_settings(args, names_its_engine=names_its_engine)
     return with_run_opened(RunRequest(read_file(args.file), settings))
 
 
-def read_settings(args: argparse.Namespace) -> Settings:
+def read_settings(args: argparse.Namespace, *, names_its_engine: bool = False) -> Settings:
     if args.file == args.tools == "-":
         raise InputError("FILE and --tools cannot both be standard input.")
     if args.chat_template == "-" and "-" in (args.file, args.tools):
@@ -88,7 +88,8 @@ def read_settings(args: argparse.Namespace) -> Settings:
         reasoning_parser=args.reasoning_parser,
         chat_template=maybe_template_text(args.chat_template),
     )
-    check_named_parsers(settings)
+    if not (names_its_engine and settings.engine == Settings.engine):
+        check_named_parsers(settings)
     return settings
 
 

@@ -11,14 +11,7 @@ from playground.exports.pytest_file import pytest_file
 from playground.model import limits
 from playground.model.errors import InputError
 from playground.model.printable import plain_word
-from playground.model.trace import (
-    SERVER,
-    Trace,
-    chunks_of,
-    format_spec,
-    is_client_trace,
-    tools_as_given,
-)
+from playground.model.trace import SERVER, Trace, chunks_of, format_spec, tools_as_given
 
 
 def export(trace: Trace, kind: str) -> tuple[str, str]:
@@ -68,13 +61,9 @@ def _test(trace: Trace) -> str:
     return pytest_file(trace, expected_of(right_message(trace)))
 
 
-def _report(trace: Trace) -> str:
-    return markdown(trace, None if is_client_trace(trace) else expected_of(right_message(trace)))
-
-
 _KINDS: dict[str, tuple[str, Callable[[Trace], str]]] = {
     "pytest": ("test_{}.py", _test),
-    "markdown": ("{}.md", _report),
+    "markdown": ("{}.md", markdown),
     "case": ("{}.jsonl", _case),
     "html": ("{}.html", html),
     "trace": ("{}.json", _saved),

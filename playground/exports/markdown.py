@@ -11,10 +11,12 @@ from collections.abc import Iterator
 from playground.analysis.verdict import cause_label, summary_of
 from playground.engines import registry
 from playground.exports.excerpts import LEGEND, excerpts, new_ranges, title_of
-from playground.model.messages import TEXT_FIELDS, AssistantMessage, Expected
-from playground.model.printable import escape_controls, plain_word
+from playground.exports.expectation import expected_of, right_message
+from playground.exports.markdown_text import fenced
+from playground.model.messages import TEXT_FIELDS, AssistantMessage
+from playground.model.printable import plain_word
 from playground.model.source import suspects
-from playground.model.trace import Ran, Trace, chunks_of, format_of, format_spec
+from playground.model.trace import Ran, Trace, chunks_of, format_of, format_spec, is_client_trace
 
 _OF_THE_REQUEST = ("tool_choice", "parallel_tool_calls", "skip_special_tokens")
 # A development build has no tag, and a plugin's file has no folder.
@@ -23,7 +25,17 @@ _FILE = re.compile(r"(\w+/)+\w+\.py", re.ASCII)
 _FUNCTION = re.compile(r"[\w.<>]+", re.ASCII)
 
 
-def markdown(trace: Trace, expected: Expected | None) -> str:
+def markdown(trace: Trace) -> str:
+    engine = trace["engine"]
+    format = format_of(trace).name if "custom_format" in trace else trace["format"]
+    title = "## Tool-call parsing in {} {}: {}\n".format(
+        *map(plain_word, [engine["name"], engine["version"], format])
+    )
+    return title + "".join(f"\n### {name}\n\n{body}\n" for name, body in sections_of(trace).items())
+
+
+def sections_of(trace: Trace) -> dict[str, str]:
+    expected = None if is_client_trace(trace) else expected_of(right_message(trace))
     engine = trace["engine"]
     exact = {"engine": engine["name"], "version": engine["version"]}
     setup = {
@@ -37,23 +49,19 @@ def markdown(trace: Trace, expected: Expected | None) -> str:
     findings = [f"step {f['step'] + 1}{cause_label(f)}: {f['message']}" for f in trace["findings"]]
     result = trace["result"]
     sections = {
-        "Summary": _fenced(summary_of(trace), "text"),
-        "What goes wrong": findings and _fenced("\n".join(findings), "text"),
+        "Summary": fenced(summary_of(trace), "text"),
+        "What goes wrong": findings and fenced("\n".join(findings), "text"),
         "Where in the source": "\n\n".join(_source(trace)),
         "Set-up": _json(setup),
-        "Notes": trace["notes"] and _fenced("\n".join(trace["notes"]), "text"),
-        "Model output": _fenced(trace["text"], "text"),
+        "Notes": trace["notes"] and fenced("\n".join(trace["notes"]), "text"),
+        "Model output": fenced(trace["text"], "text"),
         "Chunks": _json(chunks_of(trace), indent=None),
         "Tools": trace["tools"] and _json(trace["tools"], indent=None),
         "Expected": expected and _json(expected),
         "Observed, streaming": _json(_observed(trace["message"])),
         "Observed, non-streaming": _json(_observed(result)) if result else "It gave no result.",
     }
-    format = format_of(trace).name if "custom_format" in trace else trace["format"]
-    title = "## Tool-call parsing in {} {}: {}\n".format(
-        *map(plain_word, [*exact.values(), format])
-    )
-    return title + "".join(f"\n### {name}\n\n{body}\n" for name, body in sections.items() if body)
+    return {name: body for name, body in sections.items() if body}
 
 
 def _source(trace: Trace) -> Iterator[str]:
@@ -61,7 +69,7 @@ def _source(trace: Trace) -> Iterator[str]:
         yield f"At {title_of(trace, step)}:"
         if links := list(_links(trace, ran)):
             yield "\n".join(links)
-        yield _fenced("\n".join([LEGEND, "", *excerpts(trace, ran, brief=True)]), "text")
+        yield fenced("\n".join([LEGEND, "", *excerpts(trace, ran, brief=True)]), "text")
 
 
 def _links(trace: Trace, ran: Ran) -> Iterator[str]:
@@ -88,9 +96,4 @@ def _observed(message: AssistantMessage) -> dict[str, object]:
 
 
 def _json(value: object, indent: int | None = 2) -> str:
-    return _fenced(json.dumps(value, ensure_ascii=False, indent=indent), "json")
-
-
-def _fenced(text: str, language: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{escape_controls(text)}\n{fence}"
+    return fenced(json.dumps(value, ensure_ascii=False, indent=indent), "json")

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from playground.engines import registry
 from playground.engines.host.config import time_limit
 from playground.inputs import files
-from playground.model.errors import InputError
 from playground.service import replies, requests, runs
 from playground.service.requests import Caller
 
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from playground.live.session import LiveReply
     from playground.service.audit_reports import AuditReply
     from playground.service.bisection_report import BisectReply
+    from playground.service.triage.replies import TriageReply
 
 Reply = TypeVar("Reply")
 Stream = Generator[Reply, None, None]
@@ -90,6 +90,14 @@ def bisect(request: requests.BisectRequest, caller: Caller) -> Stream["BisectRep
             yield {"report": report}
 
 
+def triage(request: requests.TriageRequest, caller: Caller) -> Stream["TriageReply"]:
+    from playground.service.triage.triage import triage
+
+    with closing(triage(request, caller)) as answers:
+        for answer in answers:
+            yield {"triage": answer} if answer else {}
+
+
 def check(request: requests.CheckRequest, _: Caller) -> Stream[replies.CaseReply]:
     from playground.service.cases import check_cases
 
@@ -102,17 +110,10 @@ def audit(request: requests.AuditRequest, _: Caller) -> "Stream[AuditReply]":
     yield from audit_formats(request)
 
 
-def export(request: requests.ExportRequest, _: Caller) -> Stream[replies.ExportReply]:
-    from playground import exports
+def export(request: requests.ExportRequest, caller: Caller) -> Stream[replies.ExportReply]:
+    from playground.service.exporting import export_source
 
-    run = runs.trace_source(request.source, request.settings)
-    for kind in [request.kind] if request.kind else exports.KINDS:
-        try:
-            name, text = exports.export(run, kind)
-            file: replies.ExportedFile = {"name": name, "text": text}
-        except InputError as error:
-            file = {"error": str(error)}
-        yield {"kind": kind, "file": file, "notes": run["notes"], "failure": run.get("failure")}
+    yield from export_source(request, caller)
 
 
 def live(request: requests.StreamRequest, caller: Caller) -> "Stream[LiveReply]":

@@ -25,6 +25,7 @@ from playground.service.requests import (
     RemoveRequest,
     RunRequest,
     StreamRequest,
+    TriageRequest,
     check,
 )
 
@@ -69,6 +70,7 @@ VERDICTS = Operation("verdicts", RunRequest, handlers.verdicts, streams=True)
 JUDGE = Operation("judge", RunRequest, handlers.judge, streams=True)
 HUNT = Operation("hunt", HuntRequest, handlers.hunt, streams=True)
 BISECT = Operation("bisect", BisectRequest, handlers.bisect, streams=True)
+TRIAGE = Operation("triage", TriageRequest, handlers.triage, streams=True)
 CHECK = Operation("check", CheckRequest, handlers.check, streams=True, on_page=False)
 AUDIT = Operation("audit", AuditRequest, handlers.audit, streams=True, on_page=False)
 EXPORT = Operation("export", ExportRequest, handlers.export, streams=True)

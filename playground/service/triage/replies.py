@@ -2,6 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
+from playground.analysis.flags import SetupFinding
 from playground.model.messages import AssistantMessage, Tool
 from playground.model.trace import Cause, Finding
 
@@ -43,15 +44,6 @@ class Output(Where):
     summary: str
 
 
-class SetupFinding(TypedDict):
-    """A fault that shows in the report's flags or errors, with no run."""
-
-    kind: str
-    cause: Cause
-    message: str
-    remedy: str | None
-
-
 class Missing(TypedDict):
     # `engine`, `version`, `model`, `command`, `tools`, `template` or `output`.
     what: str
@@ -70,6 +62,8 @@ class Run(TypedDict):
     verdict: str
     summary: str
     findings: list[Finding]
+    leading_finding: int | None
+    # `None` if it did not run.
     message: AssistantMessage | None
     # The step that went wrong, counted from 0, and its chunk.
     step: int | None
@@ -108,6 +102,8 @@ class Triage(TypedDict):
     # A request for all that is missing, to paste as a reply. It is empty if nothing is.
     ask: str
     runs: list[Run]
+    # The release that is run as the reporter's, if theirs cannot be installed.
+    stand_in: NotRequired[str]
     # The first release from which the reporter's fault is gone, and a sentence on the search.
     fixed_in: str | None
     history: str | None
@@ -124,4 +120,5 @@ class Triage(TypedDict):
 
 
 class TriageReply(TypedDict):
-    triage: Triage
+    # It is absent from a reply that only says that the work goes on.
+    triage: NotRequired[Triage]

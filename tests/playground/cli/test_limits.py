@@ -24,6 +24,7 @@ READERS = {
     "verdicts": ["verdicts"],
     "bisect": ["bisect", "--engine", "vllm"],
     "export": ["export", "--as", "case"],
+    "triage": ["triage"],
 }
 GRAMMAR = ["grammar", "--format", "hermes"]
 # Every way to name a file. Standard input stands in for it as `-`.

@@ -1,0 +1,255 @@
+"""The chosen output on the reporter's release and on the newest."""
+
+import json
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
+from dataclasses import asdict, replace
+from typing import TypeVar
+
+from playground import exports
+from playground.analysis.bisection import WRONG
+from playground.engines import registry
+from playground.engines.host import threads
+from playground.engines.host.parser_names import NO_PARSER
+from playground.engines.host.watch import current_watch
+from playground.model.engine import Engine
+from playground.model.errors import EngineError, InputError, MissingParserError, UndrivableError
+from playground.model.settings import Settings
+from playground.model.trace import Trace, chunks_of, format_spec, is_client_trace, tools_as_given
+from playground.service.investigations import hunt_source
+from playground.service.requests import Caller, RunRequest
+from playground.service.runs import trace_source
+from playground.service.triage import releases
+from playground.service.triage.history import find_the_fix
+from playground.service.triage.replies import Run, Triage
+from playground.service.triage.subject import Subject
+
+Result = TypeVar("Result")
+# It yields whenever the triage may have changed.
+Work = Generator[None, None, Result]
+
+_HUNT_SECONDS = 5.0
+
+
+class Replay:
+    """Adds its results to `triage` as they come."""
+
+    def __init__(
+        self, subject: Subject, engine: Engine, triage: Triage, caller: Caller, *, install: bool
+    ) -> None:
+        self._subject, self._engine, self._triage = subject, engine, triage
+        self._caller, self._install = caller, install
+        self._source, self._settings = _as_the_server_got_it(subject, engine, triage)
+        self._installed = engine.installed_versions()
+        # The run that shows a parser's fault, with the lines of its source.
+        self.evidence: Trace | None = None
+
+    def run(self) -> Work[None]:
+        engine = self._engine
+        stated = releases.maybe_release(engine, self._subject.setup["version"])
+        is_own = engine.is_users_own() or engine.has_plugin() or not engine.capabilities.releases
+        if is_own:
+            yield from self._add_run(engine, "reported")
+        elif stated in self._installed:  # It need not wait for the index.
+            yield from self._add_release(stated, "reported")
+        if not engine.capabilities.releases:
+            return
+        offered = yield from self._offered()
+        reported = None if is_own else stated
+        if reported and reported not in self._installed:
+            reported = self._stand_in(reported, offered)
+            yield from self._add_release(reported, "reported")
+        newest = yield from self._add_the_newest(reported, offered)
+        if self._triage["runs"][0]["verdict"] in WRONG and reported and newest:
+            settings = replace(self._settings, engine=engine.name)
+            yield from find_the_fix(
+                self._triage,
+                RunRequest(self._source, settings),
+                (reported, newest),
+                offered,
+                self._caller,
+                install=self._install,
+            )
+
+    def _offered(self) -> Work[list[str]]:
+        """Empty if the releases cannot be known."""
+        if self._caller is not Caller.PUBLIC:
+            try:
+                return (yield from self._doing("Listing the releases", self._engine.releases))
+            except EngineError as error:
+                self._triage["notes"].append(f"The releases could not be listed. {error}")
+        return []
+
+    def _stand_in(self, version: str, offered: list[str]) -> str:
+        if not offered or version in offered:
+            return version
+        self._triage["stand_in"] = nearest = releases.nearest(version, offered)
+        return nearest
+
+    def _add_the_newest(self, reported: str | None, offered: list[str]) -> Work[str | None]:
+        """Gives the latest release after `reported` that was run."""
+        newest = [self._engine.usual_version() or "", *offered][-1]
+        if not releases.is_later(newest, reported):
+            self._triage["runs"][0]["roles"].append("newest")
+            return None
+        later = [each for each in self._installed if releases.is_later(each, reported)]
+        if later and newest not in later and not self._install:
+            self._need(registry.get(releases.key_of(self._engine, newest)))
+            newest = later[-1]
+        yield from self._add_release(newest, "newest")
+        return newest if newest in self._installed else None
+
+    def _add_release(self, version: str, role: str) -> Work[None]:
+        release = registry.get(releases.key_of(self._engine, version))
+        if version not in self._installed:
+            if not self._install:
+                self._need(release)
+                self._add_no_run(release, role, "missing", f"{release.label} is not installed.")
+                return
+            try:
+                yield from self._doing(f"Installing {release.label}", lambda: self._fetch(release))
+            except (EngineError, InputError) as error:
+                self._add_no_run(release, role, "unchecked", str(error))
+                return
+            self._installed = self._engine.installed_versions()
+        yield from self._add_run(release, role)
+
+    def _fetch(self, release: Engine) -> None:
+        with closing(release.install()) as stages:
+            for sentence in stages:
+                current_watch().check()
+                self._triage["running"] = f"{release.label}: {sentence}"
+
+    def _need(self, release: Engine) -> None:
+        size = 0 if self._caller is Caller.PUBLIC else release.install_size()
+        self._triage["needed"].append({"engine": release.key, "label": release.label, "size": size})
+
+    def _add_run(self, release: Engine, role: str) -> Work[None]:
+        try:
+            trace = yield from self._trace(release)
+            is_first = all(run["message"] is None for run in self._triage["runs"])
+            if is_first and not trace["findings"] and (yield from self._hunt(release, trace)):
+                trace = yield from self._trace(release)
+        except MissingParserError as error:
+            self._add_no_run(release, role, "unsupported", str(error), lacks_parser=True)
+        except InputError as error:
+            self._add_no_run(release, role, "unsupported", str(error))
+        except EngineError as error:
+            verdict = "unchecked" if isinstance(error, UndrivableError) else "missing"
+            self._add_no_run(release, role, verdict, str(error))
+        else:
+            self._triage["runs"].append(self._run_of(release, role, trace))
+            if trace["verdict"] in WRONG and not self.evidence:
+                self.evidence = trace
+                with suppress(InputError):  # Some runs have nothing to be held against.
+                    name, text = exports.export(trace, "pytest")
+                    self._triage["test"] = {"name": name, "text": text}
+
+    def _trace(self, release: Engine) -> Work[Trace]:
+        settings = replace(self._settings, engine=release.key)
+
+        def run() -> Trace:
+            trace = trace_source(self._source, settings, inspect=False)
+            is_evidence = trace["verdict"] == "faulty" and not (self.evidence or "failure" in trace)
+            return trace_source(self._source, settings) if is_evidence else trace
+
+        return self._doing(f"Running {release.label}", run)
+
+    def _hunt(self, release: Engine, trace: Trace) -> Work[bool]:
+        """A report seldom has the chunks, and many faults show only under some cuts."""
+        if self._settings.chunking or trace["chunking"] == "recorded":
+            return False
+        settings = replace(self._settings, engine=release.key)
+
+        def hunt() -> str | None:
+            for report in hunt_source(self._source, settings, budget=_HUNT_SECONDS):
+                current_watch().check()
+                found = report.chunking
+            return found
+
+        if chunking := (yield from self._doing(f"Trying other cuts on {release.label}", hunt)):
+            self._settings = replace(self._settings, chunking=chunking)
+            self._triage["notes"].append(
+                "The report has no chunks. The fault shows only under some cuts, which were found "
+                "by a search."
+            )
+        return bool(chunking)
+
+    def _doing(self, what: str, work: Callable[[], Result]) -> Work[Result]:
+        self._triage["running"] = what
+        return (yield from threads.waiting_for(work))
+
+    def _run_of(self, release: Engine, role: str, trace: Trace) -> Run:
+        lead = trace["leading_finding"]
+        step = None if lead is None else trace["findings"][lead]["step"]
+        return {
+            **self._empty_run(release, role, trace["verdict"], trace["summary"]),
+            "findings": trace["findings"],
+            "leading_finding": lead,
+            "message": trace["message"],
+            "step": step,
+            "chunk": None if step is None else [*chunks_of(trace), None][step],
+        }
+
+    def _add_no_run(
+        self, release: Engine, role: str, verdict: str, why: str, *, lacks_parser: bool = False
+    ) -> None:
+        self._triage["runs"].append(self._empty_run(release, role, verdict, why))
+        setup, flags = self._subject.setup, self._subject.report.flags
+        is_named = setup["tool_parser"] or setup["reasoning_parser"]
+        is_stock = not any(flag.endswith("plugin") for flag in flags)
+        is_theirs = role == "reported" and "stand_in" not in self._triage
+        if lacks_parser and is_named and is_stock and is_theirs:
+            message = why.partition(" It has: ")[0]
+            self._triage["findings"].append(
+                {"kind": "unknown_parser", "cause": "setup", "message": message, "remedy": None}
+            )
+
+    def _empty_run(self, release: Engine, role: str, verdict: str, summary: str) -> Run:
+        ran, keys = asdict(self._settings), ("tool_parser", "reasoning_parser", "chunking")
+        settings: dict[str, object] = {key: ran[key] for key in keys if ran[key]}
+        if self._source is not self._subject.source:
+            settings["reparse"] = True
+        return Run(
+            roles=[role],
+            engine=release.key,
+            label=release.label,
+            verdict=verdict,
+            summary=summary,
+            findings=[],
+            leading_finding=None,
+            message=None,
+            step=None,
+            chunk=None,
+            settings={"engine": release.key, **settings},
+        )
+
+
+def _as_the_server_got_it(subject: Subject, engine: Engine, triage: Triage) -> RunRequest:
+    """With the reporter's parsers, and none where the command shows that there was none."""
+    kinds = {finding["kind"] for finding in triage["findings"]}
+    tool, reasoning = subject.setup["tool_parser"], subject.setup["reasoning_parser"]
+    if engine.usage and engine.usage.reasoning_flag and subject.has_whole_command:
+        reasoning = reasoning or NO_PARSER
+    if "no_tool_parser" in kinds:
+        tool = tool or NO_PARSER
+    settings = subject.settings
+    if not engine.capabilities.named_parsers:
+        tool = reasoning = None
+    settings = replace(settings, tool_parser=tool, reasoning_parser=reasoning)
+    if subject.trace and is_client_trace(subject.trace):
+        return RunRequest(subject.raw_text or "", _of_the_content(subject.trace, settings))
+    return RunRequest(subject.source, settings)
+
+
+def _of_the_content(trace: Trace, settings: Settings) -> Settings:
+    """Nothing was parsed out of the reply, so its content can be judged as the model's text."""
+    spec = format_spec(trace)
+    return replace(
+        settings,
+        raw=True,
+        capture=None,
+        format=spec if isinstance(spec, str) else json.dumps(spec),
+        tools=json.dumps(tools_as_given(trace)),
+        finish_reason="length" if trace["message"]["finish_reason"] == "length" else "stop",
+    )
