@@ -8,6 +8,7 @@ from playground.analysis.client_text import client_text_faults
 from playground.analysis.differences import differences, maybe_stream_difference, ran_to_its_end
 from playground.analysis.faults import Fault, last_step
 from playground.analysis.holding import holding_notes
+from playground.analysis.merging import merged
 from playground.analysis.output import forced_json_findings, output_findings
 from playground.analysis.protocol import protocol_faults
 from playground.analysis.reference import has_reference, our_result, reference_faults
@@ -19,29 +20,6 @@ from playground.model.messages import ParseResult
 from playground.model.recording import Recording
 from playground.model.tool_choice import JSON_ARGUMENTS, JSON_CALLS
 from playground.model.trace import DEPARTURE, SERVER, Finding, Trace
-
-# These are the set-up's only when events may have been left out of the capture.
-_OF_AN_EXCERPT = (
-    "missing_start",
-    "missing_end",
-    "sequence_gap",
-    "unopened_block",
-    "unclosed_block",
-    "skipped_index",
-    "done_differs",
-    "wrong_finish_reason",
-)
-# Faults of the set-up that leave the rest of a run as trustworthy as it was.
-_HARMLESS = (
-    "unchecked_schema",
-    "missing_finish_reason",
-    *_OF_AN_EXCERPT,
-    "template_mismatch",
-    "template_refuses",
-    "template_drops_tools",
-    "template_drops_calls",
-    "template_encodes_twice",
-)
 
 
 class _Checked(NamedTuple):
@@ -56,12 +34,17 @@ class _Checked(NamedTuple):
 
 
 def add_findings(
-    trace: Trace, recording: Recording, engine: Engine | None, doubt: str | None = None
+    trace: Trace,
+    recording: Recording,
+    engine: Engine | None,
+    doubt: str | None = None,
+    unmarked: str | None = None,
 ) -> None:
     """Add the findings and the verdict. With no engine, the trace is of a server's deltas.
 
     Findings that already have a cause are about the paste, and stay. The rest are replaced.
-    `doubt` is a reason that the caller has for not calling the run sound.
+    `doubt` is a reason that the caller has for not calling the run sound. `unmarked` is as in
+    a `Paste`.
     """
     of_the_paste = [finding for finding in trace["findings"] if "cause" in finding]
     if engine:
@@ -70,10 +53,9 @@ def add_findings(
         checked = _check_served(trace, recording)
     else:
         checked = _check_deltas(trace, recording, doubt)
-    findings = _together(of_the_paste, checked.findings)
-    # Our own words on a broken output say more than a server's error about it.
-    findings.sort(key=lambda each: (each["kind"], each["cause"]) == ("server_error", "model"))
-    _blame_the_setup(findings)
+    if unmarked:
+        checked = _without_what_is_left_out(checked, unmarked)
+    findings = merged(trace, of_the_paste, checked.findings)
     for finding in findings:
         if finding["cause"] == "parser" and not finding["remedy"]:
             finding["remedy"] = _remedy(trace, finding, engine, checked.is_wrong_whole)
@@ -84,13 +66,11 @@ def add_findings(
     add_verdict(trace, findings, title, departure or checked.doubt or doubt)
 
 
-def _together(of_the_paste: list[Finding], of_the_run: list[Finding]) -> list[Finding]:
-    """The paste has its API's own words for a fault. That it is an excerpt is the least of them."""
-    said = {(each["kind"], each["step"]) for each in of_the_paste}
-    endings = {kind for kind, _ in said if kind.endswith("_finish_reason")}
-    new = [f for f in of_the_run if f["kind"] not in endings and (f["kind"], f["step"]) not in said]
-    minor = [f for f in of_the_paste if f["cause"] == "setup" and f["kind"] in _OF_AN_EXCERPT]
-    return [*(each for each in of_the_paste if each not in minor), *new, *minor]
+def _without_what_is_left_out(checked: _Checked, unmarked: str) -> _Checked:
+    """Nobody is at fault for the markers that an error does not quote."""
+    kept = ("crash", *(("unknown_tool", "schema_violation") if unmarked == "call" else ()))
+    doubt = f"The error quotes only the {unmarked}, so no parser is checked."
+    return _Checked([each for each in checked.findings if each["kind"] in kept], doubt)
 
 
 def _check_deltas(trace: Trace, recording: Recording, why: str | None) -> _Checked:
@@ -199,17 +179,6 @@ def _shift_blame(
     ):
         doubt = f"Such output has no one right parse, so what {title} did is not judged."
     return [f._replace(cause="model") if damage.explains(f) else f for f in faults], doubt
-
-
-def _blame_the_setup(findings: list[Finding]) -> None:
-    """Once the text was captured or read wrongly, nothing else can be held against anyone."""
-    root = next((f for f in findings if f["cause"] == "setup" and f["kind"] not in _HARMLESS), None)
-    if root is None:
-        return
-    findings.sort(key=lambda finding: finding is not root)
-    for finding in findings:
-        if finding["cause"] != "setup" and finding["kind"] not in ("crash", "server_error"):
-            finding["cause"], finding["remedy"] = "setup", root["remedy"]
 
 
 def _remedy(trace: Trace, finding: Finding, engine: Engine | None, is_wrong_whole: bool) -> str:

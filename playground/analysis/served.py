@@ -53,10 +53,11 @@ def _maybe_doubt(trace: Trace, recording: Recording, ours: ParseResult) -> str |
     if recording.parallel_tool_calls is False and len(read) > 1:
         return "Servers differ on what they do with further calls when parallel_tool_calls is off."
     has_thought = (trace["message"]["reasoning"] or "").strip()
-    if has_thought and not ours["reasoning"] and recording.starts_in_reasoning is None:
+    is_a_guess = recording.detected or recording.starts_in_reasoning is None
+    if has_thought and not ours["reasoning"] and is_a_guess:
         return (
-            "The server sent reasoning, but its tokens show no thinking block. Say whether the "
-            "prompt opens one, or give the chat template."
+            "The server sent reasoning, but its tokens show no thinking block. Name the format "
+            "and say whether the prompt opens one, or give the chat template."
         )
     if calls and not read:
         return (

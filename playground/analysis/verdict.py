@@ -39,6 +39,8 @@ def add_verdict(trace: Trace, findings: list[Finding], title: str, doubt: str | 
 
 def _blame(trace: Trace, finding: Finding, title: str) -> str:
     is_client = is_client_trace(trace)
+    if finding["kind"] == "partial_quote":
+        return "The server failed, but its error does not show whose fault that is."
     if finding["cause"] == "parser":
         is_a_servers = is_servers_trace(trace) or finding["kind"] == _OF_THE_CAPTURE
         return f"{'The server' if is_a_servers else title} is at fault."

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from playground.inputs.reports.report import Report
 from playground.model.errors import InputError
@@ -14,7 +14,13 @@ from playground.model.trace import Cause, Trace
 _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 _LONGEST_ERROR = 300
 # The findings that only a paste can show.
-PASTE_KINDS = ("damaged_capture", "unknown_dialect", "server_error", "missing_index")
+PASTE_KINDS = (
+    "damaged_capture",
+    "unknown_dialect",
+    "server_error",
+    "partial_quote",
+    "missing_index",
+)
 # Those about the order and shape of the events of the Messages and Responses APIs.
 EVENT_KINDS = (
     "missing_start",
@@ -36,6 +42,16 @@ EVENT_KINDS = (
 Item = TypeVar("Item")
 
 
+class Quote(NamedTuple):
+    """What a server's error quotes of the output."""
+
+    text: str
+    lacks_start: bool = False
+    lacks_end: bool = False
+    # The format that the server implies, where damage would mislead detection.
+    format: str | None = None
+
+
 class PasteFinding(NamedTuple):
     """A fault that shows in the paste itself, and not in the output that is taken from it."""
 
@@ -46,6 +62,7 @@ class PasteFinding(NamedTuple):
     remedy: str | None = None
     # The delta that shows it. Without one, it is about the whole paste.
     step: int | None = None
+    quote: Quote | None = None
 
 
 class Paste(NamedTuple):
@@ -75,6 +92,8 @@ class Paste(NamedTuple):
     events: tuple[str, ...] = ()
     # If `text` is from the tokens that a server listed: what it sent for each of them.
     served: Served | None = None
+    # `text` is what an error quotes of a call, without the markers that the model wrote around it.
+    unmarked: Literal["arguments", "call"] | None = None
     # The bug report that the output was taken from.
     report: Report | None = None
 

@@ -3,6 +3,9 @@
 from playground.inputs.paste import Paste, PasteFinding
 from playground.model.recording import Recording
 from playground.model.trace import Finding, Trace, is_servers_trace
+from playground.service.quoted_errors import blamed
+
+_AT_THE_END = ("server_error", "partial_quote")
 
 
 def add_what_the_paste_showed(trace: Trace, paste: Paste, recording: Recording) -> None:
@@ -13,26 +16,15 @@ def add_what_the_paste_showed(trace: Trace, paste: Paste, recording: Recording) 
     if paste.prompt is not None:
         trace["prompt"] = paste.prompt
     last = len(trace["steps"]) - 1
-    for found in paste.findings:
+    for found in (each for given in paste.findings for each in blamed(given, recording)):
         if found.step is None:
             # A bad capture spoils the run from its start, and a server's error comes at its end.
-            step = 0 if found.cause == "setup" else last
+            step = 0 if found.cause == "setup" and found.kind not in _AT_THE_END else last
         elif is_servers_trace(trace) and found.step < last:
             step = found.step
         else:
             continue  # It is about a delta that this run does not show.
-        trace["findings"].append(_finding(trace, _blamed(found, recording), step))
-
-
-def _blamed(found: PasteFinding, recording: Recording) -> PasteFinding:
-    if found.cause:
-        return found
-    # A value of unknown type, for want of tools, is no reason for a server to fail.
-    faults = (each for each in recording.diagnosis().findings if each.kind != "no_schema")
-    if fault := next(faults, None):
-        return found._replace(cause="model", remedy=fault.remedy)
-    remedy = "The output that it quotes is well-formed, so report it with that output."
-    return found._replace(cause="parser", remedy=remedy)
+        trace["findings"].append(_finding(trace, found, step))
 
 
 def _finding(trace: Trace, found: PasteFinding, step: int) -> Finding:

@@ -77,7 +77,7 @@ def check_trace(
     if given and given["language"] == "go" and "chat_template" not in trace:
         trace["notes"].append("This parser is not made from a Go template, so that was not used.")
     engine = registry.get(settings.engine)
-    add_findings(trace, recording, engine, doubt)
+    add_findings(trace, recording, engine, doubt, paste.unmarked)
     if lines:
         add_lines(trace, recording, engine, settings.lines_at)
     if not trace["message"]["tool_calls"] and settings.cut_after is None:
@@ -156,7 +156,7 @@ def _what_is_wrong(paste: Paste, recording: Recording, settings: Settings) -> st
         engine = registry.get(DEFAULT_ENGINE)
         trace = engine.record(recording)
         add_what_the_paste_showed(trace, paste, recording)
-        add_findings(trace, recording, engine)
+        add_findings(trace, recording, engine, unmarked=paste.unmarked)
         return trace["summary"] if trace["findings"] else ""
     if paste.deltas is None:
         return summary_of_output(recording) or ""

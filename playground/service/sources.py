@@ -22,6 +22,11 @@ def read_source(
     A template that is not studied, as a Go template never is, only goes on to the engine.
     """
     paste, filled = _read_with_template(source, settings, study_template)
+    quotes = (each.quote for each in paste.findings if each.quote)
+    implied = next((quote.format for quote in quotes if quote.text == paste.text), None)
+    if implied and filled.format == AUTO:
+        note = f"Read it as {implied}, going by the error that quotes it."
+        paste, filled = paste._replace(notes=(*paste.notes, note)), replace(filled, format=implied)
     if paste.trace and not opens_as_stored(settings):
         paste = paste._replace(notes=(*paste.notes, *_notes_on_the_maker(paste.trace, settings)))
     return paste, filled

@@ -4,7 +4,12 @@ import re
 
 from playground.inputs.forms.literals import QUOTED, load_literal, unquoted
 from playground.inputs.forms.log_lines import is_a_log_line, lines_of, unprefixed
-from playground.inputs.forms.server_errors import SIGN, failures_in, maybe_quoted_output
+from playground.inputs.forms.ollama_errors import failures_in
+from playground.inputs.forms.server_errors import (
+    SIGN,
+    maybe_quoted_output,
+    refuse_if_nothing_is_quoted,
+)
 from playground.inputs.paste import Paste, choose, damaged_capture, from_chunks, nothing_to_replay
 from playground.model.markup import has_markup
 
@@ -134,18 +139,11 @@ def _is_another_record(line: str) -> bool:
     return bool(is_a_log_line(line) or re.match(_OTHER_PRINT, line))
 
 
-def _ollama_failure(lines: list[str], _: int | None) -> None:
-    """The error may name markers, which would pass for output."""
-    others = [line for line in lines if not re.search(SIGN, line)]
-    if failures_in(lines) and not any(has_markup(line) or "{" in line for line in others):
-        raise nothing_to_replay("Ollama's log of a call that it could not parse")
-
-
 _READERS = (
     ("Generated response ", _vllm_outputs),
     ("builtin parser input", _ollama_inputs),
     (SIGN, maybe_quoted_output),
     (r"(?m)^(?:time=\S+ )?level=(?:TRACE|DEBUG) ", _ollama_values),
     ("(?i)delta[_ ]text", _delta_texts),
-    (SIGN, _ollama_failure),
+    (SIGN, refuse_if_nothing_is_quoted),
 )

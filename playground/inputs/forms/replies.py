@@ -3,18 +3,19 @@
 from playground.inputs.forms.captures import Found
 from playground.inputs.forms.dialects.replies import protocol_findings, shown
 from playground.inputs.forms.events import EventReader, ServerEvent
+from playground.inputs.forms.server_errors import error_in_a_stream
 from playground.inputs.forms.token_replies import with_tokens
 from playground.inputs.paste import (
     Paste,
     PasteFinding,
     counted,
     from_chunks,
-    server_error,
     unknown_dialect,
 )
 from playground.model.messages import Delta
 
 _MOST_NOTES = 8
+_SEE_THE_QUOTE = "To step through the output that its error quotes, paste that error alone."
 
 
 def read(
@@ -41,7 +42,10 @@ def read(
         if paste.cuts is None:
             events = [event._replace(whole=True) for event in events]
         paste = with_tokens(paste, events, tokenizer)
-    findings = [server_error(event.error) for event in events if event.error][:1]
+    failed = next((event for event in events if event.error), None)
+    findings = [error_in_a_stream(failed.error or "", failed.failed_generation)] if failed else []
+    if findings and findings[0].quote:
+        paste = paste._replace(notes=(*paste.notes, _SEE_THE_QUOTE))
     if parts := list(reader.deltas.unread_parts):
         findings.append(
             unknown_dialect(f"A part of type {parts[0]!r:.40} in the content is not read.")
