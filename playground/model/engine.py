@@ -23,8 +23,8 @@ _VERSION = re.compile(
 class Capabilities(NamedTuple):
     """What an engine can show and do. Other code asks this, and never what the engine is called."""
 
-    # It is our own parser. Its traces have spans and a diagram, it can follow a live stream, and
-    # the other engines' results are held against its own.
+    # It is our own parser. Its traces have spans and a diagram, and the other engines' results are
+    # held against its own.
     reference: bool = False
     # It runs inside Chunkscope's process, so it needs no start-up and cannot be stopped mid-run.
     in_process: bool = False

@@ -1,6 +1,5 @@
 """The chosen output on the reporter's release and on the newest."""
 
-import json
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from dataclasses import asdict, replace
@@ -10,18 +9,20 @@ from playground import exports
 from playground.analysis.bisection import WRONG
 from playground.engines import registry
 from playground.engines.host import threads
-from playground.engines.host.parser_names import NO_PARSER
 from playground.engines.host.watch import current_watch
 from playground.model.engine import Engine
 from playground.model.errors import EngineError, InputError, MissingParserError, UndrivableError
-from playground.model.settings import Settings
-from playground.model.trace import Trace, chunks_of, format_spec, is_client_trace, tools_as_given
+from playground.model.trace import (
+    Trace,
+    chunks_of,
+)
 from playground.service.investigations import hunt_source
 from playground.service.requests import Caller, RunRequest
 from playground.service.runs import trace_source
 from playground.service.triage import releases
 from playground.service.triage.history import find_the_fix
 from playground.service.triage.replies import Run, Triage
+from playground.service.triage.server_settings import as_the_server_got_it, with_renamed_parsers
 from playground.service.triage.subject import Subject
 
 Result = TypeVar("Result")
@@ -39,7 +40,7 @@ class Replay:
     ) -> None:
         self._subject, self._engine, self._triage = subject, engine, triage
         self._caller, self._install = caller, install
-        self._source, self._settings = _as_the_server_got_it(subject, engine, triage)
+        self._source, self._settings = as_the_server_got_it(subject, engine, triage)
         self._installed = engine.installed_versions()
         # The run that shows a parser's fault, with the lines of its source.
         self.evidence: Trace | None = None
@@ -126,6 +127,8 @@ class Replay:
 
     def _add_run(self, release: Engine, role: str) -> Work[None]:
         try:
+            if role == "newest" and self._triage["runs"]:
+                self._follow_renamings(release)
             trace = yield from self._trace(release)
             is_first = all(run["message"] is None for run in self._triage["runs"])
             if is_first and not trace["findings"] and (yield from self._hunt(release, trace)):
@@ -144,6 +147,14 @@ class Replay:
                 with suppress(InputError):  # Some runs have nothing to be held against.
                     name, text = exports.export(trace, "pytest")
                     self._triage["test"] = {"name": name, "text": text}
+
+    def _follow_renamings(self, release: Engine) -> None:
+        assert self._subject.trace
+        settings = with_renamed_parsers(self._settings, release, self._subject.trace)
+        if settings != self._settings:
+            note = f"{release.label} has other names for its parsers, so the format's usual ran."
+            self._triage["notes"].append(note)
+        self._settings = settings
 
     def _trace(self, release: Engine) -> Work[Trace]:
         settings = replace(self._settings, engine=release.key)
@@ -223,33 +234,3 @@ class Replay:
             chunk=None,
             settings={"engine": release.key, **settings},
         )
-
-
-def _as_the_server_got_it(subject: Subject, engine: Engine, triage: Triage) -> RunRequest:
-    """With the reporter's parsers, and none where the command shows that there was none."""
-    kinds = {finding["kind"] for finding in triage["findings"]}
-    tool, reasoning = subject.setup["tool_parser"], subject.setup["reasoning_parser"]
-    if engine.usage and engine.usage.reasoning_flag and subject.has_whole_command:
-        reasoning = reasoning or NO_PARSER
-    if "no_tool_parser" in kinds:
-        tool = tool or NO_PARSER
-    settings = subject.settings
-    if not engine.capabilities.named_parsers:
-        tool = reasoning = None
-    settings = replace(settings, tool_parser=tool, reasoning_parser=reasoning)
-    if subject.trace and is_client_trace(subject.trace):
-        return RunRequest(subject.raw_text or "", _of_the_content(subject.trace, settings))
-    return RunRequest(subject.source, settings)
-
-
-def _of_the_content(trace: Trace, settings: Settings) -> Settings:
-    """Nothing was parsed out of the reply, so its content can be judged as the model's text."""
-    spec = format_spec(trace)
-    return replace(
-        settings,
-        raw=True,
-        capture=None,
-        format=spec if isinstance(spec, str) else json.dumps(spec),
-        tools=json.dumps(tools_as_given(trace)),
-        finish_reason="length" if trace["message"]["finish_reason"] == "length" else "stop",
-    )

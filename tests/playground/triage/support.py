@@ -62,7 +62,7 @@ class Server(Engine):
         return self.history[int(self.version.split(".")[1])]
 
     def inventory(self):
-        return {"version": self.version, "tool_parsers": [], "reasoning_parsers": []}
+        return {"version": self.version, "tool_parsers": ["hermes"], "reasoning_parsers": []}
 
     def usual_version(self):
         return f"0.{len(self.history) - 1}.0"
