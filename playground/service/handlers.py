@@ -152,6 +152,12 @@ def decode(request: requests.DecodeRequest, _: Caller) -> replies.DecodeReply:
     return {"text": files.decode(request.data, repr(request.name) if request.name else "The file")}
 
 
+def redact(request: requests.RedactRequest, _: Caller) -> replies.RedactReply:
+    from playground.service.redaction import redact
+
+    return redact(request)
+
+
 def catalog(_: requests.EmptyRequest, caller: Caller) -> Mapping[str, object]:
     from playground.service.catalog import catalog
 

@@ -21,6 +21,7 @@ from playground.service.requests import (
     InferRequest,
     InstallRequest,
     LearnRequest,
+    RedactRequest,
     ReleasesRequest,
     RemoveRequest,
     RunRequest,
@@ -79,6 +80,7 @@ INFER = Operation("infer", InferRequest, handlers.infer)
 GRAMMAR = Operation("grammar", GrammarRequest, handlers.grammar)
 LEARN = Operation("learn", LearnRequest, handlers.learn)
 DECODE = Operation("decode", DecodeRequest, handlers.decode)
+REDACT = Operation("redact", RedactRequest, handlers.redact)
 CATALOG = Operation("catalog", EmptyRequest, handlers.catalog, on_page=False)
 ENGINES = Operation("engines", EmptyRequest, handlers.engines)
 INSTALL = Operation("install", InstallRequest, handlers.install, streams=True)

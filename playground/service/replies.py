@@ -134,6 +134,13 @@ class DecodeReply(TypedDict):
     text: str
 
 
+class RedactReply(TypedDict):
+    is_report: bool
+    # Only for a report.
+    source: NotRequired[str]
+    others: NotRequired[list[str]]
+
+
 class EnginesReply(TypedDict):
     engines: list[EngineStatus]
 

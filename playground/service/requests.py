@@ -137,6 +137,12 @@ class DecodeRequest(NamedTuple):
     name: str = ""
 
 
+class RedactRequest(NamedTuple):
+    source: str
+    # The texts that go with it, such as its tools.
+    others: Sequence[str] = ()
+
+
 class InstallRequest(NamedTuple):
     engine: str
     force: bool = False

@@ -10,8 +10,8 @@ from typing import Any
 import meteorjson
 
 from playground.model import limits
-from playground.model.errors import EngineError, InputError
-from playground.service.operations import OPERATIONS, Operation
+from playground.model.errors import EngineError, InputError, NoOutputError
+from playground.service.operations import OPERATIONS, TRACE, TRACE_IN_PARTS, Operation
 from playground.service.request_worker import Work
 from playground.service.requests import Caller, read, read_json
 from playground.ui.queues import waits
@@ -67,11 +67,22 @@ def one_line(make: Callable[[], bytes]) -> Lines:
 
 def encoded_replies(operation: Operation[Any, Any], request: Any, caller: Caller) -> Lines:
     """Closing this closes the work."""
-    if not operation.streams:
-        yield encode(operation(request, caller))
-        return
-    with closing(operation(request, caller)) as replies:
-        yield from map(encode, replies)
+    try:
+        if not operation.streams:
+            yield encode(operation(request, caller))
+            return
+        with closing(operation(request, caller)) as replies:
+            yield from map(encode, replies)
+    except (InputError, EngineError) as error:
+        if operation not in (TRACE, TRACE_IN_PARTS) or request.settings.raw:
+            raise
+        from playground.service.redaction import is_report
+
+        if not is_report(request.source):
+            raise
+        # There is no trace to say so, and a report can be triaged even if it cannot be run.
+        no_output = isinstance(error, NoOutputError)
+        yield encode({"error": str(error), "report": True, "no_output": no_output})
 
 
 def with_refusal(pieces: Lines, after_each: bytes = b"") -> Lines:

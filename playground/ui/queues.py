@@ -38,6 +38,7 @@ def waits(operation: str, request: tuple[object, ...]) -> bool:
     always = (
         operations.HUNT,
         operations.BISECT,
+        operations.TRIAGE,
         operations.VERDICTS,
         operations.JUDGE,
         operations.INFER,
