@@ -8,7 +8,7 @@
   const name = (element) =>
     `${element.localName}.${element.classList[0] ?? ""} "${element.textContent.slice(0, 30)}"`;
   // The start of a user's own text, which may be of any length.
-  const PREVIEWS = ".run-summary code";
+  const PREVIEWS = ".run-summary code, .triage-found code, .tool-names";
   const AXES = [
     { overflow: "overflowX", from: "left", to: "right" },
     { overflow: "overflowY", from: "top", to: "bottom" },

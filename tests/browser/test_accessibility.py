@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from playground.cli import main
 from tests.browser.axe import faults, fetch_axe
 from tests.browser.releases import bisect
+from tests.browser.reports import REPORT, paste_report, replays
 from tests.browser.templates import TERN
 
 # It has reasoning, content, a call and a finding.
@@ -80,10 +81,14 @@ def views(app):
     expect(app["error"]).to_be_visible()
     yield "An error"
     app.fill("tools", "")
+    replays(app)
+    paste_report(app, REPORT)
+    yield "A triage"
     yield from defining(app)
 
 
 def defining(app):
+    app.fill("input", "")
     app["input"].fill(TERN)
     expect(app["template-outcome"]).to_be_visible()
     yield "A template"

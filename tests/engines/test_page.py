@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import app, context, visit
+from tests.browser.reports import REPORT, paste_report
 from tests.browser.server import running_app
 from tests.browser.test_layout import OVERFLOW
 from tests.engines.ollama_support import UNCLOSED, XML_ERROR
@@ -43,6 +44,24 @@ def test_from_a_paste_to_the_step_where_vllm_goes_wrong(app):
     assert "They conflict" in app.text("conflict")
     assert app.text("left-client-message").count("-0.0") == 1
     assert "-0.25" in app.text("right-client-message")
+
+
+def test_from_a_pasted_report_to_the_wrong_step_in_the_reporters_release(app):
+    paste_report(app, REPORT)
+    assert "vLLM 0.13.0 is at fault" in app.text("triage-summary")
+    assert app["engine-picker"].input_value() == "vllm@0.13.0"
+    assert app["tool-parser"].input_value() == "hermes"
+    assert "parser" in app["findings"].locator("[aria-current=true]").first.text_content()
+    assert f"Go to step {app.step}" in app.text("triage-runs")
+    assert app.page.evaluate(OVERFLOW) == [0, 0]
+
+    app["triage-runs"].locator("[data-roles=newest]").get_by_role("button").click()
+    app.settle()
+    assert (app.text("finish-reason").endswith("tool_calls"), app["lead"].is_hidden()) == (
+        True,
+        True,
+    )
+    assert app["triage-version"].input_value() == "0.13.0"
 
 
 def test_the_hunt_finds_the_cut_and_the_export_holds_it(app):

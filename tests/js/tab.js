@@ -87,10 +87,13 @@ class Tab {
     const { source } = request;
     this.requests.push(request);
     if (source === "bad") return { error: "Refused." };
+    const report = source.startsWith("### ") && !request.raw;
+    if (report && request.tools === "{") return { error: "Not JSON.", report };
+    if (source === "### empty") return { error: "No output.", report, no_output: true };
     return {
       trace: holdsSavedTrace(source)
         ? JSON.parse(source.slice(0, source.lastIndexOf("}") + 1))
-        : traceOf([...source.slice(0, 50)]),
+        : traceOf([...source.slice(0, 50)], { report }),
     };
   }
 

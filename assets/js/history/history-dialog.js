@@ -5,6 +5,7 @@ import { fill, h } from "../lib/dom.js";
 import { download } from "../lib/export.js";
 import { iconButton } from "../lib/icons.js";
 import { counted } from "../lib/text.js";
+import { maybeRedacted, REDACTED, UNCHECKED } from "../share/redaction.js";
 import { writeRunFile } from "./run-file.js";
 import { runRow } from "./run-row.js";
 
@@ -35,8 +36,11 @@ export function historyDialog(history, session, engines) {
     download: async ({ id }) => {
       const entry = await store.maybeRead(id);
       if (!entry) return fill(status, GONE);
-      const { name, text } = writeRunFile(entry);
+      const safe = await maybeSafe(entry);
+      if (!safe) return fill(status, `${UNCHECKED} Nothing was downloaded.`);
+      const { name, text } = writeRunFile({ ...entry, inputs: safe.inputs });
       download(name, text);
+      if (safe.isRedacted) fill(status, REDACTED);
     },
     delete: (entry) => remove([entry]),
   };
@@ -74,4 +78,11 @@ export function historyDialog(history, session, engines) {
   }
 
   return { element, button, open };
+}
+
+/** A run that is known to be no report can be saved even while the server is away. */
+async function maybeSafe({ inputs, outcome }) {
+  if (inputs.saved || inputs.stream) return { inputs };
+  const isPlain = outcome && !outcome.refused && !inputs.report && !inputs.raw;
+  return await maybeRedacted(inputs) ?? (isPlain ? { inputs } : null);
 }

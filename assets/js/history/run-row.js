@@ -37,7 +37,7 @@ export function runRow(entry, { isOpen, engines, actions }) {
     h(
       "span.run-facts",
       {},
-      verdict(outcome),
+      inputs.report ? badge("argument", "report") : verdict(outcome),
       entry.isUnsaved && badge("dropped", "not stored"),
       isOpen && h("b", {}, "open now"),
       h("span.muted", {}, facts.filter(Boolean).join(" · ")),

@@ -14,12 +14,17 @@ export function capturePicker(inputs, cursor) {
   });
   const row = h("label.option", { hidden: true }, "Capture", select);
   let count = 1;
+  let counted = null; // A report may have no run, and the count of another text is not its own.
   cursor.watchRun(({ trace }) => {
     // A saved trace tells of the paste that it was made from, which is not here to choose from.
     count = isSavedTrace(inputs.value.source) ? 1 : trace.captures ?? 1;
+    counted = inputs.value.source;
     show();
   });
-  inputs.watch(show);
+  inputs.watch(({ source, report }, cause) => {
+    if (report && source !== counted && cause !== "typing") count = 1;
+    show();
+  });
 
   /** A link may name a capture that is not there. It is listed, so that it can be left. */
   function show() {

@@ -1,6 +1,7 @@
 /** What follows from a change that the user makes. Settings belong to a run, and go with its text. */
 
 import { BLANK_INPUTS, dropOutdated, SETTINGS, withEngine } from "./inputs.js";
+import { withLentSettled } from "./report.js";
 import { holdsSavedTrace } from "./saved-trace.js";
 
 /** What tells of the user's model and server, and so holds for their next text too. */
@@ -11,6 +12,15 @@ const EDIT_SHARE = 0.1;
 
 /** `after`, with what the change from `before` brings about. `cause` is as `Inputs` gives it. */
 export function amend(before, after, cause) {
+  // Reports on one template can be much alike, so any that is pasted over another is a new one.
+  const leavesReport = before.report && before.source !== after.source &&
+    (cause === "replace" || isNewText(before.source, after.source, cause));
+  if (!leavesReport) return withLentSettled(before, amendSettings(before, after, cause));
+  const { source, definition } = after;
+  return amendSettings(BLANK_INPUTS, { ...BLANK_INPUTS, source, definition }, cause);
+}
+
+function amendSettings(before, after, cause) {
   const changed = (key) => before[key] !== after[key];
   // Editing a definition makes its format the user's own.
   const isTakenOver = (key) => changed(key) || (key === "format" && changed("definition"));
@@ -32,9 +42,9 @@ export function amend(before, after, cause) {
   return { ...edited, ...withEngine(value.engine), chunking };
 }
 
-/** Blank inputs, but for the definition and the lasting settings that the user chose. */
+/** Blank inputs, but for the definition and the lasting settings that the user chose for no report. */
 export function lastingPartOf(inputs) {
-  const chosen = LASTING.filter((key) => !inputs.brought.includes(key));
+  const chosen = LASTING.filter((key) => !inputs.report && !inputs.brought.includes(key));
   const kept = ["definition", ...chosen].map((key) => [key, inputs[key]]);
   return { ...BLANK_INPUTS, ...Object.fromEntries(kept) };
 }

@@ -5,6 +5,7 @@ import { fill, h } from "../lib/dom.js";
 import { copyButton, download } from "../lib/export.js";
 import { icon } from "../lib/icons.js";
 import { counted } from "../lib/text.js";
+import { maybeRedacted, REDACTED, UNCHECKED } from "../share/redaction.js";
 import { switcher } from "./controls.js";
 import { Stream } from "./stream.js";
 import { requestFor } from "./inputs.js";
@@ -23,12 +24,17 @@ const KINDS = {
   html: ["Offline stepper", "One HTML file that steps through this run with no server."],
   trace: ["Trace", "Every step of the run, as JSON."],
 };
+const REPLY = "The triage's answer in Markdown, ready to post as a reply.";
 
-export function exportDialog(inputs, engines) {
+export function exportDialog(inputs, { engines, recognition, triage }) {
   let kind = "pytest";
   let files = {};
   let ending = null; // `{error}` or `{}`, once no more files will come.
-  const file = () => files[kind] ?? ending ?? {};
+  let checked = null; // The inputs, once they are known to hold no report's keys.
+  const isReport = () => Boolean(checked?.report) && !checked.raw;
+  const isReply = () => kind === "markdown" && isReport();
+  const file = () => (isReply() ? replyOf(triage) : files[kind] ?? ending ?? {});
+  const redacted = h("p", { "data-testid": "export-redacted", hidden: true }, REDACTED);
   const about = h("p.muted");
   const name = h("span.file-name", { "data-testid": "export-name" });
   const problem = h("p.problem", { role: "alert", "data-testid": "export-error" });
@@ -41,32 +47,34 @@ export function exportDialog(inputs, engines) {
   const choices = Object.entries(KINDS).map(([key, [label]]) => [key, label]);
   const kinds = switcher("Kind of export", choices, (picked) => {
     kind = picked;
+    if (isReport()) ask();
     show();
   });
   const stream = new Stream("export");
   const element = dialog(
     "export",
     "Export this run",
-    h("div.export-body", {}, h("div.export-kinds", {}, kinds, about), problem, preview),
+    h("div.export-body", {}, h("div.export-kinds", {}, kinds, about), redacted, problem, preview),
     h("div.sheet-foot", {}, name, actions),
   );
   element.addEventListener("close", () => {
     if (element.open) return;
     stream.stop();
     files = {};
+    checked = null;
   });
+  triage.watch(() => isReply() && show());
 
   function show() {
     const { text = "", error } = file();
     const cut = text.length > PREVIEW_UNITS;
-    fill(about, KINDS[kind][1]);
+    fill(about, isReply() ? REPLY : KINDS[kind][1]);
     fill(problem, error);
     fill(preview, text.slice(0, PREVIEW_UNITS));
     fill(name, file().name, cut && ` (the first ${counted(PREVIEW_UNITS, "character")} are shown)`);
-    preview.ariaBusy = !ending;
-    preview.dataset.placeholder = files[kind] || ending
-      ? ""
-      : engines.waitingFor(inputs.value.engine);
+    preview.ariaBusy = isReply() ? !text && !error : !ending;
+    const waiting = isReply() ? "Waiting for the triage…" : engines.waitingFor(inputs.value.engine);
+    preview.dataset.placeholder = text || error || preview.ariaBusy === "false" ? "" : waiting;
     for (const button of actions) button.disabled = !text;
   }
 
@@ -81,13 +89,36 @@ export function exportDialog(inputs, engines) {
     show();
   }
 
-  function open() {
-    files = {};
+  /** A report's files come one at a time, or the server would triage it again for the reply. */
+  function ask() {
+    if (files[kind] || isReply()) return;
     ending = null;
+    stream.start({ ...requestFor(checked), ...(isReport() && { kind }) }, receive, end);
+  }
+
+  async function open() {
+    const mine = files = {};
+    ending = checked = null;
+    redacted.hidden = true;
     show();
-    stream.start(requestFor(inputs.value), receive, end);
     element.showModal();
+    const { value } = inputs;
+    const safe = recognition.mayBeReport
+      ? await maybeRedacted(value, recognition.isNew)
+      : { inputs: value };
+    if (files !== mine) return;
+    redacted.hidden = !safe?.isRedacted;
+    checked = safe?.inputs;
+    if (safe) ask();
+    else ending = { error: UNCHECKED };
+    show();
   }
 
   return { element, open };
+}
+
+/** The page's engine is only what the stepper shows, so the reply is not the run's export. */
+function replyOf({ answer, error, isBusy }) {
+  if (error) return { error };
+  return answer && !isBusy ? { name: "reply.md", text: answer.reply } : {};
 }

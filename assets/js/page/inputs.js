@@ -26,6 +26,7 @@ export const BLANK_INPUTS = Object.freeze({
   skip_special_tokens: null,
   stream: null, // `{notes, isReplay, fault}` if the source was recorded from a live stream.
   saved: null, // If the source is a saved trace: shown as "stored", or run "again".
+  report: "", // Set once the server has said that the source is a bug report, as in report.js.
   brought: [], // The lasting settings that came with the text, and that the user has not changed.
   // It has `source` too if the text is a lesson's or a sample, and so none of the user's.
 });
@@ -39,7 +40,7 @@ export function hasTexts(values) {
 
 /** The fields of the server's `Settings`. */
 export const SETTINGS = Object.keys(BLANK_INPUTS).filter((key) =>
-  !["source", "definition", "stream", "saved", "brought"].includes(key)
+  !["source", "definition", "stream", "saved", "report", "brought"].includes(key)
 );
 
 /** The inputs as the server takes them: `source` and the fields of `Settings`. */
@@ -75,7 +76,8 @@ export function completed(values) {
 
 /** The texts and settings in which two values of the inputs differ. */
 export function differences(a, b) {
-  return ["source", "definition", "saved", ...SETTINGS].filter((key) => a[key] !== b[key]);
+  const keys = ["source", "definition", "saved", ...SETTINGS].filter((key) => a[key] !== b[key]);
+  return (a.report ?? "") === (b.report ?? "") ? keys : [...keys, "report"];
 }
 
 /** `after`, less the choices that were about a text, or chunks, that it no longer has. */

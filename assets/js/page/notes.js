@@ -12,7 +12,7 @@ const NO_OUTPUT = "There is no output yet. Paste one, or see what the chat templ
   "step through its sample.";
 
 /** These say only how the run was set up. Any other note may be a warning, and goes before them. */
-const ROUTINE = /^(Read |Took the text |auto chose |The final |To fit the output)/;
+const ROUTINE = /^(Read (?!this as a bug)|Took the text |auto chose |The final |To fit the output)/;
 
 /** `run` is missing if the server refused the inputs. */
 export function notesOn(value, run, { examples, engines }) {

@@ -9,6 +9,7 @@ import { liveDialog } from "../live/live-dialog.js";
 import { Stepper } from "../stepper/stepper.js";
 import { looksLikeATemplate, withTemplateTaken } from "../template/taking.js";
 import { templateDialog } from "../template/template-dialog.js";
+import { addTriage, startTriage } from "../triage/panel.js";
 import { amend } from "./changes.js";
 import { chunkingPicker, withCutToggled } from "./chunking-picker.js";
 import { cutShort } from "./cut-short.js";
@@ -36,7 +37,7 @@ const SOURCE = {
   title: "Model output",
   standsAlone: looksLikeATemplate,
   placeholder:
-    "Paste what the model wrote, its chunks, a server's events, a log or its chat template, or drop a file here.",
+    "Paste what the model wrote, its chunks, a server's events, a log, its chat template or a whole bug report, or drop a file here.",
 };
 const TOOLS = {
   key: "tools",
@@ -97,6 +98,7 @@ export function mount(root, catalog) {
   });
   const installer = new Installer(engines, () => session.runAgain());
   inputs.watch(({ engine, saved }) => installer.offer(...saved === "stored" ? [] : [engine]));
+  const triage = startTriage({ inputs, session, engines });
   const recent = historyDialog(history, session, engines);
   const live = new Live({ inputs, cursor, session, examples: catalog.examples });
   const streams = liveDialog(live, catalog.live);
@@ -149,9 +151,11 @@ export function mount(root, catalog) {
     live,
     engines,
     catalog,
+    triage,
     definitionPanel: edit(DEFINITION),
     onTemplate: template.open,
   });
+  addTriage(triage, { root, column, notes: messages.notes, inputs, engines, stepper, views });
   forwardIdleKeys(views.shownStepper);
   const desk = h("div.desk", {}, column, views.element);
   fill(

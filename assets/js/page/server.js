@@ -29,7 +29,7 @@ async function send(path, type, body, signal) {
 
 /** For each route that has one answer, a function from the request's fields to that answer. */
 export const server = Object.fromEntries(
-  ["trace", "compare", "detect", "learn", "grammar", "infer", "engines", "releases"].map((
+  ["trace", "compare", "detect", "learn", "grammar", "infer", "engines", "releases", "redact"].map((
     name,
   ) => [name, async (fields) => (await post(name, fields)).json()]),
 );

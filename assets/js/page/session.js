@@ -9,6 +9,7 @@ import { asBrought, lastingPartOf } from "./changes.js";
 import { differences, runningAgain, withEngine } from "./inputs.js";
 import { notesOn, offersFor } from "./notes.js";
 import { FileProblem, readTextFile } from "./read-file.js";
+import { Recognition } from "./recognition.js";
 import { settingsOf, withSavedState } from "./saved-trace.js";
 import { exceeds, limitFor, overLimit } from "./sizes.js";
 import { Tracer } from "./tracer.js";
@@ -21,6 +22,7 @@ export class Session {
   #engines;
   #history;
   #tracer;
+  #recognition = new Recognition();
   #beforeOpening = [];
   #newestFiles = {}; // For each key of the inputs, since a slow file must not replace a later one.
   #live = false; // A stream has the stepper, so nothing is traced.
@@ -142,6 +144,17 @@ export class Session {
     this.#landOn(step);
   }
 
+  /** Show a run of a report's triage, at `step` or else where it has most to show. */
+  showRun(patch, step) {
+    this.#inputs.update(patch);
+    this.#landOn(step);
+  }
+
+  /** What is known of whether the text is a report. */
+  get recognition() {
+    return this.#recognition;
+  }
+
   /** Open what a hunt or a comparison ran, at `step` or else where it has most to show. */
   openResult(patch, step) {
     this.#inputs.replace({ ...runningAgain(this.#inputs.value), ...patch });
@@ -215,7 +228,9 @@ export class Session {
 
   #changed(value, cause, origin) {
     if (cause === "load" || cause === "replace") this.save(); // For the step that is being left.
-    if (this.#history.follow(value, cause, origin)) this.#awaited = { step: origin?.step };
+    const isAnother = this.#history.follow(value, cause, origin);
+    if (isAnother) this.#awaited = { step: origin?.step };
+    this.#recognition.follow(value, cause, isAnother);
     this.save();
     if (this.#isAdopting) return;
     this.#linkProblem = null;
@@ -227,12 +242,13 @@ export class Session {
     this.#tracer.request(this.#inputs.value, { typing });
   }
 
-  #receive({ run, error, retry }) {
+  #receive({ run, error, retry, report = run?.trace.report, no_output }) {
     if (run) this.#awaited = null;
+    if (!retry && this.#recognise(Boolean(report))) return;
     if (run && this.#inputs.value.saved === "stored") this.#adopt(settingsOf(run, this.#engines));
     this.save({ outcome: outcomeOf(run, this.#engines) });
     const { value } = this.#inputs;
-    const problem = error ?? this.#linkProblem ?? value.stream?.fault ?? null;
+    const problem = (no_output ? null : error) ?? this.#linkProblem ?? value.stream?.fault ?? null;
     this.#messages.showError(problem, retry && (() => this.#request(false)));
     const context = { examples: this.#catalog.examples, engines: this.#engines };
     const isAllMine = this.#history.isOwn && !value.brought.length && !value.stream;
@@ -241,6 +257,16 @@ export class Session {
       [isAllMine ? "Back to the previous run" : "Back to my text"]: this.#history.previous &&
         (() => this.#goBack()),
     });
+  }
+
+  /** Returns whether that changed the settings, so that another trace is on its way. */
+  #recognise(isReport) {
+    const { patch, isTracedAgain, losesText } = this.#recognition.hear(isReport);
+    this.#isAdopting = !isTracedAgain;
+    if (losesText) this.#inputs.replace(patch);
+    else if (patch) this.#inputs.update(patch);
+    this.#isAdopting = false;
+    return isTracedAgain;
   }
 
   #adopt(settings) {

@@ -16,8 +16,10 @@ export class TraceParts {
   #index;
 
   /** Returns the answer, `{run}` or `{error}`, if this was the last part. */
-  add({ start, steps, rest, trace, error, progress }) {
-    if (trace || error) return { run: trace && new Run(trace), error };
+  add(part) {
+    const { start, steps, rest, trace, error, progress } = part;
+    if (trace) return { run: new Run(trace) };
+    if (error) return { run: undefined, ...part };
     if (start) [this.#start, this.#steps, this.#index] = [start, [], new StepIndex()];
     this.#steps = this.#steps.concat(steps ?? (start ?? rest).steps);
     this.#index.catchUp(this.#steps);

@@ -22,7 +22,7 @@ export class Tracer {
   #place = null; // Where the cursor was, if a run that is still filling has taken the stepper.
   #showAt = 0; // When the run so far is next shown.
 
-  /** `onAnswer` gets `{run}` once the whole run is on show, or else `{error, retry}`. */
+  /** `onAnswer` gets `{run}` once the whole run is on show, or else the refusal. */
   constructor({ stepper, engines, send }, onAnswer) {
     this.#stepper = stepper;
     this.#engines = engines;
@@ -79,12 +79,12 @@ export class Tracer {
     this.#showAt = performance.now() + REDRAW_MS;
   }
 
-  #receive({ trace, run = trace && new Run(trace), error, retry }) {
+  #receive({ trace, run = trace && new Run(trace), ...refusal }) {
     if (this.#engine === null) return;
     if (run) this.#show(run);
     this.#place = null;
     this.#setStatus(run ? "current" : "stale");
-    this.#onAnswer({ run, error, retry });
+    this.#onAnswer({ run, ...refusal });
   }
 
   #show(run) {

@@ -19,8 +19,9 @@ import { Tabs } from "./tabs.js";
 
 /** `definitionPanel` is the definition's text box, and `onTemplate` asks for a chat template. */
 export function workbench(parts) {
-  const { inputs, stepper, session, messages, live, engines, catalog } = parts;
+  const { inputs, stepper, session, messages, live, engines, catalog, triage } = parts;
   const { cursor } = stepper;
+  const { recognition } = session;
   const scrollTo = scrolling(stepper, messages.error);
   const showDebug = (top = debug.element) => {
     tabs.select("Debug");
@@ -45,8 +46,8 @@ export function workbench(parts) {
     onOpen,
   });
   const hunt = huntDialog(inputs, { engines, maxSeconds: limits.seconds, onOpen });
-  const exports = exportDialog(inputs, engines);
-  const share = shareDialog(inputs, cursor, limits.max_text_bytes);
+  const exports = exportDialog(inputs, { engines, recognition, triage });
+  const share = shareDialog(inputs, cursor, recognition, limits.max_text_bytes);
   const borrow = (other, step) => {
     showDebug();
     session.borrow(other, step);

@@ -20,6 +20,7 @@ const FIELDS = {
   reparse: "boolean",
   cut_after: "number",
   capture: "number",
+  report: "string",
   step: "number",
   skip_special_tokens: "string",
 };

@@ -1,0 +1,50 @@
+/** What the triage is doing or why it stopped, and the offer to install the releases that it needs. */
+
+import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { megabytes } from "../page/sizes.js";
+import { redrawn } from "./redraw.js";
+
+export function progressView(triage, engines) {
+  const button = (label, onclick) => h("button.btn", { type: "button", onclick }, label);
+  const offer = ({ needed, isInstalling }) => {
+    if (isInstalling) return button("Stop", () => triage.again());
+    if (!needed.length) return null;
+    if (engines.canInstall) return button(`Install ${listed(needed)}`, () => triage.install());
+    const commands = needed.map(({ engine }) => `chunkscope engines install ${engine}`);
+    return [
+      h("p.muted", {}, "This server installs nothing. On your own machine, run:"),
+      h("pre", {}, [...commands, "chunkscope triage report.md"].join("\n")),
+    ];
+  };
+  const failure = (error) => [
+    icon("warning"),
+    h("p", {}, error, h("button.action", { type: "button", onclick: retry }, "Try again")),
+  ];
+  const retry = () => triage.again();
+  return [
+    redrawn(
+      h("div.triage-running", { "data-testid": "triage-running" }),
+      triage,
+      ({ isBusy, answer }) => isBusy && (answer?.running ?? "Reading the report…"),
+      (words) => [h("progress", { "aria-label": "Triage" }), h("p.muted", {}, words)],
+    ),
+    redrawn(
+      h("div.triage-install", { "data-testid": "triage-install" }),
+      triage,
+      ({ answer, isInstalling }) => ({ needed: answer?.needed ?? [], isInstalling }),
+      offer,
+    ),
+    redrawn(
+      h("div.problem", { role: "alert", "data-testid": "triage-error" }),
+      triage,
+      ({ error }) => error,
+      failure,
+    ),
+  ];
+}
+
+function listed(needed) {
+  const size = needed.reduce((sum, each) => sum + each.size, 0);
+  return needed.map(({ label }) => label).join(" and ") + (size ? ` (${megabytes(size)})` : "");
+}
