@@ -20,7 +20,8 @@ class HostCheck:
         self._names = names
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = None if scope["type"] == "lifespan" else self._maybe_refusal(Headers(scope=scope))
+        is_a_request = scope["type"] != "lifespan"
+        refusal = maybe_refusal(self._names, Headers(scope=scope)) if is_a_request else None
         if refusal is None:
             await self._app(scope, receive, send)
         elif scope["type"] == "websocket":
@@ -29,21 +30,22 @@ class HostCheck:
             headers = {"X-Content-Type-Options": "nosniff"}
             await PlainTextResponse(f"{refusal}\n", 403, headers)(scope, receive, send)
 
-    def _maybe_refusal(self, headers: Headers) -> str | None:
-        if self._names.allow_all:
-            return None
-        # Behind a proxy that rewrites Host, the page would otherwise stay blank, unexplained.
-        forwarded = headers.get("x-forwarded-host", "").split(",")[0]
-        hosts = [maybe_host_name(each) for each in (headers.get("host", ""), forwarded) if each]
-        for host in hosts or [None]:
-            if host is None or not self._names.is_own(host):
-                return f"Chunkscope does not answer to {_advice(host, 'a malformed Host header')}"
-        if "origin" not in headers:
-            return None
-        site = maybe_host_name(headers["origin"].partition("://")[2])
-        if site is None or not (site in hosts or self._names.is_trusted(site)):
-            return f"Chunkscope does not answer pages from {_advice(site, 'an unnamed origin')}"
+
+def maybe_refusal(names: Names, headers: Headers) -> str | None:
+    if names.allow_all:
         return None
+    # Behind a proxy that rewrites Host, the page would otherwise stay blank, unexplained.
+    forwarded = headers.get("x-forwarded-host", "").split(",")[0]
+    hosts = [maybe_host_name(each) for each in (headers.get("host", ""), forwarded) if each]
+    for host in hosts or [None]:
+        if host is None or not names.is_own(host):
+            return f"Chunkscope does not answer to {_advice(host, 'a malformed Host header')}"
+    if "origin" not in headers:
+        return None
+    site = maybe_host_name(headers["origin"].partition("://")[2])
+    if site is None or not (site in hosts or names.is_trusted(site)):
+        return f"Chunkscope does not answer pages from {_advice(site, 'an unnamed origin')}"
+    return None
 
 
 def _advice(name: str | None, otherwise: str) -> str:
