@@ -22,7 +22,10 @@ import(`${{window.gradio_config.root}}/{PREFIX}/js/page/page.js`).then((page) =>
 """
 
 
-def build_page(caller: Caller, workers: RequestWorkers, tickets: Tickets) -> gr.Blocks:
+def build_page(
+    caller: Caller, workers: RequestWorkers, tickets: Tickets, *, has_proxy: bool = False
+) -> gr.Blocks:
+    catalog = {**operations.CATALOG(EmptyRequest(), caller), "proxy": has_proxy}
     page = gr.Blocks(title="Chunkscope", fill_width=True, analytics_enabled=False)
     # Told of a Space, Gradio lays the Hub's header over our controls, with fonts from another site.
     page.space_id = None
@@ -33,7 +36,7 @@ def build_page(caller: Caller, workers: RequestWorkers, tickets: Tickets) -> gr.
             # A style element, because Gradio rewrites the selectors of `css=`.
             head=f"<style>{styles()}</style>",
             apply_default_css=False,
-            catalog=json.dumps(operations.CATALOG(EmptyRequest(), caller)),
+            catalog=json.dumps(catalog),
         )
         add_api(caller, workers, tickets)
     return page

@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -22,14 +22,24 @@ from playground.service.request_workers import RequestWorkers
 from playground.service.requests import Caller
 from playground.ui.body_limit import BodyLimit
 from playground.ui.layout import build_page
+from playground.ui.proxy_replies import ReplyList
 from playground.ui.routes import operation_routes
 from playground.ui.static import static_routes
 from playground.ui.ticket_exchange import TicketExchange
 from playground.ui.tickets import Tickets
 
 
-def serve(host: str, port: int | None, allowed_hosts: Sequence[str] = ()) -> None:
-    """Serve until interrupted. Without a port, Gradio takes `GRADIO_SERVER_PORT` or a free one."""
+def serve(
+    host: str,
+    port: int | None,
+    allowed_hosts: Sequence[str] = (),
+    replies: ReplyList | None = None,
+    on_ready: Callable[[str], None] | None = None,
+) -> None:
+    """Serve until interrupted. Without a port, Gradio takes `GRADIO_SERVER_PORT` or a free one.
+
+    `replies` are a proxy's, which only a local page lists. `on_ready` gets the page's address.
+    """
     shared = _is_shared()
     public = is_public(host) or shared
     caller = Caller.PUBLIC if public else Caller.LOCAL
@@ -44,12 +54,15 @@ def serve(host: str, port: int | None, allowed_hosts: Sequence[str] = ()) -> Non
     workers, tickets = RequestWorkers(), Tickets(public=public)
     workers.pool.gives_way = True
     workers.warm_up()
-    build_page(caller, workers, tickets).launch(
+    of_a_proxy = replies.routes() if replies and not public else []
+    page = build_page(caller, workers, tickets, has_proxy=bool(of_a_proxy))
+    _, address, _ = page.launch(
+        prevent_thread_lock=on_ready is not None,
         server_name=host,
         server_port=port,
         share=shared,
         app_kwargs={
-            "routes": [*operation_routes(caller, workers), *static_routes()],
+            "routes": [*operation_routes(caller, workers), *of_a_proxy, *static_routes()],
             "middleware": [
                 Middleware(BodyLimit, public=public),
                 Middleware(TicketExchange, tickets, workers),
@@ -68,6 +81,9 @@ def serve(host: str, port: int | None, allowed_hosts: Sequence[str] = ()) -> Non
         # Each API call may open a session, which holds nothing of ours. Gradio would keep 10,000.
         state_session_capacity=100,
     )
+    if on_ready:
+        on_ready(address)
+        page.block_thread()
 
 
 def _is_shared() -> bool:

@@ -6,6 +6,7 @@ import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { Live, PAGE_CLOSED } from "../live/live.js";
 import { liveDialog } from "../live/live-dialog.js";
+import { replyList } from "../proxy/reply-list.js";
 import { Stepper } from "../stepper/stepper.js";
 import { looksLikeATemplate, withTemplateTaken } from "../template/taking.js";
 import { templateDialog } from "../template/template-dialog.js";
@@ -156,6 +157,7 @@ export function mount(root, catalog) {
     onTemplate: template.open,
   });
   addTriage(triage, { root, column, notes: messages.notes, inputs, engines, stepper, views });
+  if (catalog.proxy) column.prepend(replyList({ inputs, live, views }, mounted.signal));
   forwardIdleKeys(views.shownStepper);
   const desk = h("div.desk", {}, column, views.element);
   fill(

@@ -1,0 +1,37 @@
+"""The page as the proxy starts it.
+
+Its input is its pickled options, and then two lines of JSON for each reply: a row, and the inputs
+that open it. Its one line of output is its address.
+"""
+
+import os
+import pickle
+import sys
+import threading
+from typing import BinaryIO
+
+from playground.engines.host import config
+from playground.engines.host.worker.lifeline import end_with_parent
+from playground.ui.proxy_replies import ReplyList
+
+_HOST = "127.0.0.1"
+
+
+def serve(offline: str) -> None:
+    end_with_parent()
+    given, told = sys.stdin.buffer, os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # What Gradio prints is not for the proxy's user.
+    port, allowed_hosts, choices = pickle.load(given)
+    config.configure(**choices)
+    # Workers are started offline, but a page may fetch a tokenizer. It must never open a tunnel.
+    os.environ.update(HF_HUB_OFFLINE=offline, GRADIO_SHARE="false")
+    replies = ReplyList()
+    threading.Thread(target=_read, args=(given, replies), daemon=True).start()
+    from playground.ui import server  # Gradio takes seconds to import.
+
+    server.serve(_HOST, port, allowed_hosts, replies, lambda url: print(url, file=told, flush=True))
+
+
+def _read(lines: BinaryIO, replies: ReplyList) -> None:
+    for row in lines:
+        replies.add(row, lines.readline().strip())
