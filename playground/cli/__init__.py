@@ -33,6 +33,7 @@ COMMANDS = {
     "compare": "find where two engines, formats or chunkings conflict",
     "verdicts": "give a verdict for every installed engine",
     "bisect": "find the releases of an engine at which the result changes",
+    "proxy": "stand between a client and its server, and check each reply",
     "export": "write a trace as a test, a bug report, a case or JSON",
     "engines": "list or install the real engines",
     "grammar": "print a grammar for constrained decoding",

@@ -22,10 +22,14 @@ TEMPLATE_HELP = "a .jinja file, a tokenizer_config.json, or a model's folder or 
 
 
 def add_shared_options(
-    parser: argparse.ArgumentParser, *, json_help: str, file_help: str = "the model's output"
+    parser: argparse.ArgumentParser, *, json_help: str, file_help: str | None = "the model's output"
 ) -> None:
+    """With no `file_help`, the command takes no FILE."""
     add = parser.add_argument
-    add("file", metavar="FILE", help=f"{file_help}, or - for standard input")
+    if file_help is None:
+        parser.set_defaults(file=None)
+    else:
+        add("file", metavar="FILE", help=f"{file_help}, or - for standard input")
     add(
         "--format",
         default=Settings.format,

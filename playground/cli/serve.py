@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=hosting.default_host(),
         help="the address to bind; any but loopback makes the server public (default: %(default)s)",
     )
-    parser.add_argument("--port", type=_port, help="default: the first free port from 7860")
+    parser.add_argument("--port", type=read_port, help="default: the first free port from 7860")
     parser.add_argument(
         "--allow-host",
         action="append",
@@ -61,7 +61,7 @@ def _configure_live(model: str | None) -> None:
     listed_endpoints()  # A mistake in the list is reported now, not to the first visitor.
 
 
-def _port(text: str) -> int:
+def read_port(text: str) -> int:
     if not (text.isdecimal() and 1 <= int(text) <= _HIGHEST_PORT):
         raise argparse.ArgumentTypeError(f"{text!r} is not a port from 1 to {_HIGHEST_PORT}")
     return int(text)

@@ -43,9 +43,9 @@ class RequestWorkers:
         self.pool = Pool()
         atexit.register(self.pool.shutdown)
 
-    def warm_up(self) -> None:
+    def warm_up(self, count: int = MAX_WORKERS) -> None:
         """Start the quick lane's workers in the background."""
-        for _ in range(MAX_WORKERS):
+        for _ in range(count):
             threading.Thread(target=self._have_one_ready, daemon=True).start()
 
     def pieces(self, task: Task, body: Sequence[bytes]) -> Generator[bytes, None, None]:

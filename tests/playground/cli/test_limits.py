@@ -80,6 +80,7 @@ def test_every_command_that_reads_is_covered():
     assert COMMANDS.keys() - READERS.keys() == {
         "audit",
         "serve",
+        "proxy",
         "formats",
         "engines",
         "grammar",

@@ -1,0 +1,190 @@
+"""What is said and stored of each reply. None that went wrong may look fine."""
+
+import gzip
+import json
+
+import h11
+import pytest
+
+from playground.model import limits
+from playground.model.settings import Settings
+from playground.proxy import check
+from playground.proxy.capture import Ending, Facts
+from playground.proxy.keys import keys_in
+from playground.service.runs import trace_source
+from tests.playground.proxy.support import CHAT, REQUEST, TOOLS, call_events, compact, event
+
+EVENTS = call_events()
+STREAM = b"".join(EVENTS)
+RAW = '<tool_call>{"name": "tide", "arguments": {"port": "Brest"}}</tool_call>'
+COMPLETION = compact({"choices": [{"text": RAW, "finish_reason": "stop"}]})
+KEY = "heron/9f8e7d6c5b4a"
+
+
+@pytest.fixture
+def checked(tmp_path):
+    """The row, the trace in its file, and the trace that the page would show."""
+
+    def run(reply, request=REQUEST, settings=None, **facts):
+        sent = request if isinstance(request, bytes) else compact(request)
+        known = Facts(**{"path": CHAT, "status": 200, "ending": Ending.WHOLE, **facts})
+        file = tmp_path / "reply.json"
+        work = check.task(known, settings or Settings(), file, len(sent), sent + reply)
+        run.told = b"".join(lines := list(work.lines)).decode() + file.read_text()
+        row, opening = map(json.loads, lines)
+        stored = trace_source(file.read_text(), Settings())
+        shown = trace_source(opening.pop("source"), Settings(**opening))
+        for trace in (stored, shown):
+            assert (trace["verdict"], trace["summary"]) == (row["verdict"], row["summary"])
+        return row, stored
+
+    return run
+
+
+def kinds(row):
+    return [(finding["kind"], finding["cause"]) for finding in row["findings"]]
+
+
+def test_a_reply_is_checked_against_its_requests_tools_and_the_conversation_is_not_kept(checked):
+    long = {**REQUEST, "messages": [{"role": "user", "content": "private " * 500_000}]}
+    row, trace = checked(b"".join(call_events('{"harbour": "Brest"}')), long)
+    assert (row["model"], row["route"], trace["tools"]) == ("heron", CHAT, TOOLS)
+    assert "port" in row["summary"]
+    assert {cause for _, cause in kinds(row)} == {"model"}
+    assert "private" not in checked.told
+
+
+def test_the_shared_options_apply(checked):
+    row, trace = checked(COMPLETION, settings=Settings(format="hermes", chunking="chars:1"))
+    assert (row["verdict"], row["findings"], len(trace["steps"])) == ("sound", [], len(RAW) + 1)
+
+
+def test_compressed_bodies_are_read(checked):
+    both = gzip.compress(STREAM), gzip.compress(compact(REQUEST))
+    row, trace = checked(*both, reply_encoding="gzip", request_encoding="gzip")
+    assert (row["findings"], trace["tools"]) == ([], TOOLS)
+    assert trace["message"]["tool_calls"][0]["arguments"] == '{"port": "Brest"}'
+
+
+def test_a_stream_that_is_long_only_in_what_it_repeats_is_checked(checked):
+    padded = event({"content": "a"}).replace(b'"id"', b'"model":"%b","id"' % (b"m" * 2000))
+    row, trace = checked(padded * 1100 + event({}, "stop"))
+    assert (row["findings"], trace["text"]) == ([], "a" * 1100)
+
+
+@pytest.mark.parametrize(
+    ("reply", "facts", "why"),
+    [
+        (b"", {"reply_loss": "It is too long."}, "It is too long."),
+        (event({"content": "a" * limits.MAX_TEXT_BYTES}), {}, "over the limit of 2 MB."),
+        (gzip.compress(bytes(20_000_000)), {"reply_encoding": "gzip"}, "limit of 16 MB."),
+        (b"plain", {"reply_encoding": "gzip"}, "could not be decompressed."),
+        (b"<html>Sign in</html>", {}, "not a reply of this API."),
+        (b'{"ok": true}', {}, "not a reply of this API."),
+        (b"", {}, "It is empty."),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_reply_that_cannot_be_checked_says_why(checked, reply, facts, why):
+    row, _ = checked(reply, **facts)
+    assert (row["verdict"], kinds(row)) == ("unchecked", [("damaged_capture", "setup")])
+    assert "The reply was not checked." in row["summary"]
+    assert row["summary"].endswith(why)
+
+
+@pytest.mark.parametrize("facts", [{}, {"request_loss": "It is too long."}])
+def test_a_call_is_not_sound_if_its_tools_were_lost(checked, facts):
+    row, _ = checked(COMPLETION, b"{", **facts)
+    assert row["verdict"] == "unchecked"
+    assert "The request's tools were not checked." in row["summary"]
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "verdict", "said"),
+    [
+        (401, b'{"error": {"message": "Who?"}}', "unchecked", "answered 401: Who?"),
+        (404, b"", "unchecked", "answered 404."),
+        (308, b"", "unchecked", "answered 308."),
+        (500, b'{"error": "out of memory"}', "faulty", "answered 500: out of memory."),
+        (502, b"<h1>Bad\ngateway</h1>", "faulty", "answered 502: <h1>Bad gateway</h1>."),
+    ],
+)
+def test_an_error_is_recorded_with_its_words(checked, status, body, verdict, said):
+    row, _ = checked(body, status=status)
+    assert (row["verdict"], row["status"]) == (verdict, status)
+    assert said in row["summary"]
+
+
+def test_an_error_that_quotes_the_output_can_be_stepped_through(checked):
+    error = compact({"error": {"message": f"Failed to parse input at pos 0: {RAW}"}})
+    row, trace = checked(error, status=500)
+    assert (trace["text"], kinds(row)) == (RAW, [("server_error", "parser")])
+    assert row["verdict"] != "sound"
+
+
+@pytest.mark.parametrize("cut", [0, 30, len(b"".join(EVENTS[:2])), len(b"".join(EVENTS[:2])) + 30])
+@pytest.mark.parametrize(
+    ("ending", "verdict", "cause"),
+    [(Ending.BROKEN, "faulty", "parser"), (Ending.LEFT, "unchecked", "setup")],
+)
+def test_a_reply_that_was_cut_off_blames_only_who_cut_it(checked, cut, ending, verdict, cause):
+    row, _ = checked(STREAM[:cut], ending=ending)
+    assert (row["verdict"], [each for _, each in kinds(row)]) == (verdict, [cause])
+    assert ending.value in row["summary"]
+
+
+def test_a_client_may_leave_once_it_has_the_finish_reason(checked):
+    assert checked(b"".join(EVENTS[:-1]), ending=Ending.LEFT)[0]["findings"] == []
+    assert checked(STREAM, ending=Ending.BROKEN)[0]["verdict"] == "faulty"
+
+
+def test_a_stream_that_ends_early_but_cleanly_has_a_finding(checked):
+    assert checked(b"".join(EVENTS[:3]))[0]["findings"]
+
+
+@pytest.mark.parametrize(
+    ("target", "header"),
+    [
+        ("/", ("Authorization", f"Bearer {KEY}")),
+        ("/", ("Authorization", "Basic bWU6aGVyb24vOWY4ZTdkNmM1YjRh")),
+        ("/", ("x-api-key", KEY)),
+        ("/", ("Cookie", f"a=1; session={KEY}")),
+        ("/?key=heron%2F9f8e7d6c5b4a", ("Accept", "*/*")),
+    ],
+)
+def test_a_key_that_the_server_repeats_is_masked(checked, target, header):
+    keys = keys_in(h11.Request(method="POST", target=target, headers=[("Host", "a"), header]))
+    for status, reply in [
+        (401, compact({"error": f"{KEY} is wrong"})),
+        (401, compact({"error": "." * 290 + KEY}).replace(b"/", b"\\/")),
+        (200, event({"content": KEY}, "stop")),
+    ]:
+        checked(reply, {**REQUEST, "model": KEY}, status=status, keys=keys)
+        assert "9f8e" not in checked.told
+
+
+def test_the_keys_of_a_remote_tool_and_those_in_a_streams_error_are_masked(checked):
+    remote = {"type": "mcp", "headers": {"X-Token": KEY}}
+    error = b'data: {"error": {"message": "The gateway has sk-Tide123456789"}}\n\n'
+    checked(event({"content": KEY}) + error, {**REQUEST, "tools": [*TOOLS, remote]})
+    assert "The gateway has" in checked.told
+    assert "9f8e" not in checked.told
+    assert "Tide123" not in checked.told
+
+
+def test_tokens_show_what_a_server_lost_and_the_prompts_are_not_kept(checked):
+    def carrying(text, delta):
+        listed = {"content": [{"token": text, "logprob": 0, "top_logprobs": [{"token": "}"}]}]}
+        return event(delta, logprobs=listed, token_ids=[7])
+
+    first = event({"role": "assistant"}).replace(b'"id"', b'"prompt_token_ids":[424242],"id"')
+    lost = [carrying(RAW[start : start + 11], {}) for start in range(0, len(RAW), 11)]
+    row, trace = checked(b"".join([first, *lost, event({}, "stop")]), no_tokens="it sent none")
+    assert (row["verdict"], row["no_tokens"], trace["text"]) == ("faulty", None, RAW)
+    assert "424242" not in checked.told
+    assert checked(STREAM, no_tokens="it sent none")[0]["no_tokens"] == "it sent none"
+
+
+def test_a_stand_in_for_a_key_does_not_change_the_output(checked):
+    assert checked(STREAM, keys=("port",))[1]["text"].endswith('{"port": "Brest"}')
+    assert "**** is wrong" in checked(b"port is wrong", status=401, keys=("port",))[0]["summary"]
