@@ -13,7 +13,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: run check test test-js test-firefox test-engines test-models test-space
 .PHONY: lint format bundle scoreboard install browser engines releases
 .PHONY: release-matrix test-setup
-.PHONY: bench bench-commands bench-ready bench-page bench-awkward bench-load bench-servers fuzz
+.PHONY: bench bench-commands bench-ready bench-page bench-awkward bench-load bench-servers bench-proxy fuzz
 
 run: $(VENV)/.runtime-ready
 	$(BIN)/chunkscope serve $(ARGS)
@@ -67,8 +67,11 @@ bench-load: engines
 bench-servers: engines
 	$(BIN)/python -m tests.bench.servers $(ARGS)
 
+bench-proxy: $(VENV)/.dev-ready
+	$(BIN)/python -m tests.bench.proxy $(ARGS)
+
 fuzz: $(VENV)/.fuzz-ready
-	for name in core definitions pastes links templates options; do \
+	for name in core definitions pastes links templates options proxy; do \
 		$(BIN)/python -m tests.fuzz.$$name -max_total_time=600 $(ARGS) || exit; \
 	done
 	$(BIN)/deno run tests/fuzz/searches.js 60
