@@ -41,7 +41,7 @@ def read_source(source: str, settings: Settings) -> tuple[Paste, Settings]:
     if paste.trace:
         settings = _with_saved_settings(settings, paste.trace)
     if paste.report:
-        from playground.inputs.reports.as_paste import with_what_is_stated
+        from playground.inputs.reports.stated import with_what_is_stated
 
         paste, settings = with_what_is_stated(paste, paste.report, settings)
     if paste.fenced and _is_the_models_fence(paste.text, settings):

@@ -1,7 +1,8 @@
 """Blanks the keys, tokens and passwords in a text."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 # Patterns are left for `re` to compile on use. In each, the group `secret` is what is blanked.
 _BY_SHAPE = (
@@ -17,6 +18,8 @@ _NAME = (
     r"(?:api[-_ ]?keys?|(?:secret|access|master|admin|private|subscription)[-_]?key|secret"
     r"|passw(?:or)?d|(?:api|access|auth|bearer|session|refresh|hf|hub|github|gh)[-_]?token)"
 )
+# A parser's constants are called tokens too.
+_VARIABLE = r"(?:_KEY|(?<![BE]OS)(?<!PAD)(?<!MAX)(?<!END)(?<!START)_TOKEN|SECRET|PASSWORD)"
 _ASSIGNED = r"""\\*+["']?\]?(?:: ?str)? ?[:=] {0,8}\[?"""
 _BY_PLACE = (
     rf"(?i:authorization){_ASSIGNED}\\*+[\"']?(?i:bearer|basic|token) +{_VALUE}",
@@ -26,9 +29,9 @@ _BY_PLACE = (
     # Unquoted and in lower case, it may be a variable or a word of a sentence.
     rf"(?i:{_NAME}){_ASSIGNED}`?(?=[\w.+/]{{0,40}}[\d-]|[A-Za-z]{{20}}){_VALUE}",
     rf"(?i:x-api-key|^ *api[-_]key): ?{_VALUE}",
-    rf"""(?:_KEY|_TOKEN|SECRET|PASSWORD)["']?(?:=| = |: |\] = )\\*+["']?{_VALUE}""",
-    rf"""(?:_KEY|_TOKEN|SECRET|PASSWORD)["']?\n *value: ["']?{_VALUE}""",
-    rf"""(?:_KEY|_TOKEN|SECRET|PASSWORD)["'], ?{_QUOTED_VALUE}""",
+    rf"""{_VARIABLE}["']?(?:=| = |: |\] = )\\*+["']?{_VALUE}""",
+    rf"""{_VARIABLE}["']?\n *value: ["']?{_VALUE}""",
+    rf"""{_VARIABLE}["'], ?{_QUOTED_VALUE}""",
     rf"""--(?:[a-z]{{1,12}}-)?(?:{_NAME}|token)(?:=| +|["'], ?|["']?,?\n *(?:- )?)["']?(?!-)"""
     + _VALUE,
     rf"[?&](?i:key|token|sig|signature|{_NAME})={_VALUE}",
@@ -40,6 +43,12 @@ _BY_PLACE = (
     r"""\bcurl [^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]{0,64}:""" + _VALUE,
 )
 _PRIVATE_KEY = r"PRIVATE KEY-----(?P<secret>(?:[A-Za-z0-9+/=\s]|\\n){40,}+)"
+# A stream's text is in strings under one key, or in a list, and a secret may be cut across them.
+_PIECE = (
+    r"""(?:\b(content|text|arguments|partial_json|delta|token|thinking|reasoning\w*+|response)"""
+    r"""["']? ?[:=] ?|[\[,]\s*+(?=["'](?:[^"'\\\n]|\\.)*+["'] ?[,\]]))"""
+    r"""(?:"((?:[^"\\\n]|\\.)*+)"|'((?:[^'\\\n]|\\.)*+)')"""
+)
 _PLACEHOLDER = (
     r"(?i)(?:sk-)?(?:empty|none|null|true|false|dummy|test|ollama|string|str|x+|\*+|\.+|…|-+|n/?a"
     r"|(?:no|not|dummy|fake|your)[-_ ][a-z_-]*|redactedx*|10*|[a-z_]*api_key"
@@ -52,18 +61,40 @@ _MOST_REPEATED = 50
 
 def without_secrets(text: str) -> str:
     """Each is replaced by a word of its length, so that offsets hold and code stays valid."""
-    spans = sorted(_secret_spans(text))
+    spans = list(_secret_spans(text))
+    blanked = _blanked(text, spans)
+    # A key that one line gives away may stand unlabelled in another.
+    secrets = dict.fromkeys(text[a:b] for a, b in spans if b - a >= _SHORTEST_REPEATED)
+    random = [each for each in secrets if re.search(r"\d|[a-z][A-Z]", each)]
+    for secret in random[:_MOST_REPEATED]:
+        blanked = blanked.replace(secret, _blank(secret))
+    return _without_cut_secrets(blanked)
+
+
+def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     parts, done = [], 0
-    for start, end in spans:
+    for start, end in sorted(spans):
         if end > done:
             parts += [text[done:start], _blank(text[max(start, done) : end])]
             done = end
-    blanked = "".join([*parts, text[done:]])
-    # A key that one line gives away may stand unlabelled in another.
-    secrets = dict.fromkeys(text[a:b] for a, b in spans if b - a >= _SHORTEST_REPEATED)
-    for secret in [each for each in secrets if not each.isalpha()][:_MOST_REPEATED]:
-        blanked = blanked.replace(secret, _blank(secret))
-    return blanked
+    return "".join([*parts, text[done:]])
+
+
+def _without_cut_secrets(text: str) -> str:
+    by_key = defaultdict(list)
+    for found in re.finditer(_PIECE, text):
+        by_key[found[1]].append(found.span(found.lastindex or 0))
+    changes = []
+    for places in by_key.values():
+        joined = "".join(text[start:end] for start, end in places)
+        blanked, at = _blanked(joined, _secret_spans(joined)), 0
+        for start, end in places if blanked != joined else ():
+            changes.append((start, end, blanked[at : (at := at + end - start)]))
+    parts, done = [], 0
+    for start, end, piece in sorted(changes):
+        parts += [text[done:start], piece]
+        done = end
+    return "".join([*parts, text[done:]])
 
 
 def _secret_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -11,7 +11,7 @@ _AT_THE_END = ("server_error", "partial_quote")
 def add_what_the_paste_showed(trace: Trace, paste: Paste, recording: Recording) -> None:
     if paste.captures > 1:
         trace["captures"] = paste.captures
-    if paste.report:
+    if paste.report or (paste.trace and "report" in paste.trace):
         trace["report"] = True
     if paste.prompt is not None:
         trace["prompt"] = paste.prompt

@@ -6,6 +6,7 @@ from dataclasses import replace
 from playground.engines import registry
 from playground.inputs import recordings
 from playground.inputs.paste import Paste
+from playground.model.errors import InputError
 from playground.model.recording import Recording
 from playground.model.settings import AUTO, DEFAULT_ENGINE, Settings
 from playground.model.trace import Trace, engine_words, format_of
@@ -65,6 +66,9 @@ def _read_with_template(
         paste, filled = recordings.read_source(source, settings)
         if paste.trace and not template and settings.engine != DEFAULT_ENGINE:
             _check_saved_template(paste.trace, filled)
+        if paste.report and paste.report.template and not settings.chat_template:
+            given = replace(filled, chat_template=paste.report.template.value)
+            return _with_the_reports_template(paste, given, settings, study_template)
         return paste, filled
     from playground.service.templates import apply_template  # Other runs do not wait for Jinja.
 
@@ -77,6 +81,27 @@ def _read_with_template(
         prompt=applied.prompt,
         doubt=_UNPROVEN if is_a_guess else paste.doubt,
     ), filled
+
+
+def _with_the_reports_template(
+    paste: Paste, filled: Settings, asked: Settings, study_template: bool
+) -> tuple[Paste, Settings]:
+    """The user did not ask for it, so one that cannot be used does not stop the run."""
+    from playground.service.templates import apply_template
+
+    notes = (*paste.notes, "The chat template is the one in the report.")
+    try:
+        if not (recordings.maybe_template(filled) and study_template):
+            return paste._replace(notes=notes), filled
+        applied = apply_template(replace(filled, starts_in_reasoning=asked.starts_in_reasoning))
+    except InputError as error:
+        notes = (*paste.notes, f"The report's chat template is not used. {error}")
+        return paste._replace(notes=notes), replace(filled, chat_template=None)
+    return paste._replace(
+        notes=(*notes, *applied.notes),
+        findings=(*paste.findings, *applied.findings),
+        prompt=applied.prompt,
+    ), applied.settings
 
 
 def notes_on_the_input(source: str, settings: Settings) -> list[str]:

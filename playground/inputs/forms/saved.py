@@ -59,7 +59,7 @@ def _findings_of_its_paste(trace: Trace) -> Iterator[PasteFinding]:
         is_of_an_event = kind in (*EVENT_KINDS, "missing_index") or (
             kind in _ALSO_OF_DELTAS and "event" in trace["steps"][found["step"]]
         )
-        if kind in PASTE_KINDS or is_of_an_event:
+        if kind in PASTE_KINDS or is_of_an_event or (kind == "wrong_parser" and "report" in trace):
             step = found["step"] if is_of_an_event else None
             yield PasteFinding(kind, cause, found["message"], found.get("remedy"), step)
 

@@ -5,16 +5,22 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from playground.inputs.reports.outputs import NO_OUTPUT, Shown, shown_in
-from playground.inputs.reports.pieces import Piece, pieces_of
+from playground.inputs.reports.headings import end_of_first_post
+from playground.inputs.reports.outputs import Shown, shown_in
+from playground.inputs.reports.pieces import MAX_PIECES, Piece, pieces_of
+from playground.inputs.reports.ranks import Rank
 from playground.inputs.reports.report import Block, Fact, Place, Report
 from playground.inputs.reports.requests import maybe_as_settings, requests_in
+from playground.inputs.reports.roles import role_of
 from playground.inputs.reports.setup import read_setup
+from playground.model.errors import InputError
 from playground.model.secrets import without_secrets
 
-# Each piece costs a detection, and each output a run. A long thread has a few dozen pieces.
-MAX_PIECES = 300
+# Each output costs a run in a triage.
 MAX_OUTPUTS = 50
+# GitHub takes 65,536 characters in a post, so these allow for a long thread with its logs.
+MAX_LINES = 50_000
+MAX_SETUP_CHARACTERS = 300_000
 BLANKED = "A key or a token in the report was blanked."
 
 _SCREENSHOT = re.compile(r"!\[[^\]\n]{0,200}\]\(|<img\s|^Image$", re.MULTILINE)
@@ -26,6 +32,10 @@ _MESSAGE = re.compile(r"""["'](?:content|description)["']: ?("(?:[^"\\\n]|\\.)*+
 def read_report(source: str) -> Report:
     """Reads any text as a report. `reader.maybe_report` first asks whether it is one."""
     pasted = re.sub(r"\r\n?", "\n", source)
+    if pasted.count("\n") > MAX_LINES:
+        raise InputError(
+            f"This bug report is over the limit of {MAX_LINES:,} lines. Leave out part of its logs."
+        )
     text = without_secrets(pasted)
     pieces = pieces_of(text)
     notes = [BLANKED] * (text != pasted)
@@ -38,30 +48,41 @@ def read_report(source: str) -> Report:
         bodies += sent
         if not sent or piece.kind in ("script", "log") or '"output"' in piece.text:
             shown += shown_in(piece)
+    if not any(each.role in (None, "actual") and each.rank < Rank.NO_OUTPUT for each in shown):
+        # With nothing to hold it against, a reply that works would pass for an all-clear.
+        shown = [
+            each._replace(role="expected") if _is_a_good_reply(each) else each for each in shown
+        ]
     outputs = list(_outputs(shown))
     if len(outputs) > MAX_OUTPUTS:
         notes.append(f"Only {MAX_OUTPUTS} of the report's outputs are listed. Paste another alone.")
     report = Report(
         text,
         {},
-        template=next(_templates(pieces), None),
+        template=next(_templates(pieces, end_of_first_post(text)), None),
         request=_maybe_request(bodies),
         outputs=tuple(outputs[:MAX_OUTPUTS]),
         expected=_distinct(each for each in shown if each.role == "expected"),
-        errors=_distinct(e for e in shown if e.rank == NO_OUTPUT and e.role != "expected"),
+        errors=_distinct(e for e in shown if e.rank == Rank.NO_OUTPUT and e.role != "expected"),
         notes=(*notes, *_unread(text)),
     )
-    said = [each.block.place for each in shown if each.block.kind == "output"]
+    said = {each.block.place for each in shown if each.block.kind == "output"}
     spoken = [
         p.place for p in pieces if p.kind == "template" or (p.kind == "output" and p.place in said)
     ]
     spoken += [Place(*found.span(1)) for found in _MESSAGE.finditer(text)]
-    return read_setup(report, _blanked(text, spoken), _maybe_model(bodies, text))
+    return read_setup(
+        report, _blanked(text, spoken)[:MAX_SETUP_CHARACTERS], _maybe_model(bodies, text)
+    )
+
+
+def _is_a_good_reply(shown: Shown) -> bool:
+    return shown.role == "working" and shown.rank == Rank.PARSED
 
 
 def _outputs(shown: list[Shown]) -> Iterator[Block]:
     """The best to diagnose first. A block of several captures is listed once for each."""
-    runnable = [each for each in shown if each.role != "expected" and each.rank != NO_OUTPUT]
+    runnable = [each for each in shown if each.role != "expected" and each.rank != Rank.NO_OUTPUT]
     seen = set()
     for each in sorted(runnable, key=lambda each: (each.role == "working", each.rank)):
         if each.block.text not in seen:
@@ -101,9 +122,12 @@ def _maybe_model(bodies: list[tuple[dict[str, Any], Piece]], text: str) -> Fact 
     return Fact(found[1], Place(*found.span(1))) if found else None
 
 
-def _templates(pieces: list[Piece]) -> Iterator[Fact]:
-    """Only a whole one. Reports more often quote the few lines that they suspect."""
+def _templates(pieces: list[Piece], first_post: int) -> Iterator[Fact]:
+    """Only a whole one. Reports more often quote a few lines, and comments offer another."""
     for piece in pieces:
+        is_a_remedy = role_of(piece.lead, "", "") in ("expected", "working")
+        if is_a_remedy or piece.place.start > first_post:
+            continue
         inside = _MODELFILE_TEMPLATE.search(piece.text) if "TEMPLATE" in piece.text else None
         text = inside[1] if inside else piece.text
         loops = re.search(

@@ -9,7 +9,7 @@ from playground.inputs.forms.log_lines import is_a_log_line, unprefixed
 from playground.inputs.reports import markers
 from playground.inputs.reports.headings import is_known_heading
 
-_PROMPT = r"(?:\(\w+\) )?(?:[\w.-]+@[\w.-]+[^\n$#%]{0,80}[$#%]|[$❯%]|PS [^\n>]{1,80}>) "
+_PROMPT = r"(?:\(\w+\) )?(?:[\w.-]+@[\w.-]+[^\n$#%]{0,80}[$#%]|[$❯%]|>>>|PS [^\n>]{1,80}>) "
 _PROGRAM = (
     r"(?:sudo |\w+=\S+ ){0,8}(?:curl(?:\.exe)? +(?:[-\"'\\$]|http|localhost|\d)|docker (?:run|exec)"
     r"|(?:uv )?pip3? (?:install|show|list|freeze)|python[\d.]* (?:-|\S+\.py)|export \w+=|cat .*<<"
@@ -80,6 +80,16 @@ def maybe_value(text: str, start: int) -> int | None:
     return brackets_end(text, start) if _VALUE.match(text, start) else None
 
 
+def maybe_tagged_value(text: str, start: int) -> int | None:
+    """A call between tags that no format has."""
+    opener = re.compile(r'<([\w:-]{2,40})>\s*+(?=\{\s*+")').match(text, start)
+    if not opener or markers.marker().match(text, start):
+        return None
+    end = value_end(text, opener.end())
+    closer = re.compile(rf"\s*+</{opener[1]}>").match(text, end)
+    return closer.end() if closer else end
+
+
 def maybe_events(text: str, start: int) -> int | None:
     found = _EVENTS.match(text, start) if text.startswith(("data:", "event:"), start) else None
     return found.end() if found else None
@@ -107,7 +117,7 @@ def maybe_template(text: str, start: int) -> int | None:
         if is_known_heading(line) or re.search(r"(?i)(?:output|response|get|got|returns):$", line):
             break
         untagged += 1
-        if _TEMPLATE_TAG.search(line):
+        if _TEMPLATE_TAG.search(line) or line == '"""':
             end, untagged = at, 0
     return end
 

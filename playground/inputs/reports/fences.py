@@ -31,14 +31,16 @@ class Code(NamedTuple):
     outer: Place
 
 
-def code_blocks(text: str) -> list[Code]:
+def code_blocks(text: str, start: int = 0) -> list[Code]:
     """In order. Indented code is left among the prose, where a copied page has all of its code."""
-    fenced = list(_Fences(text).blocks()) if "```" in text or "~~~" in text else []
-    gaps = zip([0, *(c.outer.end for c in fenced)], [*(c.outer.start for c in fenced), len(text)])  # noqa: B905
+    has_fences = "```" in text or "~~~" in text
+    first_line = text.count("\n", 0, start) + (text[start - 1 : start] not in ("", "\n"))
+    fenced = list(_Fences(text).blocks(first_line)) if has_fences else []
+    edges = [start, *(edge for code in fenced for edge in code.outer), len(text)]
     tagged = [
         Code(html.unescape(found[1]).rstrip("\n"), "", Place(*found.span(1)), Place(*found.span()))
-        for start, end in gaps
-        for found in _HTML_BLOCK.finditer(text, start, end)
+        for gap in zip(edges[::2], edges[1::2], strict=True)
+        for found in _HTML_BLOCK.finditer(text, *gap)
         if found.end(1) < found.end()
     ]
     return sorted([*fenced, *tagged], key=lambda code: code.outer)
@@ -51,12 +53,12 @@ class _Fences:
         self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.repairs = 0
 
-    def blocks(self) -> Iterator[Code]:
+    def blocks(self, first_line: int) -> Iterator[Code]:
         # Without HTML, a fence right under <details> or a model's tag is still a fence.
         parser = MarkdownIt("commonmark", {"html": False})
         parser.disable(["inline", "code", "reference", "lheading"])
         lines = ["```" if _OPENS_LATE.search(line[-24:]) else line for line in self.lines]
-        resume: int | None = 0
+        resume: int | None = first_line
         while resume is not None:
             base, resume = resume, None
             for token in parser.parse("\n".join(lines[base:]) + "\n"):

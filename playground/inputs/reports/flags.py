@@ -27,35 +27,29 @@ _WORDS = (
     r"(?i)none|null|false|is|was|and|or|to|the|a|in|on|for|with|flag|option|set|but|it|as|that|of"
     r"|does|has|at|so|if|when|argument|value|parser|enabled|str|args\..*|self\..*|[$<{.].{0,2}|[$<{].*"
 )
+_PARSING_FLAG = r"--(?:tool.call.parser|reasoning.parser|jinja)"
+_IN_ANY_COMMAND = {"model", "model-path", "port", "m"}
 _MOST_CANDIDATES = 20
 _LONGEST_COMMAND = 10_000
 
 
 def maybe_command(server: Server | None, text: str) -> tuple[Fact, dict[str, Fact]] | None:
     """Of several commands, the first that names a parser and is not said to work."""
-    anchors = [*(server.launch if server else ()), *([server.image] if server else ())]
+    launches = [*server.launch, server.image] if server else []
     first_post = end_of_first_post(text)
     candidates = []
-    for pattern in [*anchors, r"--(?:tool.call.parser|reasoning.parser|jinja)"]:
+    for pattern in [*launches, _PARSING_FLAG]:
         for found in islice(find_all(pattern, text), _MOST_CANDIDATES):
             start, end = _extent(text, found)
-            is_launch = pattern in anchors
+            is_launch = pattern in launches
             flags = _flags_in(text, found.end() if is_launch else start, end)
             if model := found.groupdict().get("model"):
                 flags = {"": Fact(model, Place(*found.span("model"))), **flags}
-            is_whole = is_launch or (
-                len(flags) > 2 and not flags.keys().isdisjoint({"model", "model-path", "port", "m"})
-            )
-            if flags and is_whole:
-                names_none = not any("parser" in name for name in flags)
-                order = (
-                    start > first_post,
-                    is_about_what_works(found),
-                    names_none,
-                    not is_launch,
-                    len(flags) < 2,
-                    start,
-                )
+            # A container's arguments are a whole command too, and a flag in a sentence is not.
+            if flags and (is_launch or (len(flags) > 2 and flags.keys() & _IN_ANY_COMMAND)):
+                is_aside = (start > first_post, is_about_what_works(found))
+                says_less = (not any("parser" in name for name in flags), len(flags) < 2)
+                order = (*is_aside, *says_less, not is_launch, start)
                 candidates.append((order, Fact(text[start:end], Place(start, end)), flags))
     return min(candidates, key=lambda each: each[0])[1:] if candidates else None
 
@@ -105,6 +99,18 @@ def _flags_in(text: str, start: int, end: int) -> dict[str, Fact]:
 def _fact(found: re.Match[str], group: int) -> Fact:
     value = found[group].rstrip(".;:)\\*")
     return Fact(value, Place(found.start(group), found.start(group) + len(value)))
+
+
+def resolved(fact: Fact, text: str) -> Fact:
+    """A shell variable's value, if the report gives it one."""
+    if not (variable := re.fullmatch(r"\$\{?(\w{1,64})(?::-([^}]+))?\}?", fact.value)):
+        return fact
+    found = re.search(rf"\b{variable[1]}(?:=|: ){_VALUE}", text)
+    return (
+        _fact(found, found.lastindex or 0)
+        if found
+        else fact._replace(value=variable[2] or fact.value)
+    )
 
 
 def stated_settings(text: str) -> dict[str, Fact]:

@@ -65,6 +65,7 @@ def end_of_first_post(text: str) -> int:
     """GitHub's older pages say "commented" above the first post too, right after "opened"."""
     comments = re.finditer(COMMENT, text, re.IGNORECASE | re.MULTILINE)
     first = next(comments, None)
-    if first and (first.start() < 80 or "opened this issue" in text[: first.start()]):
+    before = text[: first.start()] if first else ""
+    if not before.strip() or "opened this issue" in before:
         first = next(comments, None)
     return first.start() if first else len(text)

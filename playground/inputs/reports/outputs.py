@@ -1,167 +1,161 @@
 """What a piece of a report shows: an output, a stream, a response, an error, or none of them."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from parsers.inspection import maybe_best_detection
-from playground.inputs.forms.literals import QUOTED, unquoted
 from playground.inputs.paste import Paste
 from playground.inputs.reader import read_capture
 from playground.inputs.reports import markers
-from playground.inputs.reports.bare_outputs import output_end
+from playground.inputs.reports.loose_values import maybe_value_at
 from playground.inputs.reports.pieces import Piece
+from playground.inputs.reports.quoted_outputs import is_in_a_string, quoted_outputs
+from playground.inputs.reports.ranks import Rank, rank_of_capture, rank_of_text
 from playground.inputs.reports.report import Block, BlockKind
 from playground.inputs.reports.roles import Role, role_of
 from playground.inputs.reports.scripts import outputs_in_script
 from playground.model.errors import InputError
 
-# From the best to diagnose to the worst. An error that quotes nothing cannot be run at all.
-RAW, LEAKED, PARSED, PARTIAL, PLAIN, UNREAD, NO_OUTPUT = range(7)
-
 _ERROR = re.compile(r"(?i)error|exception|traceback|\bfailed|panic|terminate called")
-_SOURCE = re.compile(
-    r"(?m)\A\s*(?:(?:if|elif|for|while|def|class|return|func|auto|const|static|self\.)\b.*[:{;)]$"
-    r"|[\w.]+ :?= |[-+] {2,}\S|root ::=|FROM \S+$)|\{%-? (?:if|for|set) |\{\{-? (?:if|range) "
+_STARTS_AS_SOURCE = re.compile(
+    r"\s*+(?:(?:if|elif|for|while|def|class|return|func|auto|const|static|self\.)\b.*[:{;)]$"
+    r"|[\w.]+ :?= |[-+] {2,}+\S|root ::=|FROM \S+$)",
+    re.MULTILINE,
 )
+_TEMPLATE_TAG = re.compile(r"\{%-? (?:if|for|set|end)|\{\{-? (?:if|range) ")
 _NAMES_AN_OUTPUT = re.compile(
-    r"(?i)\b(?:raw|model(?:'s)?|generated|actual) (?:\w+ )?(?:output|text|response"
-    r"|completion|reply)"
-    r"|\bmodel (?:\w+ )?(?:outputs|emit|generat|wr[io]te|produc|return|answer|repl|respond|sa[iy])"
+    r"(?i)\b(?:raw|model(?:'s)?|generated|actual) (?:\w+ )?"
+    r"(?:output|text|response|completion|reply|content)"
+    r"|\b(?:model|llm) (?:\w+ )?(?:outputs|emit|generat|wr[io]te|produc|return|answer|repl"
+    r"|respond|sa[iy])"
+    r"|\b(?:as|in) `?(?:plain text|text|content)\b|\bcontent`? (?:is|was|holds|contains)"
 )
 _NAMES_AN_INPUT = re.compile(
-    r"(?i)\b(?:prompt|template|grammar|regex|source|patch)(?: (?:is|was|says|looks like"
-    r"|I use))?\W*$"
+    r"(?i)(?<!with this )(?<!with the )(?<!from the )\b(?:prompt|template|grammar|regex|patch)"
+    r"(?: (?:is|was|says|looks like|I use))?\W*$"
 )
-_SKETCH = re.compile(r"[>{\[] ?(?:\.\.\.|…) ?[<}\]]|<function-name>|(?:function|tool)_name\b")
-_LOGGED_STRING = re.compile(rf"""(\w{{1,40}}+)["']? ?[:=] ?({QUOTED})""")
-_LOGGED_INPUT = re.compile(
-    r"(?i)prompt|template|grammar|format|messages|request|stop|trigger|regex"
-)
-_LOGGED_OUTPUT = re.compile(r"(?i)(?:output|text|content|message|response|completion|raw)\w*: ?$")
-# Detection is given only the start of a long output.
-_LONGEST_SAMPLE = 20_000
+# A call whose markers were stripped, or are those of no format.
+_LIKE_A_CALL = re.compile(r"""<[\w|｜:=-]{2,40}>|\w\s*+\{\s*+["\w]|\A\W*+\w+\(\w+=|"arg\w*":""")
+_STREAM = re.compile(r"""(?m)^\W{0,8}data:|\bdelta\b|["']done["']: ?[fF]|Chunk\(""")
+
+
+class Reading(NamedTuple):
+    kind: BlockKind
+    text: str
+    rank: Rank
+    captures: int = 1
 
 
 class Shown(NamedTuple):
     block: Block
     role: Role | None
-    rank: int
+    rank: Rank
     captures: int = 1
 
 
 def shown_in(piece: Piece) -> Iterator[Shown]:
     role = role_of(piece.lead, piece.trail, piece.heading)
     label = piece.lead.rpartition(". ")[2].rstrip(":： ")[-120:] or piece.heading
-    if piece.kind == "script":
-        texts = list(outputs_in_script(piece.text))
+    if piece.kind == "script" and (texts := list(outputs_in_script(piece.text))):
         for text, name in texts:
-            is_expected = re.search("(?i)expect|want", name)
-            block = Block("output", text, piece.place, name or label)
-            yield Shown(block, "expected" if is_expected else "actual", _rank_of_script(text))
-        # An assignment may also be how a client printed a reply.
-        if texts or "\n" in piece.text:
-            return
-    if piece.kind not in ("command", "template", "source"):
+            role = "expected" if re.search("(?i)expect|want", name) else "actual"
+            yield Shown(Block("output", text, piece.place, name or label), role, _rank_of(text))
+    elif piece.kind not in ("command", "template", "source"):
         for kind, text, rank, captures in _readings(piece, role):
-            worst = max(rank, PARTIAL) if piece.is_inline and rank > RAW else rank
-            yield Shown(Block(kind, text, piece.place, label), role, worst, captures)
+            # A sentence more often holds a sketch than a block does.
+            is_slight = piece.is_inline and rank > Rank.RAW
+            block = Block(kind, text, piece.place, label)
+            yield Shown(block, role, max(rank, Rank.PARTIAL) if is_slight else rank, captures)
 
 
-def _rank_of_script(text: str) -> int:
-    return _rank_of_raw(read_capture(text).text if text.startswith('["') else text)
-
-
-def _readings(piece: Piece, role: Role | None) -> Iterator[tuple[BlockKind, str, int, int]]:
-    text = piece.text
+def _maybe_paste(text: str) -> Paste | None:
     try:
-        paste = read_capture(text)
+        return read_capture(text)
     except InputError:
-        paste = None
-    if paste and not paste.trace and (kind := _maybe_servers(paste, text)):
-        yield kind, text, _rank_of_capture(paste), paste.captures
-    elif piece.kind == "log" or paste is None or (paste.findings and piece.kind == "value"):
-        quoted = list(dict.fromkeys(_quoted_outputs(text)))
-        yield from (("output", each, _rank_of_raw(each), 1) for each in quoted)
-        if paste and paste.findings and not quoted:
-            yield "stream" if "data:" in text else "response", text, UNREAD, 1
-        elif not quoted and (piece.kind == "log" or paste is None or _ERROR.search(text)):
-            yield "error", text, NO_OUTPUT, 1
-    elif (rank := _maybe_rank_of_text(piece, paste, role)) is not None:
-        yield "error" if rank == NO_OUTPUT else "output", text, rank, 1
-
-
-def _maybe_servers(paste: Paste, text: str) -> BlockKind | None:
-    """Which of a server's forms the paste readers found, going only by what they return."""
-    if paste.deltas is None and any(each.kind == "server_error" for each in paste.findings):
-        return "error"
-    if paste.deltas is None and paste.finish_reason is None and not paste.cuts:
         return None
-    if paste.deltas is None and text.lstrip().startswith(("[", '"', "'")) and "choices" not in text:
-        return "output"
-    is_stream = re.search(r"""(?m)^\W*data:|\bdelta\b|["']done["']: ?[fF]|Chunk\(""", text)
-    return (
-        "stream"
-        if is_stream or (paste.deltas is None and len(paste.cuts or ()) > 1)
-        else "response"
-    )
 
 
-def _rank_of_capture(paste: Paste) -> int:
-    if paste.deltas is None:
-        return min(_rank_of_raw(paste.text), PARSED if paste.findings else PLAIN)
-    return LEAKED if markers.looks_like_output(paste.text) else PARSED
+def _rank_of(output: str) -> Rank:
+    paste = _maybe_paste(output)
+    return rank_of_text(paste.text if paste else output)
 
 
-def _rank_of_raw(text: str) -> int:
-    best = maybe_best_detection(text[:_LONGEST_SAMPLE])
-    if is_shortened(text) or _SKETCH.search(text[:200]):
-        return PARTIAL
-    if best and (best.calls or best.damage):
-        return RAW
-    return LEAKED if markers.looks_like_output(text) else PARTIAL if best else PLAIN
+def _readings(piece: Piece, role: Role | None) -> list[Reading]:
+    text = piece.text
+    paste = _maybe_paste(text)
+    if found := _maybe_capture(paste, text) or _maybe_mended(text):
+        return [found]
+    if piece.kind == "script":
+        return []
+    if paste and piece.kind != "log" and not paste.findings and not _only_quotes(paste.text):
+        rank = _maybe_rank_of_text(piece, paste.text, role)
+        kind: BlockKind = "error" if rank == Rank.NO_OUTPUT else "output"
+        return [] if rank is None else [Reading(kind, text, rank)]
+    if quoted := list(dict.fromkeys(quoted_outputs(text)))[:50]:
+        return [Reading("output", each, _rank_of(each)) for each in quoted]
+    if piece.kind == "log" or paste is None:
+        return [Reading("error", text, Rank.NO_OUTPUT)]
+    # A sentence's `[...]` or a conversation is no damaged reply.
+    if paste.findings and not piece.is_inline and not re.search(r"""["']user["']""", text):
+        return [Reading("stream" if _STREAM.search(text) else "response", text, Rank.UNREAD)]
+    return []
 
 
-def is_shortened(text: str) -> bool:
-    """Whether the reporter left part of it out."""
-    gap = r"(?:\(\.\.\.\)|\[\.\.\.\]|…|[\[(<](?:truncated|snip)[\])>])"
-    return re.search(rf"(?m)^ *{gap} *$|(?:{gap}|[^\w.]\.\.\.)\s*\Z", text) is not None
+def _only_quotes(text: str) -> bool:
+    """Its first marker is in a string, and that is not one of a call's arguments."""
+    first = markers.marker().search(text)
+    if first is None or markers.maybe_unmarked_call(text[: first.start()]):
+        return False
+    return is_in_a_string(first)
 
 
-def _maybe_rank_of_text(piece: Piece, paste: Paste, role: Role | None) -> int | None:
-    text = paste.text
+def _maybe_capture(paste: Paste | None, text: str) -> Reading | None:
+    """Goes only by what the readers of pastes return, so it knows each dialect that they do."""
+    if paste is None or paste.trace:
+        return None
+    is_raw = paste.deltas is None
+    kind: BlockKind = "stream" if _STREAM.search(text) else "response"
+    if is_raw and any(each.kind == "server_error" for each in paste.findings):
+        kind = "error"
+    elif is_raw and paste.finish_reason is None and not paste.cuts:
+        return None
+    elif is_raw and re.match(r"""[\s\[]*+["']""", text):
+        kind = "output"
+    elif is_raw and len(paste.cuts or ()) > 1 and not paste.served:
+        kind = "stream"
+    if is_raw and markers.is_a_prompt(paste.text[:200]):
+        return None
+    if kind == "output" and not markers.has_a_call(paste.text):
+        return None  # It is some other list, as of stop strings.
+    return Reading(kind, text, rank_of_capture(paste), paste.captures)
+
+
+def _maybe_mended(text: str) -> Reading | None:
+    """A response with fields left out, or with remarks in it."""
+    if not (text.startswith("{") and re.search(r"\.\.\.|…|//|#|<-|←", text)):
+        return None
+    mended = json.dumps(maybe_value_at(text, 0), ensure_ascii=False)
+    return _maybe_capture(_maybe_paste(mended), mended)
+
+
+def _maybe_rank_of_text(piece: Piece, text: str, role: Role | None) -> Rank | None:
     use = markers.maybe_first_use(text) or markers.maybe_unmarked_call(text)
     before = text[: use.start()] if use else text
-    if markers.is_a_prompt(text) or _SOURCE.search(before) or _NAMES_AN_INPUT.search(piece.lead):
+    is_code = _STARTS_AS_SOURCE.match(text[:300]) or _TEMPLATE_TAG.search(before)
+    is_input = markers.is_a_prompt(text) or _NAMES_AN_INPUT.search(piece.lead)
+    if is_code or is_input or not markers.has_more_than_markers(text):
         return None
-    words = re.sub(r"\W", "", markers.marker().sub("", text))
-    rank = _rank_of_raw(text) if words else None
+    rank = rank_of_text(text)
     if piece.is_inline:
-        return rank if rank == RAW else None
-    if rank != PLAIN:
-        return rank
-    if paste.findings:
-        return UNREAD
-    if role == "expected" or _NAMES_AN_OUTPUT.search(f"{piece.heading}. {piece.lead}"):
-        return PLAIN
-    return NO_OUTPUT if _ERROR.search(text[:2_000]) and len(text) < 5_000 else None
-
-
-def _quoted_outputs(log: str) -> Iterator[str]:
-    """What a log of no known form, such as the reporter's own prints, quotes of the output."""
-    if markers.is_a_prompt(log) or "{%" in log:
-        log = "\n".join(
-            line for line in log.split("\n") if not (markers.is_a_prompt(line) or "{%" in line)
+        return (
+            rank if rank == Rank.RAW or (use and rank == Rank.MARKED and len(text) > 40) else None
         )
-        is_safe = False
-    else:
-        is_safe = True
-    found = False
-    for string in _LOGGED_STRING.finditer(log):
-        if markers.maybe_first_use(text := unquoted(string[2])) and '"messages"' not in log:
-            found = True
-            if not _LOGGED_INPUT.search(string[1]) and markers.marker().sub("", text).strip():
-                yield text
-    use = None if found or not is_safe else markers.maybe_first_use(log)
-    if use and _LOGGED_OUTPUT.search(log[max(use.start() - 40, 0) : use.start()].rstrip()):
-        yield log[use.start() : output_end(log, use)]
+    if rank != Rank.PLAIN or role == "expected":
+        return rank
+    is_an_error = len(text) < 5_000 and _ERROR.search(text[:200])
+    if _NAMES_AN_OUTPUT.search(piece.lead or piece.heading) and not is_an_error:
+        return Rank.PLAIN
+    if role == "actual" and _LIKE_A_CALL.search(text[:2_000]) and not is_an_error:
+        return Rank.PLAIN
+    return Rank.NO_OUTPUT if is_an_error else None

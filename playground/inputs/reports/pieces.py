@@ -3,9 +3,13 @@
 import html
 import re
 import textwrap
+from collections import deque
+from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from playground.inputs.reports import markers
+from playground.inputs.reports.bare_outputs import output_end
 from playground.inputs.reports.block_parts import parts_of
 from playground.inputs.reports.fences import Code, code_blocks
 from playground.inputs.reports.headings import maybe_heading
@@ -13,11 +17,15 @@ from playground.inputs.reports.report import Place
 from playground.inputs.reports.roles import is_a_label
 from playground.inputs.reports.spans import Kind, Span, next_spans
 
-_INLINE = re.compile(r"(?<!`)(`{1,3})(?!`)((?:[^`\n]|(?!\1)`)++)\1|<code>(.{1,2000}?)</code>")
+_INLINE = re.compile(r"(?<!`)(`{1,3})(?!`)((?:[^`\n]|(?!\1)`)++)\1|<code>([^<]++)</code>")
 _HIDDEN = re.compile(r"(?s)<!--.*?(?:-->|\Z)|(?m:^ {0,3}(?:> ?)++)")
 _DECORATION = re.compile(
-    r"</?(?:details|summary|p|br|b|pre|code)\b[^<>]*>|\*\*|^\s*(?:[-*]|\d+\.) "
+    r"</?(?:details|summary|p|br|b|pre|code)\b[^<>]*+>|\*\*|^\s*+(?:[-*]|\d+\.) "
 )
+# Each costs a detection. A long thread has a few dozen.
+MAX_PIECES = 300
+# Each has the rest of the text parsed again.
+_MOST_OVERRUNS = 4
 # The most that is kept of the words before or after a piece.
 _MOST_WORDS = 300
 # So many lines between "I get:" and a marker are taken for the start of the output.
@@ -35,33 +43,41 @@ class Piece(NamedTuple):
 
 
 def pieces_of(text: str) -> list[Piece]:
-    walk = _Walk(text)
-    return [_filled(piece, walk.text) for piece in walk.pieces]
+    """It stops soon after `MAX_PIECES`."""
+    return _Walk(text).pieces
 
 
 class _Walk:
     def __init__(self, text: str) -> None:
-        blocks = code_blocks(text)
-        self.text = _without_quote_marks(text, blocks)
         self.pieces: list[Piece] = []
         self.heading = ""
         # The lines of prose since the last piece or heading.
         self.prose: list[Span] = []
-        at = 0
-        for block in [*blocks, None]:
-            at = self._read_prose(at, block.outer.start if block else len(text))
-            if block and at <= block.outer.start + 1:
-                self._add_block(block)
+        blocks = deque(code_blocks(text))
+        self.text = _without_quote_marks(text, blocks)
+        at = overruns = 0
+        while at < len(text) and len(self.pieces) <= MAX_PIECES:
+            end = blocks[0].outer.start if blocks else len(text)
+            at = self._read_prose(at, end)
+            if blocks and at <= end + 1:
+                self._add_block(block := blocks.popleft())
                 at = block.outer.end
+            elif blocks:
+                # That fence was the model's own, so the later ones pair up differently.
+                overruns += 1
+                blocks = deque(code_blocks(text, at) if overruns < _MOST_OVERRUNS else ())
+        self.pieces = [_filled(piece, self.text) for piece in self.pieces]
 
     def _read_prose(self, at: int, end: int) -> int:
         """Only an output, which may hold a fence of its own, can go on past `end`."""
         base, gap = at, self.text[at:end]
-        while at < end:
+        while at < end and len(self.pieces) <= MAX_PIECES:
             for span in next_spans(gap, at - base):
                 found = Span(span.kind, base + span.start, base + span.end)
-                if span.kind == "output" and not gap[span.end : span.end + 200].strip():
-                    found = list(next_spans(self.text, at))[-1]
+                if span.kind == "output" and (
+                    use := markers.marker().match(self.text, found.start)
+                ):
+                    found = found._replace(end=output_end(self.text, use))
                 self._add(found)
             at = max(found.end + (self.text[found.end : found.end + 1] == "\n"), at + 1)
         return at
@@ -78,7 +94,11 @@ class _Walk:
             if is_one_line and not self.text[last.place.end : start].strip():
                 self.pieces[-1] = last._replace(place=Place(last.place.start, span.end), text="")
                 return
-        self._append(Piece(span.kind, "", Place(start, span.end)))
+        words = self.text[max(start - 20, 0) : start].rpartition("\n")[2]
+        is_in_a_sentence = span.kind == "output" and re.search(r"[^\W\d],? $", words) is not None
+        place, lead = Place(start, span.end), self._lead()
+        self.pieces.append(Piece(span.kind, "", place, self.heading, lead, "", is_in_a_sentence))
+        self.prose = []
 
     def _start_of_output(self, span: Span) -> int:
         """What the model said before its first marker lies between that and the lead-in."""
@@ -95,6 +115,8 @@ class _Walk:
 
     def _add_words(self, span: Span) -> None:
         line = self.text[span.start : span.end]
+        if "</details>" in line:
+            self.heading, self.prose = "", []
         if not _DECORATION.sub("", line).strip():
             return
         if not self.prose and self.pieces and not self.pieces[-1].trail:
@@ -102,7 +124,7 @@ class _Walk:
         if (heading := maybe_heading(line)) is not None:
             self.heading, self.prose = heading, []
         done = 0
-        for found in _INLINE.finditer(line):
+        for found in islice(_INLINE.finditer(line), MAX_PIECES):
             code = found[2] or html.unescape(found[3])
             if len(code) > 15 and re.search(r"[<{\[(]", code):
                 place = Place(*(span.start + at for at in found.span(2 if found[2] else 3)))
@@ -137,17 +159,13 @@ class _Walk:
         lead = self._lead()
         is_verbatim = self.text.startswith(block.text, block.place.start)
         for part in parts_of(block.text, block.language):
-            start = block.place.start + part.start
-            place = Place(start, start + len(part.text)) if is_verbatim else block.place
+            base = block.place.start
+            place = Place(base + part.start, base + part.end) if is_verbatim else block.place
             self.pieces.append(Piece(part.kind, part.text, place, self.heading, part.label or lead))
         self.prose = []
 
-    def _append(self, piece: Piece) -> None:
-        self.pieces.append(piece._replace(heading=self.heading, lead=self._lead()))
-        self.prose = []
 
-
-def _without_quote_marks(text: str, blocks: list[Code]) -> str:
+def _without_quote_marks(text: str, blocks: Iterable[Code]) -> str:
     """Blanks stand for the prose's HTML comments and quote marks, so that offsets hold."""
     parts, done = [], 0
     for start, end in [*(block.outer for block in blocks), (len(text), len(text))]:

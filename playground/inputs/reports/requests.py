@@ -7,16 +7,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from parsers.inspection import load_loosely, read_offer
-from playground.inputs.reports.extents import value_end
+from parsers.inspection import read_offer
+from playground.inputs.reports.loose_values import maybe_value_at
 from playground.inputs.reports.pieces import Piece
 from playground.inputs.reports.scripts import requests_in_script
 
 _BODY_START = re.compile(r"""\{\s*+\\?["']|\[\s*+\{""")
 _TOOLS_START = re.compile(r"""\btools\\?["']?\s*+[:=]\s*+(?=\[\s*+\{)""")
 _MENTIONS_ONE = re.compile(r"messages|tools|parameters|input_schema")
-_ELISION = re.compile(r"""("(?:[^"\\\n]|\\.)*+"?)|(?:\.\.\.|…)\s*+,?""")
-_BARE_KEY = re.compile(r"""("(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?)|\b(\w++)(?=: )""")
 _SCHEMAS = ("parameters", "input_schema", "inputSchema")
 # shlex takes a second for a few times as much.
 _LONGEST_COMMAND = 200_000
@@ -41,24 +39,12 @@ def _values_in(piece: Piece) -> Iterator[object]:
     for text in texts[-_MOST_TRIES:]:
         start = _BODY_START.search(text)
         is_whole = start and (piece.kind != "output" or not text[: start.start()].strip())
-        if start and is_whole and _maybe_body(value := _maybe_value(text, start.start())):
+        if start and is_whole and _maybe_body(value := maybe_value_at(text, start.start())):
             yield value
             return
     # The rest of the body may be shortened, or be code in another language.
     for _, found in zip(range(_MOST_TRIES), _TOOLS_START.finditer(piece.text), strict=False):
-        yield _maybe_value(piece.text, found.end())
-
-
-def _maybe_value(text: str, start: int) -> object:
-    with suppress(ValueError, RecursionError):
-        return json.JSONDecoder(strict=False).raw_decode(text, start)[0]
-    spelled = text[start:].replace('\\"', '"') if '\\"' in text[start : start + 6] else text[start:]
-    spelled = spelled[: value_end(spelled, 0)]
-    whole = _ELISION.sub(lambda found: found[1] or "", spelled)
-    for attempt in (spelled, whole, _BARE_KEY.sub(lambda key: key[1] or f'"{key[2]}"', whole)):
-        with suppress(ValueError, RecursionError):
-            return load_loosely(attempt, "the request")
-    return None
+        yield maybe_value_at(piece.text, found.end())
 
 
 def _maybe_body(value: object) -> dict[str, Any] | None:

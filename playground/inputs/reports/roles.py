@@ -40,11 +40,13 @@ _CLAUSE_END = (
     r"[.!?;。]\s|, (?:and |so )?(?=it |the |i |we )|\b(?=but\b|however|whereas|yet\b|while\b)"
 )
 _POINTS_BACK = (
-    r"\W*(?:\^|is what|was what|(?:that|this|which) (?:is|was) what|(?:the \w+ |the )?above)"
+    r"\W*(?:\^|is what|was what|(?:that|this|which) (?:is|was) what|(?:the \w+ |the )?above"
+    r"|that (?:is|was) the)"
 )
 _LABEL = re.compile(
-    r"(?i)[ \t]{0,8}(?:(?:#+|//|[-=*]{2,}) ?)?(?:[\w'=-]+ ){0,3}?"
-    r"(?:expected|actual|got|observed|output|response|request|result|should be|received|instead)\b"
+    r"(?i)[ \t]{0,8}(?:(?:#+|//|[-=*]{2,}) ?)?(?!let |i'll )(?:[\w'=-]+ ){0,3}?"
+    r"(?:expected|actual|got|observed|output|response|request|result|should be|received|instead"
+    r"|what (?:i|we) (?:get|want|expect|see))\b"
     r"[\w '=(),/-]{0,40}?(?:[:：]\**|(?P<bare> ?[-=*]*$))"
 )
 
@@ -70,6 +72,8 @@ def role_of(lead: str, trail: str, heading: str) -> Role | None:
         if not trail.rstrip().endswith(":") and (role := _maybe_role(first, is_strict=True)):
             return role
     clauses = [each for each in re.split(_CLAUSE_END, lead, flags=re.IGNORECASE) if each.strip()]
+    if re.match(_POINTS_BACK, lead, re.IGNORECASE) and not lead.endswith(":"):
+        clauses = clauses[1:]
     for clause in reversed(clauses[-2:]):
         role = _maybe_role(clause, is_strict=section == "expected")
         if role == "actual" and not _has(_SURELY_ACTUAL, clause) and len(clauses) > 1:

@@ -81,6 +81,6 @@ def outputs_in_script(source: str) -> Iterator[tuple[str, str]]:
         if _NOT_OUTPUT.search(name) or not all(isinstance(each, str) for each in chunks):
             continue
         text = "".join(chunks)
-        is_output = markers.looks_like_output(text) and markers.marker().sub("", text).strip()
-        if is_output and not markers.is_a_prompt(text) and json.dumps(text)[1:-1] not in sent:
+        is_sent = markers.is_a_prompt(text) or json.dumps(text)[1:-1] in sent
+        if markers.has_a_call(text) and not is_sent:
             yield text if isinstance(value, str) else json.dumps(value, ensure_ascii=False), name

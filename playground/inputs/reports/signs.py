@@ -4,16 +4,19 @@ import re
 
 from playground.inputs.forms.log_lines import is_a_log_line, unprefixed
 from playground.inputs.reports import headings, markers
+from playground.inputs.reports.roles import is_a_label, role_of
 from playground.inputs.reports.servers import either, find, find_all, servers
 
 # The signs are at a report's start, after at most a few dumps of its environment.
 _HEAD = 60_000
+# A report of a sentence or two may only state its facts, as a longer explanation does too.
+_LONGEST_REMARK = 600
 _FENCED = r"(?ms)^[ >]{0,12}(`{3,}+|~{3,}+)[^`\n]*+$.*?(?:^[ >]{0,12}\1[`~]*+ *$|\Z)"
 _OTHER_CODE = r"(?s)<pre\b.*?(?:</pre>|\Z)|<code>.*?(?:</code>|\Z)|`[^`\n]++`"
 _FLAG = r"(?:tool.call|reasoning).parser\b|--jinja\b|enable.auto.tool.choice"
 _ASSISTANTS_OPENING = (
     r"\A\W{0,4}(?:sure\b|certainly|of course|absolutely|great question|(?:okay|ok|alright), "
-    r"(?:the user|let|so the user|i need)|the user\b|we need to|let me (?!know)"
+    r"(?:the user|let|so the user|i need)|the user\b|we need to|let me (?!know|describe|explain)"
     r"|i(?:'ll| will) (?!keep|try|be )|i've (?:written|drafted|created|filed)"
     r"|(?:here(?:'s| is)|below is) (?:how|your|(?:a|an|the) (?:\w+ ){0,2}"
     r"(?:draft|readme|guide|template|summary|overview|bug report|issue)))"
@@ -33,8 +36,9 @@ _REPORTERS_VOICE = (
 )
 _COMPLAINT = (
     r"\b(?:bug|broken?|breaks|fail\w*|wrong|leak\w*|empty|missing|lost|loses|drop\w*|instead"
-    r"|error|crash\w*|never|not|no tool|expected|actual|truncat\w+|garbled|ends? up|raw|500)\b"
-    r"|n't\b|报错|错误|失败|无法|问题"
+    r"|error|crash\w*|never|no tool|(?:is|are|does|did) not (?:\w+ed|work|parse)|"
+    r"expected|actual|truncat\w+|garbled|ends? up|raw|500)\b"
+    r"|n't\b|\bnot work|报错|错误|失败|无法|问题"
 )
 _SERVERS_WORDS = (
     r"""data: ?\{|["'](?:choices|tool_calls|done|error)["'] ?:|ChatCompletion\w*\(|Traceback \("""
@@ -54,8 +58,7 @@ def is_a_report(source: str) -> bool:
     around, words = text[:start] + "\n" + text[end:], unquoted[:start] + "\n" + unquoted[end:]
     if not words.strip():
         return False
-    names = either(server.name for server in servers() if not server.is_a_library)
-    is_named = bool(find(rf"\b{names}|{_FLAG}", around))
+    is_named = bool(find(rf"\b{_names()}|{_FLAG}", around))
     is_quoted = bool(re.search(_SERVERS_WORDS, text)) or _quotes_an_output(around, words)
     has_output = is_quoted or start < len(text)
     own = _count(headings.CHROME, words) + _count_headings(headings.trackers_own(), words)
@@ -63,19 +66,32 @@ def is_a_report(source: str) -> bool:
     if own and (own + usual > 1 or is_named or has_output):
         return True
     # A model says what it is about to do, and then calls. A reporter shows what it did.
-    if start < len(text) and _leads_to_a_call(unquoted[:start]):
+    if start < len(text) and not _is_shown(text[:start], unquoted[:start], text[end:]):
         return False
     if usual > 1 and (is_named or is_quoted):
         return True
+    return _reads_as_a_complaint(
+        around, words, is_named=is_named, has_output=has_output, is_quoted=is_quoted
+    )
+
+
+def _reads_as_a_complaint(
+    around: str, words: str, *, is_named: bool, has_output: bool, is_quoted: bool
+) -> bool:
+    """With no form to go by, the voice decides."""
     prose = "\n".join(filter(_is_prose, words.split("\n")))
-    is_exact = bool(find(rf"{_FLAG}|{names}\W{{1,4}}(?:version\W{{1,3}})?[vb]?\d", around))
+    is_versioned = find(rf"{_names()}\W{{1,4}}(?:version\W{{1,3}})?[vb]?\d", around)
+    is_exact = is_versioned or find(_FLAG, around)
     is_personal, is_unhappy = find(_REPORTERS_VOICE, prose), find(_COMPLAINT, prose)
     if find(_ADVICE, prose) and not (is_personal and is_unhappy):
         return False
     if not has_output:
-        return bool(is_personal and is_unhappy and (is_exact or (is_named and "tool" in prose)))
+        is_about_calls = is_named and find(r"tool|function.call|reasoning", prose)
+        is_brief = len(around) < _LONGEST_REMARK and find(_FLAG, around)
+        return bool(is_unhappy and is_about_calls and (is_personal or (is_brief and is_versioned)))
     if is_named:
-        return bool(is_personal or is_unhappy or (is_exact and is_quoted and prose))
+        is_terse = is_exact and 0 < len(prose) < _LONGEST_REMARK and not around.startswith("#")
+        return bool(is_personal or is_unhappy or is_terse)
     return bool(is_quoted and is_personal and is_unhappy)
 
 
@@ -102,12 +118,21 @@ def _quotes_an_output(around: str, words: str) -> bool:
     )
 
 
-def _leads_to_a_call(before: str) -> bool:
-    last_line = before.rstrip().rpartition("\n")[2]
-    if find(_REPORTERS_VOICE, before) and find(_COMPLAINT, before):
-        return bool(find(_ASSISTANTS_VOICE, last_line)) and not re.search(r":\s*\n", before)
-    is_shown = re.search(r"[:：][* ]*\n", before + "\n") or headings.is_known_heading(last_line)
-    return bool(find(_ASSISTANTS_VOICE, last_line)) or not (is_shown or find(_FLAG, before))
+def _is_shown(before: str, words: str, after: str) -> bool:
+    """Whether the words before an output present it, as "I get:" does."""
+    if find(_ASSISTANTS_VOICE, words.rstrip().rpartition("\n")[2]) and "\n" not in words.strip():
+        return False
+    # The model's own first words may stand between those and its marker.
+    for line in before.rstrip().split("\n")[:-8:-1]:
+        if "```" in line:
+            return False
+        if is_a_label(line) and not find(_ASSISTANTS_VOICE, line):
+            roles = ("actual", "expected") if before.rstrip().endswith(line) else ("actual",)
+            return role_of(line, "", "") in roles or bool(find(r"\b(?:content|text)\b", line))
+    is_markdown = re.search(r"(?m)`|^#", before)
+    if find(_ASSISTANTS_VOICE, words):
+        return False
+    return bool(find(_REPORTERS_VOICE, after) or (find(_FLAG, words) and not is_markdown))
 
 
 def _is_prose(line: str) -> bool:
@@ -122,3 +147,7 @@ def _count(pattern: str, text: str) -> int:
 
 def _count_headings(words: str, text: str) -> int:
     return _count(headings.alone_on_a_line(words), text)
+
+
+def _names() -> str:
+    return either(server.name for server in servers() if not server.is_a_library)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from playground.inputs.reports import extents, markers
 from playground.inputs.reports.bare_outputs import output_end
+from playground.inputs.reports.quoted_outputs import is_in_a_string
 from playground.inputs.reports.roles import maybe_label_end
 
 Kind = Literal["command", "script", "template", "source", "log", "value", "output", "label", "text"]
@@ -18,6 +19,7 @@ _STARTS: tuple[tuple[Kind, Callable[[str, int], int | None]], ...] = (
     ("log", extents.maybe_log),
     ("script", extents.maybe_script),
     ("value", extents.maybe_value),
+    ("value", extents.maybe_tagged_value),
 )
 _INDENT = re.compile(r"[ \t]*+")
 _VALUE_AFTER_WORDS = re.compile(r"""[:：] (?=\{["']|\[\{|\[\w+\(\w+=|data: ?\{|\w+\(\w+=)""")
@@ -49,11 +51,27 @@ def next_spans(text: str, start: int) -> Iterator[Span]:
         yield from _around_an_output(text, start, use)
     elif _QUOTING_ERROR.search(text, at, end) and re.search(r"""=["']|": ?\"""", text[at:end]):
         yield Span("text" if "`" in text[at : min(end, at + 80)] else "log", at, end)
+    elif call := _maybe_unmarked_call(text, at, end):
+        yield Span("text", start, call.start)
+        yield call
     elif (words := _VALUE_AFTER_WORDS.search(text, at, end)) and "`" not in text[at : words.end()]:
         yield Span("text", start, words.end())
         yield _maybe_span(text, words.end()) or Span("text", words.end(), end)
     else:
         yield Span("text", start, end)
+
+
+def _maybe_unmarked_call(text: str, start: int, end: int) -> Span | None:
+    line = text[start:end]
+    found = markers.maybe_unmarked_call(line)
+    if not found or re.search(r"""[`"{]|<code>""", before := line[: found.start()]):
+        return None
+    first = start + len(before.removesuffix("["))
+    return Span(
+        "output",
+        first,
+        first + extents.value_end(text[first : extents.brackets_end(text, first)], 0),
+    )
 
 
 def _maybe_span(text: str, start: int) -> Span | None:
@@ -67,7 +85,7 @@ def _around_an_output(text: str, start: int, use: re.Match[str]) -> Iterator[Spa
     before = text[start : use.start()]
     if before.count("`") % 2 or before.count("<code>") > before.count("</code>"):
         yield Span("text", start, extents.line_end(text, start))
-    elif _QUOTING_ERROR.search(before) or re.search(r"""[=:] ?\[?["'][^"']*$""", before[-200:]):
+    elif _QUOTING_ERROR.search(before) or is_in_a_string(use):
         yield Span("log", start, extents.line_end(text, output_end(text, use)))
     else:
         yield Span("text", start, use.start())

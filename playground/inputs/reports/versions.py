@@ -9,10 +9,8 @@ from playground.inputs.reports.report import Fact, Place
 from playground.inputs.reports.servers import Server, either, find, find_all, servers
 
 _GOOD = r"\b(?:work(?:s|ed|ing)?|fine|ok|good|pass(?:es|ed)|fixed|correct(?:ly)?|unaffected)\b"
-_GOOD_BEFORE = (
-    r"\b(?:(?:upgrad|updat|mov)\w+ (?:\S+ )?from|(?:downgrad|roll"
-    r"|revert)\w+ (?:\S+ ){0,2}to)\W*\S*\W*$"
-)
+_LEFT_BEHIND = r"\b(?:upgrad|updat|mov)\w+ (?:\S+ )?from\W+(?:\S+[ =]+)?v?$"
+_GONE_BACK_TO = r"\b(?:downgrad|roll|revert)\w+ (?:\S+ ){0,2}to\W+(?:\S+[ =]+)?v?$"
 _BAD = (
     r"\b(?:br[eo]a?k\w*|fail\w*|bad|regress\w+|bug|since|no longer|not|stopped|still"
     r"|reproduc\w+)\b|n't"
@@ -48,8 +46,12 @@ def _votes(server: Server, text: str) -> Iterator[tuple[float, int, Place]]:
                 Place(*found.span()),
             )
     for found in islice(find_all(rf"(?<![\w/-])(?:{server.name})(?![a-z_-])", text), 4):
-        is_listed = re.match(r"(?:==|:? +)\d\S*$", text[found.end() :][:60].partition("\n")[0])
-        is_versioned = re.match(r"\W{1,3}(?:version\W{1,3})?[vb]?\d", text[found.end() :][:20])
+        is_listed = re.match(
+            r"(?:==|:? +)\d\S*$", text[found.end() : found.end() + 60].partition("\n")[0]
+        )
+        is_versioned = re.match(
+            r"\W{1,3}(?:version\W{1,3})?[vb]?\d", text[found.end() : found.end() + 20]
+        )
         weight = 0.3 if is_listed or is_about_what_works(found) else 1.5 if is_versioned else 1
         if is_versioned or not server.is_a_library:
             yield weight / (4 if server.is_a_library else 1), -found.start(), Place(*found.span())
@@ -58,53 +60,55 @@ def _votes(server: Server, text: str) -> Iterator[tuple[float, int, Place]]:
 def _words_around(found: re.Match[str]) -> tuple[str, str]:
     """The rest of its clause, or the label on the line above if it stands alone."""
     text = found.string
-    before = re.sub(r":\s+", ": ", text[max(found.start() - 80, 0) : found.start()])
-    after = text[found.end() : found.end() + 50].replace("(", " ")
+    start = found.start("version") if found.groupdict().get("version") else found.start()
+    before = re.sub(r":\s+", ": ", text[max(start - 80, 0) : start])
+    # Brackets may hold a commit or a word on this release, but a sentence in them is an aside.
+    after = re.sub(r"\((\w+)\)", r"\1", text[found.end() : found.end() + 50])
     return re.split(_CLAUSE_END, before)[-1], re.split(_CLAUSE_END, after)[0]
 
 
 def is_about_what_works(found: re.Match[str]) -> bool:
     before, after = _words_around(found)
-    if find(_GOOD_BEFORE, before + " "):
+    if find(f"{_LEFT_BEHIND}|{_GONE_BACK_TO}", before):
         return True
     words = before if find(f"{_GOOD}|{_BAD}", before) else after
     return bool(find(_GOOD, words) and not find(_BAD, words))
 
 
-def maybe_version(server: Server, text: str) -> Fact | None:
-    """What the server printed counts for more than what a sentence says."""
+def _spellings(server: Server) -> list[str]:
+    """The surest first. In the last but one the name is beside the number, and not in the last."""
     name, number = f"(?:{server.name})", server.number
-    patterns = [
+    between = r"""[ \t*`|:=@(,"'-]|version|server|release|build|from|is|\.?__"""
+    alone = r"(?:\b(?:in|on|to|since|with|using|but)|\.) `?(?:version |(?=v\d|0\.\d+\.\d))"
+    return [
         rf"{alone_on_a_line(server.field)}[\s`]{{1,12}}(?:{name} )?(?:version:? )?{number}",
         *(pattern.replace("NUMBER", number) for pattern in server.versions),
         rf"{server.image}:(?:[a-z][a-z\d]+-){{0,3}}{number}",
         rf"^name: {name}\nversion: {number}",
-        (
-            rf"{name}(?:\[\w+\])?(?:[ \t*`|:=@(,\"'-]|version|server|release|build|from|is|__"
-            rf"|\.__){{1,60}}+{number}"
-        ),
-        (
-            r"(?:^[-*| ]*version[ *:|`]+|\b(?:(?:in|on|to|since|with|using) (?:version |(?=v\d"
-            rf"|0\.\d+\.\d))|version (?=v))`?){number}"
-        ),
+        rf"{name}.{{0,40}}(?:--version|__version__.{{0,4}})\n{number}",
+        rf"{name}(?:\[\w+\])?(?:{between}){{1,60}}+{number}",
+        rf"(?:^[-*| ]{{0,8}}version[ *:|`]{{1,12}}|{alone}|\bversion (?=v)){number}",
     ]
-    first_post = end_of_first_post(text)
+
+
+def maybe_version(server: Server, text: str) -> Fact | None:
+    """What the server printed counts for more than what a sentence says."""
+    spellings, first_post = _spellings(server), end_of_first_post(text)
     candidates = []
-    for rank, pattern in enumerate(patterns):
+    for rank, pattern in enumerate(spellings):
+        is_loose = pattern is spellings[-1]
         for found in islice(find_all(pattern, text), _MOST_MENTIONS):
-            is_loose = rank == len(patterns) - 1
-            if found["version"] == "0.0.0" or (is_loose and _is_anothers(found)):
+            # A build from source may call itself 0.0.0.
+            if found["version"] == "0.0.0" or is_about_what_works(found):
                 continue
-            is_late = found.start() > first_post
-            is_bad = bool(find(_BAD, " ".join(_words_around(found)))) and not is_loose
-            order = (is_about_what_works(found), is_late, min(rank, len(patterns) - 2 - is_bad))
-            candidates.append(((*order, is_loose, found.start()), found))
+            if not (is_loose and _is_anothers(found)):
+                is_bad = not is_loose and find(_BAD, " ".join(_words_around(found)))
+                sureness = min(rank, len(spellings) - 3) if is_bad else rank
+                candidates.append(((found.start() > first_post, sureness, found.start()), found))
     if not candidates:
         return None
-    (is_good, *_), found = min(candidates, key=lambda each: each[0])
-    return (
-        None if is_good else Fact(_as_in_the_index(found["version"]), Place(*found.span("version")))
-    )
+    found = min(candidates, key=lambda each: each[0])[1]
+    return Fact(_as_in_the_index(found["version"]), Place(*found.span("version")))
 
 
 def _is_anothers(found: re.Match[str]) -> bool:

@@ -1,0 +1,49 @@
+"""The output that is quoted in a log or an object of no known form, as in a reporter's prints."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from statistics import median
+
+from playground.inputs.forms.literals import QUOTED, unquoted
+from playground.inputs.reports import markers
+from playground.inputs.reports.bare_outputs import output_end
+
+_NAMED_STRING = re.compile(rf"""\b(\w{{1,40}}+)["']? ?[:=] ?b?({QUOTED})""")
+_INPUTS_NAME = re.compile(r"(?i)prompt|template|grammar|format|request|stop|trigger|regex|pattern")
+_CONVERSATION = re.compile(r"""\brole["']? ?[:=] ?["'](?:user|system)""")
+_OUTPUTS_NAME = re.compile(r"(?i)(?:output|text|content|message|response|completion|raw)\w*:$")
+_IN_A_STRING = re.compile(r"""[=:(] ?\[?[bfr]?["'][^"']*+$""")
+# A token is a few characters long, and an output with a call is far longer.
+_LONGEST_CHUNK = 16
+
+
+def is_in_a_string(use: re.Match[str]) -> bool:
+    before = use.string[max(use.start() - 300, 0) : use.start()].rpartition("\n")[2]
+    return _IN_A_STRING.search(before) is not None
+
+
+def quoted_outputs(log: str) -> Iterator[str]:
+    """Each as a paste. Short strings that go by one name are the chunks of one output."""
+    lines = log.split("\n")
+    kept = "\n".join(line for line in lines if not _is_an_input(line))
+    if len(kept) < len(log) and log.lstrip().startswith(("{", "[")) and _CONVERSATION.search(log):
+        return
+    by_name = defaultdict(list)
+    for string in _NAMED_STRING.finditer(kept):
+        if not _INPUTS_NAME.search(string[1]):
+            by_name[string[1]].append(unquoted(string[2]))
+    for texts in by_name.values():
+        if len(texts) > 2 and median(map(len, texts)) < _LONGEST_CHUNK:
+            yield from [json.dumps(texts, ensure_ascii=False)] * markers.has_a_call("".join(texts))
+        else:
+            yield from filter(markers.has_a_call, texts)
+    # A prompt or a template that was logged with its line breaks has samples of calls.
+    use = markers.maybe_first_use(log) if kept == log else None
+    if use and _OUTPUTS_NAME.search(log[max(use.start() - 40, 0) : use.start()].rstrip()):
+        yield log[use.start() : output_end(log, use)]
+
+
+def _is_an_input(line: str) -> bool:
+    return bool(markers.is_a_prompt(line) or "{%" in line or _CONVERSATION.search(line))
