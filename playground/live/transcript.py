@@ -18,8 +18,7 @@ class Transcript:
     def add(self, event: ServerEvent) -> str:
         """Returns what it adds."""
         if event.typed:
-            data = event.typed.data
-            return self._record(f"event: {data.get('type')}\ndata: {json.dumps(data)}\n\n")
+            return self._record(f"data: {json.dumps({'type': None, **event.typed.data})}\n")
         added = self._record(_line(choice)) if (choice := _choice(event)) else ""
         self._has_tokens |= bool(event.listed.tokens)
         if self._has_tokens and (total := event.listed.total):

@@ -25,6 +25,7 @@ from tests.fuzz import seeds
 from tests.fuzz.runner import fuzz
 from tests.fuzz.traces import check_trace
 from tests.parsers.support import TOOLS, tool
+from tests.playground.inputs import token_lists, typed_replies
 from tests.playground.inputs.test_forms import CHUNKED, PARSED, WHOLE
 
 _TOOLS = json.dumps([*TOOLS, tool("ring", s="string", n="integer")])
@@ -39,6 +40,8 @@ SETTINGS = (
 _KEYS = "choices delta message text content reasoning tool_calls function name arguments index id"
 _KEYS += " finish_reason token_ids done done_reason stop response error role usage messages"
 _KEYS += " refusal function_call custom input type thinking"
+_KEYS += " content_block partial_json stop_reason item item_id output_index output call_id part"
+_KEYS += " sequence_number logprobs bytes token tokens failed_generation completion_tokens"
 _CALL = {"index": 0, "id": "a", "function": {"name": "ring", "arguments": '{"n": 2}'}}
 _SERVERS_CALLS = (
     f"data: {json.dumps({'choices': [{'delta': {'tool_calls': [_CALL]}}]})}\n"
@@ -54,6 +57,14 @@ _SERVERS_CALLS = (
     json.dumps(_CALL),
     json.dumps({"error": "error parsing tool call: raw='{\"n\": 2}]', err=a"}),
     'level=WARN msg="gemma4 tool call parsing failed" error="a" content="call:ring{n:2"',
+    json.dumps({"error": {"message": "a", "failed_generation": "<function=ring{}</function>"}}),
+    typed_replies.sse(typed_replies.MESSAGES[8:]),
+    typed_replies.sse(typed_replies.MESSAGES[:5]),
+    typed_replies.sse(typed_replies.RESPONSES[9:]),
+    typed_replies.sse(typed_replies.RESPONSES[4:9]),
+    json.dumps(typed_replies.MESSAGE),
+    json.dumps(typed_replies.RESPONSE),
+    token_lists.stream(total=8),
     'Chunks:\n["<th", "ink>", "a]',
 )
 _VALUE = re.compile(rb""""(?:[^"\\]|\\.)*"|'[^']*'|-?\d+|null|true|false|\[\]|\{\}""")
@@ -90,7 +101,7 @@ def check(data):
     with suppress(InputError):
         trace = trace_source(source, settings)
         check_trace(trace, stored=paste.trace is not None and settings == Settings())
-        if paste.deltas is not None:
+        if paste.deltas is not None or paste.served:
             json.dumps(parse_source(source, settings), allow_nan=False)
 
 
@@ -119,4 +130,4 @@ def _seeds():
 
 if __name__ == "__main__":
     words = [*seeds.words(), *(f'"{key}": ' for key in _KEYS.split()), "data: ", "```\n", "...\n"]
-    fuzz("pastes", check, _seeds(), words, max_length=1200, custom_mutator=mutate)
+    fuzz("pastes", check, _seeds(), words, max_length=2000, custom_mutator=mutate)

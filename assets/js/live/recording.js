@@ -5,7 +5,7 @@ import { Run } from "../model/run.js";
 const CUT_OFF = 'data: {"choices": [{"finish_reason": "length"}]}\n';
 // A finish reason, or the last event of the Messages or Responses API.
 const ENDED =
-  /\[\{"finish_reason"|^event: (message_stop|response\.(completed|incomplete|failed))$/m;
+  /\[\{"finish_reason"|"type": "(message_stop|response\.(completed|incomplete|failed))"/;
 
 export class Recording {
   #run = null;

@@ -42,7 +42,7 @@ def maybe_gap(evidence: Evidence) -> str | None:
     for field, said in texts:
         if not (said[:_START] in written if lists_held_tokens else _is_within(said, written)):
             return f"the server sent {field} that is not in it"
-    if any(not _is_within(name, text) for name in {c["name"] or "" for c in sent["tool_calls"]}):
+    if not _is_within("".join(call["name"] or "" for call in sent["tool_calls"]), text):
         return "the server sent a call that is not in it"
     if (has_blanks or not lists_held_tokens) and _lacks_parts_of_calls(text, sent):
         return "it lacks tokens that the server's parser held back or stripped"
