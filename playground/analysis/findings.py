@@ -81,14 +81,14 @@ def _check_deltas(trace: Trace, recording: Recording, why: str | None) -> _Check
 
 
 def _check_served(trace: Trace, recording: Recording) -> _Checked:
-    ours, faults, doubt = compare_with_ours(trace, recording)
+    ours, faults, doubt, caveat = compare_with_ours(trace, recording)
     if doubt:
         return _Checked(_findings(trace, faults), doubt)
     of_the_output = _diagnose(trace, recording)
     faults, doubt = _shift_blame(
         trace, faults, Damage(of_the_output, recording, ours), "the server"
     )
-    return _Checked(of_the_output + _findings(trace, faults), doubt, compared=True)
+    return _Checked(of_the_output + _findings(trace, faults), doubt or caveat, compared=True)
 
 
 def _check_run(trace: Trace, recording: Recording, engine: Engine) -> _Checked:

@@ -1,15 +1,21 @@
 """A real server's deltas, held against our own parse of the tokens that it listed."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from parsers.inspection import UNSHARED, tools_for
 from playground.analysis.client_text import client_text_faults
-from playground.analysis.differences import ran_to_its_end
+from playground.analysis.differences import differences, ran_to_its_end
 from playground.analysis.faults import Fault
 from playground.analysis.protocol import protocol_faults
 from playground.analysis.reference import reference_faults
-from playground.model.messages import ParseResult, result_of
+from playground.model.messages import ParseResult, Tool, result_of
 from playground.model.recording import Recording
 from playground.model.trace import Trace
+
+_NO_TYPES = (
+    "The server sent the values that the model wrote. Give the request's tools, to check their "
+    "types too."
+)
 
 
 class Comparison(NamedTuple):
@@ -17,6 +23,8 @@ class Comparison(NamedTuple):
     faults: list[Fault]
     # Why the two cannot be compared, if they cannot.
     doubt: str | None = None
+    # What the comparison leaves unchecked.
+    caveat: str | None = None
 
 
 def compare_with_ours(trace: Trace, recording: Recording) -> Comparison:
@@ -28,17 +36,34 @@ def compare_with_ours(trace: Trace, recording: Recording) -> Comparison:
     of_its_flags = [f for f in client_text_faults(trace, recording) if f.cause == "setup"]
     if any(fault.kind == "call_as_content" for fault in of_its_flags):
         return Comparison(ours, of_its_flags)
+    caveat = None
+    if typed := _maybe_typed_as_sent(trace, recording, ours):
+        recording, ours, caveat = typed, result_of(typed.reference_parse()), _NO_TYPES
     thought = (ours["reasoning"] or "").strip()
     if thought and not sent["reasoning"] and thought in (sent["content"] or ""):
         plain = recording._replace(
             format=recording.format.without_thinking, starts_in_reasoning=False
         )
         ours = result_of(plain.reference_parse())
-        return Comparison(ours, _faults(trace, plain, ours) or of_its_flags)
+        return Comparison(ours, _faults(trace, plain, ours) or of_its_flags, caveat=caveat)
     if thought and not sent["reasoning"]:
         trace["notes"].append("The server sent none of the reasoning, as some are told to.")
         ours = {**ours, "reasoning": None}
-    return Comparison(ours, _faults(trace, recording, ours))
+    return Comparison(ours, _faults(trace, recording, ours), caveat=caveat)
+
+
+def _maybe_typed_as_sent(trace: Trace, recording: Recording, ours: ParseResult) -> Recording | None:
+    """In some formats a value's type comes from the tools, which the server had and we may lack."""
+    if recording.tools:
+        return None
+    try:
+        tools = tools_for(trace["message"]["tool_calls"], recording.format)
+    except ValueError:
+        return None
+    typed = recording._replace(tools=cast(list[Tool], tools), readings=UNSHARED)
+    is_untyped = any(diagnostic["kind"] == "no_schema" for diagnostic in ours["diagnostics"])
+    differs = any(differences(ours, result_of(typed.reference_parse())))
+    return typed if tools and (is_untyped or differs) else None
 
 
 def _faults(trace: Trace, recording: Recording, ours: ParseResult) -> list[Fault]:

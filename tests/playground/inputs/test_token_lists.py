@@ -97,6 +97,21 @@ def test_reasoning_that_the_prompt_opened_is_no_fault():
     assert (trace["verdict"], kinds(trace)) == ("unchecked", [])
 
 
+def test_types_that_only_the_tools_could_give_are_not_judged_without_them():
+    tokens = [
+        "<tool_call>\n<function=tide>\n",
+        "<parameter=days>\n2\n</parameter>\n</function>\n</tool_call>",
+    ]
+    tools = '[{"name": "tide", "parameters": {"days": "int"}}]'
+    for sent, alone, with_tools in (
+        ("2", "unchecked", "sound"),
+        ('"2"', "unchecked", "faulty"),
+        ("3", "faulty", "faulty"),
+    ):
+        source = stream([DELTAS[2], arguments(f'{{"days": {sent}}}')], tokens, total=3)
+        assert (run(source)["verdict"], run(source, tools=tools)["verdict"]) == (alone, with_tools)
+
+
 def test_a_parser_replays_the_tokens():
     trace = run(stream(LOST, finish="stop"), reparse=True)
     assert (trace["engine"]["name"], chunks_of(trace), kinds(trace)) == ("builtin", TOKENS, [])

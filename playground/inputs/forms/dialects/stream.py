@@ -57,6 +57,7 @@ class Stream:
 
     def _clear(self) -> None:
         self.delta: Delta = {}
+        self._texts: dict[TextField, list[str]] = {}
         self.finish_reason: str | None = None
         self.error: object = None
         self._breaches: list[Breach] = []
@@ -80,6 +81,8 @@ class Stream:
             self.read_whole(data)
         else:
             self.read(kind, data)
+        for field, pieces in self._texts.items():
+            self.delta[field] = "".join(pieces)
         closes = whole or kind in self.last
         self.has_ended |= closes
         return Typed(type(self), data, opens, closes, tuple(self._breaches), tuple(self._notes))
@@ -95,7 +98,7 @@ class Stream:
 
     def send_text(self, field: TextField, text: str) -> None:
         if text:
-            self.delta[field] = self.delta.get(field, "") + text
+            self._texts.setdefault(field, []).append(text)
 
     def open_call(self, call_id: str, name: str, *, custom: bool = False) -> int:
         """Returns the call's index. Only calls are counted, as in Chat Completions."""
