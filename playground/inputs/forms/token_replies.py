@@ -14,8 +14,8 @@ from playground.model.messages import Delta, assemble
 from playground.model.served import Served, ServedStep
 
 _NEEDS_A_TOKENIZER = (
-    "The reply lists the ids of the model's tokens. Name their tokenizer, with --tokenizer or "
-    "on the page, to check the server against what the model wrote."
+    "The reply lists the ids of the model's tokens. Name the tokenizer that they come from, "
+    "to check the server against what the model wrote."
 )
 _UNPROVEN = (
     "The server sent what its tokens spell, but nothing shows that it lists those that its parser "

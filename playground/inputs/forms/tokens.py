@@ -106,7 +106,9 @@ def maybe_spelled(lists: Sequence[Listed], tokenizer: str | None) -> list[list[s
     """Each token's text, for each event. `None` if that takes a tokenizer, and there is none."""
     tokens = [token for listed in lists for token in listed.tokens]
     ids = [token.id for token in tokens if token.id is not None]
-    if tokenizer and ids and len(ids) == len(tokens):
+    # A server leaves a stripped token blank, and may have lost the bytes of a split character.
+    are_spelled = all(each.spelling and "\ufffd".encode() not in each.spelling for each in tokens)
+    if tokenizer and len(ids) == len(tokens) and not are_spelled:
         texts = iter(decode_tokens(ids, tokenizer))
         return [list(islice(texts, len(listed.tokens))) for listed in lists]
     if any(token.spelling is None for token in tokens):

@@ -188,7 +188,7 @@ def tokenizer(tmp_path_factory):
 )
 def test_ids_need_a_tokenizer(source, tokenizer):
     trace = run(source)
-    assert (trace["verdict"], "--tokenizer" in trace["summary"]) == ("unchecked", True)
+    assert (trace["verdict"], "Name the tokenizer" in trace["summary"]) == ("unchecked", True)
     trace = run(source, tokenizer=tokenizer)
     assert (chunks_of(trace), trace["verdict"]) == (TOKENS, "sound")
     assert [step["token_ids"] for step in trace["steps"][:-1]] == [[n] for n in range(7)]
