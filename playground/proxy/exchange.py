@@ -52,11 +52,13 @@ class Exchange:
         await server.send(self.request)
         self._upload = asyncio.create_task(self._send_request(server, read_already))
         head = await self.reply_head(server)
-        if isinstance(head, h11.Response):
-            await self.send_reply(head, self.reply_body(server))
-        else:
+        if not isinstance(head, h11.Response):
             await self._upload
             await _tunnel(self.client, server)
+        elif header(head, b"transfer-encoding") and self.client.http.their_http_version == b"1.1":
+            await self._mirror_reply(head, server)
+        else:
+            await self.send_reply(head, self.reply_body(server))
 
     async def next_of_request(self) -> h11.Event:
         event = await self.client.next_event()
@@ -92,14 +94,23 @@ class Exchange:
         body: AsyncIterator[h11.Event],
         headers: list[tuple[bytes, bytes]] | None = None,
     ) -> None:
+        await self._send_head(head, head.headers.raw_items() if headers is None else headers)
+        async for event in body:
+            await self.client.send(event)
+
+    async def _mirror_reply(self, head: h11.Response, server: Peer) -> None:
+        """Chunks need no new framing, so each is passed on first and read afterwards."""
+        await self._send_head(head, head.headers.raw_items())
+        with server.mirrored_to(self.client):
+            async for _ in self.reply_body(server):
+                await self.client.drain()
+        self.client.http.send(h11.EndOfMessage())  # The client has it already.
+
+    async def _send_head(self, head: h11.Response, headers: list[tuple[bytes, bytes]]) -> None:
         if self.capture:
             self.capture.facts.status = head.status_code
             self.capture.facts.reply_encoding = header(head, b"content-encoding")
-        await self.client.send(
-            rewritten(head, head.headers.raw_items() if headers is None else headers)
-        )
-        async for event in body:
-            await self.client.send(event)
+        await self.client.send(rewritten(head, headers))
 
     async def read_the_rest(self) -> None:
         """Of a request that was answered early. To close on it would lose the client its reply."""

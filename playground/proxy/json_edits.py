@@ -9,7 +9,9 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 _DECODER = json.JSONDecoder(strict=False)
-_BETWEEN = re.compile(r"[ \t\r\n,:]*")
+_KEY = re.compile(r'[\s,]*+("(?:[^"\\]++|\\.)*+")\s*+:\s*+', re.ASCII)
+_NEXT_OBJECT = re.compile(r"\s*+[\[,]\s*+", re.ASCII)
+_CLOSER = re.compile(r"\s*+\}", re.ASCII)
 
 
 class Member(NamedTuple):
@@ -28,36 +30,32 @@ class Edit(NamedTuple):
 
 def members(text: str, start: int) -> list[Member]:
     """Of the object that opens at `start`."""
-    if text[start : start + 1] != "{":
-        raise ValueError("not an object")
-    values = list(_values(text, start, "}"))
-    if not all(isinstance(key, str) for key, _, _ in values[::2]):
-        raise ValueError("a key is no string")
-    return [
-        Member(key, value, key_start, value_start, end)
-        for (key, key_start, _), (value, value_start, end) in zip(
-            values[::2], values[1::2], strict=True
-        )
-    ]
+    return _members_and_end(text, start)[0]
 
 
 def objects_in(text: str, array: Member) -> Iterator[list[Member]]:
-    for _, start, _ in _values(text, array.value_start, "]"):
-        yield members(text, start)
+    end = array.value_start
+    for _ in array.value:
+        if not (opener := _NEXT_OBJECT.match(text, end)):
+            raise ValueError("not an object")
+        found, end = _members_and_end(text, opener.end())
+        yield found
 
 
-def _values(text: str, opener: int, closer: str) -> Iterator[tuple[Any, int, int]]:
-    end = opener + 1
-    while True:
-        between = _BETWEEN.match(text, end)
-        assert between
-        if text.startswith(closer, start := between.end()):
-            return
-        try:
-            value, end = _DECODER.raw_decode(text, start)
-        except RecursionError:
-            raise ValueError("it nests too deeply") from None
-        yield value, start, end
+def _members_and_end(text: str, start: int) -> tuple[list[Member], int]:
+    if not text.startswith("{", start):
+        raise ValueError("not an object")
+    found, end = [], start + 1
+    try:
+        while key := _KEY.match(text, end):
+            value, end = _DECODER.raw_decode(text, key.end())
+            name = _DECODER.decode(key[1]) if "\\" in key[1] else key[1][1:-1]
+            found.append(Member(name, value, key.start(1), key.end(), end))
+    except RecursionError:
+        raise ValueError("it nests too deeply") from None
+    if not (closer := _CLOSER.match(text, end)):
+        raise ValueError("the object does not end")
+    return found, closer.end()
 
 
 def removals(found: Sequence[Member], keys: Collection[str]) -> Iterator[Edit]:

@@ -25,7 +25,6 @@ class Page:
         self._is_closed = False
         offline = os.environ.get("HF_HUB_OFFLINE", "")
         self._worker = Worker(own_launch("page", "playground.ui.proxy_page", offline))
-        self._worker.lower_priority()
         self._backlog = Backlog(self._worker.write, _MAX_WAITING_BYTES)
         self._backlog.offer([pickle.dumps((port, list(allowed_hosts), config.choices()))])
         threading.Thread(target=self._watch, daemon=True).start()

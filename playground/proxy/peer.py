@@ -8,8 +8,8 @@ import asyncio
 import socket
 import struct
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import cast
 
 import h11
@@ -17,9 +17,11 @@ import h11
 # Past this much unread input, the sender is made to wait, as a slow reader would make it.
 _MAX_UNREAD_BYTES = 256_000
 _MAX_HEAD_BYTES = 1_000_000
+# Without a buffer of ours, asyncio would allocate a quarter of a megabyte for each read.
+_READ_BYTES = 65_536
 
 
-class Peer(asyncio.Protocol):
+class Peer(asyncio.BufferedProtocol):
     def __init__(
         self,
         role: type[h11.CLIENT] | type[h11.SERVER],
@@ -29,6 +31,8 @@ class Peer(asyncio.Protocol):
         self.on_lost: Callable[[], object] = lambda: None
         self.is_lost = False
         self._on_made = on_made
+        self._buffer = memoryview(bytearray(_READ_BYTES))
+        self._mirror: Peer | None = None
         self._error: Exception | None = None
         self._unread: deque[bytes] = deque()
         self._unread_bytes = 0
@@ -39,7 +43,13 @@ class Peer(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
         self._on_made(self)
 
-    def data_received(self, data: bytes) -> None:
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        data = bytes(self._buffer[:nbytes])
+        if self._mirror:
+            self._mirror.write_now(data)
         self._unread.append(data)
         self._unread_bytes += len(data)
         if self._unread_bytes > _MAX_UNREAD_BYTES:
@@ -76,11 +86,27 @@ class Peer(asyncio.Protocol):
         self._unread_bytes -= len(self._unread[0])
         return self._unread.popleft()
 
-    async def write(self, data: bytes) -> None:
+    def write_now(self, data: bytes) -> None:
         """What is written to a peer that has gone is dropped. Reading tells of its going."""
         if data and not (self.is_lost or self._transport.is_closing()):
             self._transport.write(data)
-            await self._writable.wait()
+
+    async def write(self, data: bytes) -> None:
+        self.write_now(data)
+        await self.drain()
+
+    async def drain(self) -> None:
+        await self._writable.wait()
+
+    @contextmanager
+    def mirrored_to(self, other: "Peer") -> Iterator[None]:
+        """All that has not yet become an event goes to `other`, the moment that it arrives."""
+        other.write_now(b"".join([self.http.trailing_data[0], *self._unread]))
+        self._mirror = other
+        try:
+            yield
+        finally:
+            self._mirror = None
 
     async def next_event(self) -> h11.Event:
         while (event := self.http.next_event()) is h11.NEED_DATA:
