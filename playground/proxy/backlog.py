@@ -3,6 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
@@ -10,7 +11,7 @@ Item = TypeVar("Item")
 
 class Backlog(Generic[Item]):
     def __init__(self, handle: Callable[[Item], object], room: int) -> None:
-        """`handle` must not raise. `room` is in the unit of the items' sizes."""
+        """`room` is in the unit of the items' sizes."""
         self._handle, self._room = handle, room
         self._items: deque[tuple[Item, int]] = deque()
         self._changed = threading.Condition()
@@ -34,7 +35,8 @@ class Backlog(Generic[Item]):
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._items)
-            self._handle(self._items[0][0])
+            with suppress(Exception):  # One item's fault must not strand those behind it.
+                self._handle(self._items[0][0])
             with self._changed:
                 self._room += self._items.popleft()[1]
                 self._changed.notify_all()

@@ -22,6 +22,7 @@ from playground.service.requests import RunRequest
 _OF_AN_API = re.compile(r"\ufeff?\s*(?:\{|(?:data|event|id|retry|error)?:)")
 _AN_ERROR = re.compile(r'error:|(?:data: ?)?\{\s*(?:"type": ?)?"error"')
 _UNREADABLE = "It is not a reply of this API."
+_PARSED = "The request was not raw, so the server may have parsed this text. Ask for its tokens."
 _TOKENS = re.compile(r'"(?:logprobs|token_ids|tokens)": ?(?:\{\s*"content": ?)?\[\s*[^\s\]]')
 
 
@@ -38,6 +39,7 @@ class _Check:
         self._facts, self._settings = facts, settings
         self._model: str | None = None
         self._source = ""
+        self._is_raw = settings.raw
         # Why the calls cannot be held against the request's tools, or the reply not be read.
         self._without_tools: Mishap | None = None
         self._unread: Mishap | None = None
@@ -61,6 +63,7 @@ class _Check:
                 raise InputError(facts.request_loss)
             body = bodies.decoded(body, facts.request_encoding, "The request", MAX_REQUEST_BYTES)
             fields = bodies.request_fields(body)
+            self._is_raw |= fields.get("raw") is True
             facts.keys += keys_in_tools(fields.get("tools"))
             if isinstance(model := fields.get("model"), str):
                 self._model = self._safe(model)
@@ -103,13 +106,22 @@ class _Check:
         has_failed = mishaps.is_an_error(facts) or any(
             finding["kind"] == "server_error" for finding in trace["findings"]
         )
-        is_amended = any(found) or (has_failed and trace["verdict"] == "sound")
-        if is_amended:
+        if any(found) or (has_failed and trace["verdict"] == "sound"):
             mishaps.add_mishaps(trace, list(filter(None, found)))
-        return trace, is_amended
+        elif trace["verdict"] == "sound" and self._may_have_been_parsed():
+            mishaps.add_mishaps(trace, [], _PARSED)
+        else:
+            return trace, False
+        return trace, True
+
+    def _may_have_been_parsed(self) -> bool:
+        """Ollama's generate looks like raw text, but a model's parser may have taken calls out."""
+        is_generate = self._facts.path.rstrip("/").endswith("/api/generate")
+        return is_generate and not (self._is_raw or _TOKENS.search(self._source))
 
     def _maybe_why_no_tokens(self) -> str | None:
-        return None if _TOKENS.search(self._source) else self._facts.no_tokens
+        has_output = self._source and not mishaps.is_an_error(self._facts)
+        return self._facts.no_tokens if has_output and not _TOKENS.search(self._source) else None
 
     def _safe(self, text: str, *, is_error: bool = False) -> str:
         return without_secrets(masked(text, self._facts.keys, is_error=is_error))

@@ -73,7 +73,7 @@ def _follows_from_a_cut(finding: Finding, last_step: int, end: int) -> bool:
     return finding["step"] == last_step or (finding["cause"], finding["end"]) == ("setup", end)
 
 
-def add_mishaps(trace: Trace, mishaps: list[Mishap]) -> None:
+def add_mishaps(trace: Trace, mishaps: list[Mishap], doubt: str = _DOUBT) -> None:
     """They lead, and the verdict is never `sound`."""
     last = len(trace["steps"]) - 1
     end = trace["steps"][last]["end"]
@@ -94,4 +94,4 @@ def add_mishaps(trace: Trace, mishaps: list[Mishap]) -> None:
         }
         for mishap in mishaps
     ]
-    add_verdict(trace, [*added, *found], "The engine", _DOUBT)
+    add_verdict(trace, [*added, *found], "The engine", doubt)

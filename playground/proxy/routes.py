@@ -24,7 +24,6 @@ _NATIVE: tuple[dict[str, object], ...] = ({"logprobs": True},)
 
 _ROUTES = (
     Route("/chat/completions", _CHAT),
-    Route("/completions"),
     Route("/responses"),
     Route("/v1/messages"),
     Route("/api/chat", _NATIVE, streams_by_default=True),

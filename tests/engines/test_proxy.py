@@ -143,6 +143,18 @@ def test_a_client_of_llama_server_gets_the_same_bytes(llama, api, stream, tokens
         assert (llama.trace["text"], llama.row["verdict"]) == ("".join(CHUNKS), "sound")
 
 
+@pytest.mark.parametrize("stream", [False, True])
+def test_ollamas_generate_is_the_same_with_tokens(ollama, stream):
+    def generate(client, model, _, stream):
+        client.post("/api/generate", json={"model": model, "prompt": QUESTION, "stream": stream})
+        return "{}"
+
+    direct = ollama.ask(generate, stream, ollama.url)
+    with ollama.through(tokens=True) as url:
+        assert ollama.ask(generate, stream, url) == direct
+    assert ollama.trace["text"] == "".join(THOUGHT + CALL)
+
+
 def test_llama_servers_stream_without_tools_keeps_its_timings(llama):
     def without_tools(client, model, messages, stream):
         client.post("/v1/chat/completions", json={"messages": messages, "stream": stream})

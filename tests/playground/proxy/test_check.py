@@ -59,6 +59,12 @@ def test_the_shared_options_apply(checked):
     assert (row["verdict"], row["findings"], len(trace["steps"])) == ("sound", [], len(RAW) + 1)
 
 
+@pytest.mark.parametrize(("raw", "verdict"), [(True, "sound"), (False, "unchecked")])
+def test_ollamas_generate_is_the_models_own_text_only_if_it_was_raw(checked, raw, verdict):
+    reply = compact({"response": "Looking.", "done": True, "done_reason": "stop"})
+    assert checked(reply, {"raw": raw}, path="/api/generate")[0]["verdict"] == verdict
+
+
 def test_compressed_bodies_are_read(checked):
     both = gzip.compress(STREAM), gzip.compress(compact(REQUEST))
     row, trace = checked(*both, reply_encoding="gzip", request_encoding="gzip")
