@@ -8,8 +8,8 @@ from pathlib import Path
 from playground.inputs.recordings import offer_of
 from playground.model.errors import EngineError, InputError
 from playground.model.secrets import without_secrets
-from playground.model.settings import Settings
-from playground.model.trace import Trace
+from playground.model.settings import DEFAULT_ENGINE, Settings
+from playground.model.trace import Trace, is_client_trace
 from playground.proxy import bodies, files, mishaps, rows
 from playground.proxy.capture import MAX_REPLY_BYTES, MAX_REQUEST_BYTES, Facts
 from playground.proxy.keys import keys_in_tools, masked
@@ -43,6 +43,7 @@ class _Check:
         # Why the calls cannot be held against the request's tools, or the reply not be read.
         self._without_tools: Mishap | None = None
         self._unread: Mishap | None = None
+        self._of_the_server: Mishap | None = None
 
     def lines(self, request: bytes, reply: bytes, file: Path | None) -> list[bytes]:
         self._read_request(request)
@@ -84,7 +85,7 @@ class _Check:
             self._source = self._safe_reply(bodies.reply_text(body))
             if not _OF_AN_API.match(self._source):
                 raise InputError(_UNREADABLE if self._source else "It is empty.")
-            trace = operations.TRACE(RunRequest(self._source, self._settings))["trace"]
+            trace = self._trace()
             if trace["text"].strip() == self._source.strip() and not self._settings.raw:
                 raise InputError(_UNREADABLE)
         except (InputError, EngineError) as error:
@@ -92,9 +93,23 @@ class _Check:
             return None
         return trace
 
+    def _trace(self) -> Trace:
+        """Another engine or chunking needs raw output, and must not hide what the server did."""
+        asked = self._settings
+        plain = replace(
+            asked, engine=DEFAULT_ENGINE, tool_parser=None, reasoning_parser=None, chunking=None
+        )
+        if plain != asked and not asked.reparse:
+            served = operations.TRACE(RunRequest(self._source, plain))["trace"]
+            if is_client_trace(served):
+                self._settings = plain
+                return served
+            self._of_the_server = mishaps.maybe_of_the_server(served)
+        return operations.TRACE(RunRequest(self._source, asked))["trace"]
+
     def _amended(self, trace: Trace | None) -> tuple[Trace, bool]:
         facts = self._facts
-        found = [mishaps.maybe_of_the_ending(facts, trace)]
+        found = [mishaps.maybe_of_the_ending(facts, trace), self._of_the_server]
         if mishaps.is_an_error(facts) and not (trace and trace["text"]):
             trace = None
             found.append(mishaps.of_the_status(facts.status or 0, self._source))

@@ -6,7 +6,7 @@ from playground.analysis.verdict import add_verdict
 from playground.engines import client
 from playground.inputs.recordings import make_recording
 from playground.model.settings import Settings
-from playground.model.trace import Cause, Finding, Trace
+from playground.model.trace import Cause, Finding, Trace, is_servers_trace
 from playground.proxy.bodies import error_words
 from playground.proxy.capture import Ending, Facts
 
@@ -56,6 +56,16 @@ def _has_its_finish_reason(trace: Trace) -> bool:
     return bool(trace["message"]["finish_reason"]) and not is_cut
 
 
+def maybe_of_the_server(served: Trace) -> Mishap | None:
+    """For the run of the same tokens on an engine, which knows nothing of the server's deltas."""
+    if served["verdict"] != "faulty" or not is_servers_trace(served):
+        return None
+    lead = served["findings"][served["leading_finding"] or 0]
+    if lead["kind"] == "server_error":
+        return None  # That run has it too.
+    return Mishap("server_error", "parser", f"Its own reply was wrong. {lead['message']}")
+
+
 def not_checked(why: str, what: str = "The reply was") -> Mishap:
     return Mishap("damaged_capture", "setup", f"{what} not checked. {why}")
 
@@ -95,3 +105,5 @@ def add_mishaps(trace: Trace, mishaps: list[Mishap], doubt: str = _DOUBT) -> Non
         for mishap in mishaps
     ]
     add_verdict(trace, [*added, *found], "The engine", doubt)
+    if mishaps and mishaps[0].kind == "damaged_capture" and trace["verdict"] == "unchecked":
+        trace["summary"] = mishaps[0].message  # Nobody is at fault for a limit, or for leaving.

@@ -65,6 +65,11 @@ def test_ollamas_generate_is_the_models_own_text_only_if_it_was_raw(checked, raw
     assert checked(reply, {"raw": raw}, path="/api/generate")[0]["verdict"] == verdict
 
 
+def test_parsed_deltas_are_checked_as_they_are_whatever_the_engine(checked):
+    row, trace = checked(b"".join(call_events('{"harbour": 1}')), settings=Settings(engine="vllm"))
+    assert (trace["engine"]["name"], kinds(row)[0][1]) == ("client", "model")
+
+
 def test_compressed_bodies_are_read(checked):
     both = gzip.compress(STREAM), gzip.compress(compact(REQUEST))
     row, trace = checked(*both, reply_encoding="gzip", request_encoding="gzip")
@@ -94,7 +99,7 @@ def test_a_stream_that_is_long_only_in_what_it_repeats_is_checked(checked):
 def test_a_reply_that_cannot_be_checked_says_why(checked, reply, facts, why):
     row, _ = checked(reply, **facts)
     assert (row["verdict"], kinds(row)) == ("unchecked", [("damaged_capture", "setup")])
-    assert "The reply was not checked." in row["summary"]
+    assert row["summary"].startswith("The reply was not checked.")
     assert row["summary"].endswith(why)
 
 
@@ -188,6 +193,9 @@ def test_tokens_show_what_a_server_lost_and_the_prompts_are_not_kept(checked):
     row, trace = checked(b"".join([first, *lost, event({}, "stop")]), no_tokens="it sent none")
     assert (row["verdict"], row["no_tokens"], trace["text"]) == ("faulty", None, RAW)
     assert "424242" not in checked.told
+    replayed, _ = checked(b"".join([*lost, event({}, "stop")]), settings=Settings(chunking="whole"))
+    assert replayed["verdict"] != "sound"
+    assert replayed["summary"].startswith("The server is at fault. Its own reply was wrong.")
     assert checked(STREAM, no_tokens="it sent none")[0]["no_tokens"] == "it sent none"
 
 
