@@ -40,7 +40,7 @@ _BY_PLACE = (
         rf"""| is )["'`]?(?=[A-Za-z]{{0,24}}\d)(?=\w{{20}}){_VALUE}"""
     ),
     r"""://[^\s/:@"']{0,64}:(?P<secret>[^\s/@"'\\$]{1,256})@""",
-    r"""\bcurl [^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]{0,64}:""" + _VALUE,
+    r"""\bcurl [^\n]{0,200}?-(?:u|-user) ["']?[\w.@-]{0,64}:""" + _VALUE,
 )
 _PRIVATE_KEY = r"PRIVATE KEY-----(?P<secret>(?:[A-Za-z0-9+/=\s]|\\n){40,}+)"
 # A stream's text is in strings under one key, or in a list, and a secret may be cut across them.

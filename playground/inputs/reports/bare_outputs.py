@@ -9,7 +9,7 @@ from playground.inputs.reports.roles import is_a_label
 
 _BLANKS = re.compile(r"\s*+")
 _JSON_FOLLOWS = re.compile(r'[\s\w.:-]{0,80}?(?=[{\[]\s*+["{\w])')
-_SENTENCE = re.compile(r"[A-Z][^\s<{]*+(?: [^\s<{]++){2,}+(?<=[.?!])")
+_SENTENCE = re.compile(r"[A-Z][a-z']*+,?(?: \S++){2,}+(?<=[.?!])")
 _PARAGRAPH_END = re.compile(r"\n[ \t]*\n|\n[ \t]*```|\Z")
 
 

@@ -37,8 +37,10 @@ _VALUE = re.compile(r"""\{\s*+["'/]|\[\s*+[{"']|\[?[A-Za-z_][\w.]*\(\s*+\w+=|"\w
 _EVENTS = re.compile(r"(?:\s*+(?:(?:data|event):.*+|\.\.\.$|…$|: ?ping.*+))++", re.MULTILINE)
 _TEMPLATE = re.compile(r'\{%|\{#|\{\{[- ]|TEMPLATE "')
 _TEMPLATE_TAG = re.compile(r"\{[%{#]|[%#]\}")
-_DIFF = re.compile(r"(?:diff --git |--- a/|@@ -\d).*+(?:\n+(?:[-+ @]|index |diff ).*+)*+")
-_ERROR = re.compile(r"\w*(?:Error|Exception)(?: code)?: |(?i:delta[_ ]text)[:=]|\[GIN\] ")
+_DIFF = re.compile(r"(?:diff -{2}git |--- a/|@@ -\d).*+(?:\n+(?:[-+ @]|index |diff ).*+)*+")
+_ERROR = re.compile(
+    r"\w*(?:Error|Exception)(?: code)?: |(?i:delta[_ ]text)[:=]|\[GIN\] |Parsing (?:input|chat)"
+)
 # A template may have this many lines of plain text between two tags.
 _MOST_LINES_UNTAGGED = 25
 

@@ -38,6 +38,7 @@ _NAMES_AN_INPUT = re.compile(
 # A call whose markers were stripped, or are those of no format.
 _LIKE_A_CALL = re.compile(r"""<[\w|｜:=-]{2,40}>|\w\s*+\{\s*+["\w]|\A\W*+\w+\(\w+=|"arg\w*":""")
 _STREAM = re.compile(r"""(?m)^\W{0,8}data:|\bdelta\b|["']done["']: ?[fF]|Chunk\(""")
+_MOST_QUOTED = 10
 
 
 class Reading(NamedTuple):
@@ -92,7 +93,7 @@ def _readings(piece: Piece, role: Role | None) -> list[Reading]:
         rank = _maybe_rank_of_text(piece, paste.text, role)
         kind: BlockKind = "error" if rank == Rank.NO_OUTPUT else "output"
         return [] if rank is None else [Reading(kind, text, rank)]
-    if quoted := list(dict.fromkeys(quoted_outputs(text)))[:50]:
+    if quoted := quoted_outputs(text)[:_MOST_QUOTED]:
         return [Reading("output", each, _rank_of(each)) for each in quoted]
     if piece.kind == "log" or paste is None:
         return [Reading("error", text, Rank.NO_OUTPUT)]
@@ -126,6 +127,8 @@ def _maybe_capture(paste: Paste | None, text: str) -> Reading | None:
         kind = "stream"
     if is_raw and markers.is_a_prompt(paste.text[:200]):
         return None
+    if kind == "error" and not re.search(r"\w", paste.text):
+        return Reading(kind, text, Rank.NO_OUTPUT)
     if kind == "output" and not markers.has_a_call(paste.text):
         return None  # It is some other list, as of stop strings.
     return Reading(kind, text, rank_of_capture(paste), paste.captures)

@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import median
 
 from playground.inputs.forms.literals import QUOTED, unquoted
@@ -13,7 +14,15 @@ from playground.inputs.reports.bare_outputs import output_end
 _NAMED_STRING = re.compile(rf"""\b(\w{{1,40}}+)["']? ?[:=] ?b?({QUOTED})""")
 _INPUTS_NAME = re.compile(r"(?i)prompt|template|grammar|format|request|stop|trigger|regex|pattern")
 _CONVERSATION = re.compile(r"""\brole["']? ?[:=] ?["'](?:user|system)""")
-_OUTPUTS_NAME = re.compile(r"(?i)(?:output|text|content|message|response|completion|raw)\w*:$")
+_OUTPUTS_NAME = re.compile(
+    r"(?i)\b(?:\w{0,16}(?:output|text|content|message|response|completion)|raw"
+    r"|input with format [\w .-]{1,40}) ?[:=]\s"
+)
+# A line that starts with a time, a level or a function's name, or repeats llama.cpp's words.
+_NEXT_RECORD = (
+    r"\n(?=\[?\d{2}|\d+\.\d\d\.|\(\w+ pid|(?:DEBUG|INFO|WARNING|ERROR|srv|slot|Pars\w+) )"
+)
+_MOST_RECORDS = 2_000
 _IN_A_STRING = re.compile(r"""[=:(] ?\[?[bfr]?["'][^"']*+$""")
 # A token is a few characters long, and an output with a call is far longer.
 _LONGEST_CHUNK = 16
@@ -24,8 +33,14 @@ def is_in_a_string(use: re.Match[str]) -> bool:
     return _IN_A_STRING.search(before) is not None
 
 
-def quoted_outputs(log: str) -> Iterator[str]:
-    """Each as a paste. Short strings that go by one name are the chunks of one output."""
+def quoted_outputs(log: str) -> list[str]:
+    """Each as a paste. A log may show one output again and again as it grows."""
+    found = list(dict.fromkeys(_quoted(log)))
+    return [text for text, later in pairwise([*found, ""]) if not later.startswith(text)]
+
+
+def _quoted(log: str) -> Iterator[str]:
+    """Short strings that go by one name are the chunks of one output."""
     lines = log.split("\n")
     kept = "\n".join(line for line in lines if not _is_an_input(line))
     if len(kept) < len(log) and log.lstrip().startswith(("{", "[")) and _CONVERSATION.search(log):
@@ -40,9 +55,15 @@ def quoted_outputs(log: str) -> Iterator[str]:
         else:
             yield from filter(markers.has_a_call, texts)
     # A prompt or a template that was logged with its line breaks has samples of calls.
-    use = markers.maybe_first_use(log) if kept == log else None
-    if use and _OUTPUTS_NAME.search(log[max(use.start() - 40, 0) : use.start()].rstrip()):
-        yield log[use.start() : output_end(log, use)]
+    for record in re.split(_NEXT_RECORD, log)[-_MOST_RECORDS:] if kept == log else ():
+        use = markers.maybe_first_use(record)
+        name = (
+            use
+            and not is_in_a_string(use)
+            and _OUTPUTS_NAME.search(record, 0, min(use.start(), 300))
+        )
+        if use and name:
+            yield record[name.end() : output_end(record, use)].strip()
 
 
 def _is_an_input(line: str) -> bool:

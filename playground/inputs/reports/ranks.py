@@ -43,7 +43,8 @@ def rank_of_text(text: str) -> Rank:
 
 def rank_of_capture(paste: Paste) -> Rank:
     if paste.deltas is None:
-        return min(rank_of_text(paste.text), Rank.PARSED)
+        rank = rank_of_text(paste.text)
+        return rank if is_shortened(paste.text) else min(rank, Rank.PARSED)
     return Rank.MARKED if markers.looks_like_output(paste.text) else Rank.PARSED
 
 

@@ -7,12 +7,11 @@ from typing import Literal
 Role = Literal["actual", "expected", "working"]
 
 _EXPECTED = (
-    r"\bexpect(?:ed|ing|s|ation)?\b|\bshould(?! be parsed\W*$| (?:reproduce|trigger"
-    r"|show))\b|\bought\b"
-    r"|\bsupposed to|\bdesired|\bwant(?:ed)?\b|\bideal|\bhop(?:ed|ing)\b|'d like"
-    r"|\bwould (?:be|look|like)"
-    r"|\bcorrect (?:\w+ )?(?:output|format|result|response|one|form|behaviou?r)|^\W*correct\W*$"
-    r"|(?:instead of|rather than)(?: this| the following)?\W*$|期望|预期|应该"
+    r"\bexpect(?:ed|ing|s|ation)?\b|\bshould(?! be parsed\W*$| reproduce| trigger| show)\b"
+    r"|\bought\b|\bsupposed to|\bdesired|\bwant(?:ed)?\b|\bideal|\bhop(?:ed|ing)\b|'d like"
+    r"|\bwould (?:be|look|like)|^\W*correct\W*$|期望|预期|应该"
+    r"|\bcorrect (?:\w+ )?(?:output|format|result|response|one|form|behaviou?r)"
+    r"|(?:instead of|rather than)(?: this| the following)?\W*$"
 )
 _NOT_EXPECTED = (
     r"(?:instead of|rather than|unlike|differs? from) (?:the |what (?:i|we) )?expect\w+"
@@ -21,9 +20,8 @@ _NOT_EXPECTED = (
 )
 _SURELY_ACTUAL = (
     r"\bactual|\binstead\b|\bgot\b|\bobserved|\bcurrent(?:ly)?\b|\bwhat happen(?:s|ed)|\bin reality"
-    r"|\bbroken|\bwrong|\bincorrect|\bbuggy|\bfail|\bunexpected|\bbefore (?:the "
-    r"|this )?(?:fix|patch)"
-    r"|\bwhat (?:i|we) (?:get|see)|❌|实际"
+    r"|\bbroken|\bwrong|\bincorrect|\bbuggy|\bfail|\bunexpected|\bwhat (?:i|we) (?:get|see)"
+    r"|\bbefore (?:the |this )?(?:fix|patch)|❌|实际"
 )
 _ACTUAL = (
     r"\b(?:get|gets|getting|see|seeing|receiv\w+|return\w*|give\w*|gave|print\w*|produc\w+|emit\w*"
@@ -31,10 +29,11 @@ _ACTUAL = (
     r"|输出|返回"
 )
 _WORKING = (
-    r"(?<!not )(?<!n't )(?<!longer )\b(?:work(?:s|ed|ing)|(?:is|looks|are) (?:fine|ok"
-    r"|correct|right))\b"
-    r"|\bas expected|\b(?:after|with) (?:the|this|my) (?:fix|patch)|\bfor comparison|^\W*good\b|✅"
+    r"\b(?:works|worked|working|correctly|properly|successfully|as expected|for comparison)\b"
+    r"|\b(?:is|looks|are) (?:fine|ok|correct|right)\b|\bwithout (?:any )?(?:issue|problem|error)"
+    r"|\b(?:after|with) (?:the|this|my) (?:fix|patch)|^\W*good\b|✅"
 )
+_NEGATED = r"\b(?:not|no|never|stops?|stopped)\b|n't"
 _OWN_WORDS = r"\braw\b|\bmodel (?:\w+ )?(?:output|emit|generat|wr[io]te|produc)"
 _CLAUSE_END = (
     r"[.!?;。]\s|, (?:and |so )?(?=it |the |i |we )|\b(?=but\b|however|whereas|yet\b|while\b)"
@@ -92,7 +91,8 @@ def _maybe_role(words: str, *, is_strict: bool) -> Role | None:
         return "actual"
     if _has(r"expected (?:vs\.?|and|/) actual|actual (?:vs\.?|and|/) expected", words):
         return None
-    if _has(_WORKING, words) and not _has(_SURELY_ACTUAL, words):
+    is_only_hoped = _has(_EXPECTED, re.sub("(?i)as expected", "", words))
+    if _has(_WORKING, words) and not (is_only_hoped or _has(f"{_SURELY_ACTUAL}|{_NEGATED}", words)):
         return "actual" if _has(_OWN_WORDS, words) else "working"
     expected = re.search(_EXPECTED, words, re.IGNORECASE)
     if expected and not _has(_SURELY_ACTUAL, words[expected.end() :]):

@@ -67,11 +67,9 @@ def _maybe_unmarked_call(text: str, start: int, end: int) -> Span | None:
     if not found or re.search(r"""[`"{]|<code>""", before := line[: found.start()]):
         return None
     first = start + len(before.removesuffix("["))
-    return Span(
-        "output",
-        first,
-        first + extents.value_end(text[first : extents.brackets_end(text, first)], 0),
-    )
+    length = extents.value_end(text[first : extents.brackets_end(text, first)], 0)
+    word = re.search(r"\w*\Z", text[max(first - 20, start) : first])
+    return Span("output", first - len(word[0] if word else ""), first + length)
 
 
 def _maybe_span(text: str, start: int) -> Span | None:

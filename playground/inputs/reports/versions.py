@@ -78,7 +78,7 @@ def is_about_what_works(found: re.Match[str]) -> bool:
 def _spellings(server: Server) -> list[str]:
     """The surest first. In the last but one the name is beside the number, and not in the last."""
     name, number = f"(?:{server.name})", server.number
-    between = r"""[ \t*`|:=@(,"'-]|version|server|release|build|from|is|\.?__"""
+    between = r"""[ \t*`|:=@(,"'-]|version|server|docker|image|release|build|from|is|\.?__"""
     alone = r"(?:\b(?:in|on|to|since|with|using|but)|\.) `?(?:version |(?=v\d|0\.\d+\.\d))"
     return [
         rf"{alone_on_a_line(server.field)}[\s`]{{1,12}}(?:{name} )?(?:version:? )?{number}",
@@ -87,7 +87,10 @@ def _spellings(server: Server) -> list[str]:
         rf"^name: {name}\nversion: {number}",
         rf"{name}.{{0,40}}(?:--version|__version__.{{0,4}})\n{number}",
         rf"{name}(?:\[\w+\])?(?:{between}){{1,60}}+{number}",
-        rf"(?:^[-*| ]{{0,8}}version[ *:|`]{{1,12}}|{alone}|\bversion (?=v)){number}",
+        (
+            rf"(?:^[-*| ]{{0,8}}version[ *:|`]{{1,12}}|{alone}|\bversion (?=v)"
+            rf"|(?<=[ (`])(?=v0\.)){number}"
+        ),
     ]
 
 

@@ -114,6 +114,8 @@ def test_an_output_is_taken_whole_and_alone(name, wrap):
             '{"id": null, "choices": [{"message": {"content": "Hi"}}]}',
         ),
         ("I get:\n" + fence('tide{"port": "Cork"}'), 'tide{"port": "Cork"}'),
+        (fence("\n".join(f"Parsing chat message: {GOT[:n]}" for n in (20, 40, 99))), GOT),
+        (fence("\n".join(f"INFO: current_text={GOT[:n]!r}" for n in (20, 40, 99))), GOT),
         (f"The raw output:\n{fence('It is at noon.')}", "It is at noon."),
     ],
 )
@@ -151,6 +153,7 @@ A, B = fence(GOT), fence(WANTED)
         fence(f"--- Expected ---\n{WANTED}\n--- Got ---\n{GOT}"),
         fence(f"{WANTED}  # expected\n{GOT}  # actual"),
         fence(f"expected = {WANTED!r}\noutput = {GOT!r}", "python"),
+        f"It should be parsed correctly, like this:\n{B}\nIt is not working:\n{A}",
         f"This output should be parsed as a call:\n{A}\nExpected:\n{B}",
     ],
 )
