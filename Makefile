@@ -71,7 +71,7 @@ bench-proxy: $(VENV)/.dev-ready
 	$(BIN)/python -m tests.bench.proxy $(ARGS)
 
 fuzz: $(VENV)/.fuzz-ready
-	for name in core definitions pastes links templates options proxy; do \
+	for name in core definitions pastes links templates options proxy reports; do \
 		$(BIN)/python -m tests.fuzz.$$name -max_total_time=600 $(ARGS) || exit; \
 	done
 	$(BIN)/deno run tests/fuzz/searches.js 60
