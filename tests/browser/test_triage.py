@@ -11,6 +11,11 @@ from tests.browser.test_layout import OVERFLOW
 
 SELECTED = "box => box.value.slice(box.selectionStart, box.selectionEnd)"
 CLIPBOARD = "navigator.clipboard.readText()"
+AS_PUBLIC = """async () => {
+  const { mount } = await import("/chunkscope/js/page/page.js");
+  const { props } = gradio_config.components.find(({ type }) => type === "html").props;
+  mount(document.querySelector(".playground"), { ...JSON.parse(props.catalog), public: true });
+}"""
 
 
 def correct(app, test_id, value):
@@ -68,6 +73,7 @@ def test_what_was_found_shows_its_place_and_can_be_corrected(app):
     expect(app["triage-blocks"].get_by_role("radio").last).to_be_checked()
     app.click("Undo: Version")
     expect(app["triage-version"]).to_have_value("0.13.0")
+    expect(app["triage-version"]).to_be_focused()
 
 
 def test_an_install_is_offered_and_stop_ends_its_request(app):
@@ -82,6 +88,15 @@ def test_an_install_is_offered_and_stop_ends_its_request(app):
         app.click("Stop")
     settle(app)
     expect(app["triage-install"]).to_have_text("Install vLLM 0.36.0")
+
+
+def test_a_public_page_gives_the_command_to_install(app):
+    replays(app)
+    app.page.evaluate(AS_PUBLIC)
+    app.settle()
+    paste_report(app, REPORT)
+    assert "chunkscope engines install vllm@0.36.0" in app.text("triage-install")
+    assert app["triage-install"].get_by_role("button").count() == 0
 
 
 def test_a_report_with_no_output_says_what_to_ask_for(app):

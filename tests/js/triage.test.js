@@ -20,10 +20,14 @@ async function open() {
   const page = await new Browser().open();
   page.asked = [];
   const stream = {
-    start: (fields, answer) => page.asked.push({ fields, answer, isStopped: false }),
+    start: (fields, answer, end) => page.asked.push({ fields, answer, end, isStopped: false }),
     stop: () => page.asked.length && (page.asked.at(-1).isStopped = true),
   };
-  page.triage = new Triage({ ...page, engines: { refresh() {} }, stream });
+  const engines = {
+    watch: (watcher) => (page.hearOfEngines = watcher),
+    status: (key) => ({ installed: key === page.installed }),
+  };
+  page.triage = new Triage({ ...page, engines, stream });
   page.answer = async (triage = { runs: RUNS }) => {
     await after();
     page.asked.at(-1).answer({ triage });
@@ -91,6 +95,18 @@ Deno.test("a correction asks again, and drops the run that the last answer lent"
   const { engine, chunking } = page.inputs.value;
   assert.deepEqual([page.triage.answer, engine, chunking], [null, "builtin", null]);
   assert.equal(page.asked[1].fields.model, "m");
+});
+
+Deno.test("a needed release that is installed elsewhere has the triage run again", async () => {
+  const page = await (await open()).paste(REPORT);
+  await page.answer({ runs: [], needed: [{ engine: "vllm@1.0" }] });
+  page.asked[0].end();
+  for (const [installed, requests] of [["vllm", 1], ["vllm@1.0", 2]]) {
+    page.installed = installed;
+    page.hearOfEngines();
+    await after();
+    assert.equal(page.asked.length, requests);
+  }
 });
 
 Deno.test("corrections last through an edit, and not past the next paste", async () => {

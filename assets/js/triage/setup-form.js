@@ -46,7 +46,10 @@ export function setupForm(triage, { inputs, engines, place, toolsArea }) {
   const row = ([key, label]) => {
     const isCorrected = () =>
       Boolean(corrected()[key]) && (key !== "engine" || corrected().engine !== stated.engine);
-    const undo = () => correct(key, "");
+    const undo = () => {
+      controls[key].focus(); // The button is about to go.
+      correct(key, "");
+    };
     return [h("span.muted", {}, label), controls[key], where(key, label, isCorrected, undo)];
   };
 

@@ -30,6 +30,10 @@ export class Triage {
     this.#engines = engines;
     this.#stream = stream;
     inputs.watch((value, cause) => this.#follow(value, cause));
+    engines.watch(() => {
+      const isThere = ({ engine }) => engines.status(engine)?.installed;
+      if (!this.isBusy && this.answer?.needed.some(isThere)) this.again();
+    });
   }
 
   watch(watcher) {
@@ -91,6 +95,9 @@ export class Triage {
   }
 
   #take({ triage = this.answer, error = null }) {
+    // Each new run may be on a release that has just been installed.
+    const hasNewRun = triage?.runs.length !== this.answer?.runs.length;
+    if (this.isInstalling && hasNewRun) this.#engines.refresh();
     Object.assign(this, { answer: triage, error });
     const run = this.#leads && !hasOwnView(this.#inputs.value) && triage && mostTelling(triage);
     if (run) this.show(run);
