@@ -28,12 +28,13 @@ def read_paste(
     if report := maybe_report(source):
         from playground.inputs.reports.as_paste import paste_of  # Other input does not wait for it.
 
-        paste, more = paste_of(report, tokenizer, capture), []
-    else:
-        paste = read_capture(source, tokenizer=tokenizer, capture=capture)
+        paste = paste_of(report, tokenizer, capture)
+        return paste._replace(notes=(f"{paste.notes[0]} {_RAW_HINT}", *paste.notes[1:]))
+    paste = read_capture(source, tokenizer=tokenizer, capture=capture)
+    notes = paste.notes
+    if paste.captures > 1:
         held = f"The input holds {paste.captures:,} captures, and this is number {capture or 1}."
-        more = [f"{held} The capture option chooses another."] * (paste.captures > 1)
-    notes = (*more, *paste.notes)
+        notes = (f"{held} The capture option chooses another.", *notes)
     return paste._replace(notes=(*notes[:-1], f"{notes[-1]} {_RAW_HINT}") if notes else ())
 
 

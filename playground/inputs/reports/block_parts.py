@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from playground.inputs.forms.python_source import maybe_syntax_tree
 from playground.inputs.reports.markers import has_a_call
 from playground.inputs.reports.spans import Kind, Span, spans_in
 
@@ -17,6 +18,7 @@ _OWN_PARTS = ("command", "script", "template", "source")
 _REQUEST = re.compile(r"""["'](?:messages|tools)["']\s*:\s*\[""")
 _COMMENT = re.compile(r"\s*+(?:#|//)")
 _COMMENTED = re.compile(r"(?<=:\n)(?:#(?!.{0,60}:$).*+\n?)++", re.MULTILINE)
+_IMPORT = re.compile(r"^(?:import|from) \w", re.MULTILINE)
 _REPLY = re.compile(r"""["'](?:choices|output)["']\s*+:""")
 _REMARK = re.compile(
     r"(?i)[ \t]+(?:#|//|<-+|←) ?(.{0,40}?\b(?:expect|actual|got\b|wrong|correct|should|want).*)\Z"
@@ -39,6 +41,13 @@ def parts_of(code: str, language: str) -> Iterator[Part]:
         yield Part(_KINDS[language], code, 0, len(code))
         return
     code = _COMMENTED.sub(_uncommented, code)
+    if _IMPORT.search(code) and maybe_syntax_tree(code, "exec"):
+        yield Part("script", code, 0, len(code))
+    else:
+        yield from _parts(code, language)
+
+
+def _parts(code: str, language: str) -> Iterator[Part]:
     label = ""
     run: list[Span] = []
     for span in _spans(code):
@@ -93,7 +102,9 @@ def _stands_apart(code: str, span: Span, run: list[Span]) -> bool:
     if span.kind in _OWN_PARTS:
         # After its first words, a model's answer may show code too.
         is_amid_words = run and not _COMMENT.match(code, run[0].start) and run[-1].kind == "text"
-        return not is_amid_words or text.startswith(("$", "curl", "TEMPLATE", ">>>"))
+        is_the_models = any(each.kind == "output" for each in run[:20])
+        is_typed = text.startswith(("$", "curl", "TEMPLATE", ">>>")) and not is_the_models
+        return is_typed or not is_amid_words
     return span.kind == "label" and _divides(code, span, run)
 
 

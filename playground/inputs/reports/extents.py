@@ -5,6 +5,7 @@ Each function takes the offset at which the thing may start, and gives the offse
 
 import re
 
+from playground.inputs.forms.literals import maybe_listed_chunk
 from playground.inputs.forms.log_lines import is_a_log_line, unprefixed
 from playground.inputs.reports import markers
 from playground.inputs.reports.headings import is_known_heading
@@ -29,12 +30,21 @@ _STATEMENT = re.compile(
     re.MULTILINE,
 )
 _NEXT_STATEMENT = re.compile(
-    r"\n*+(?:[ \t]+\S|#(?!#| ?(?i:expected|actual|output))|(?:await )?[a-z_][\w.]*[(\[]|assert "
+    r"\n*+(?:[ \t]+\S|#(?!#| ?(?i:expected|actual|output))|(?:await )?(?:[a-z_][\w.]*[(\[]"
+    r"|\w+\(\)\.)|assert "
     r"|(?:async )?(?:for|if|elif|while|with|try|else|except|finally)\b.*:$)",
     re.MULTILINE,
 )
 _VALUE = re.compile(r"""\{\s*+["'/]|\[\s*+[{"']|\[?[A-Za-z_][\w.]*\(\s*+\w+=|"\w+": ?[\[{"]""")
 _EVENTS = re.compile(r"(?:\s*+(?:(?:data|event):.*+|\.\.\.$|…$|: ?ping.*+))++", re.MULTILINE)
+_LISTED = re.compile(
+    (
+        r"""(?:\n? {0,8}(?:[-*]|\d{1,4}[.)]|[\w ]{0,12}\d:) (?:`[^`\n]*+`"""
+        r"""|"[^\n]*"|'[^\n]*')$){2,500}+"""
+    ),
+    re.MULTILINE,
+)
+_LONGEST_CHUNK = 32
 _TEMPLATE = re.compile(r'\{%|\{#|\{\{[- ]|TEMPLATE "')
 _TEMPLATE_TAG = re.compile(r"\{[%{#]|[%#]\}")
 _DIFF = re.compile(r"(?:diff -{2}git |--- a/|@@ -\d).*+(?:\n+(?:[-+ @]|index |diff ).*+)*+")
@@ -90,6 +100,15 @@ def maybe_tagged_value(text: str, start: int) -> int | None:
     end = value_end(text, opener.end())
     closer = re.compile(rf"\s*+</{opener[1]}>").match(text, end)
     return closer.end() if closer else end
+
+
+def maybe_listed_chunks(text: str, start: int) -> int | None:
+    """A chunk on each line, and not a list of markers or of whole outputs."""
+    if not (found := _LISTED.match(text, start)):
+        return None
+    chunks = [maybe_listed_chunk(line.rstrip()) or "" for line in found[0].split("\n")]
+    is_cut = not markers.has_a_call(chunks[0]) or len(chunks[0]) < _LONGEST_CHUNK
+    return found.end() if is_cut and markers.has_a_call("".join(chunks)) else None
 
 
 def maybe_events(text: str, start: int) -> int | None:

@@ -7,7 +7,7 @@ from playground.inputs.reports.servers import either, servers
 
 # Any tracker's form may have these, and so may a report that was written freely.
 FORM = (
-    r"describe the (?:bug|issue|problem)|(?:bug|problem|issue) (?:description|report)"
+    r"describe the (?:issue|problem)|(?:bug|problem|issue) (?:description|report)"
     r"|(?:(?:steps|how) )?to reproduce|(?:minimal )?repro(?:duction|ducer)?(?: steps)?"
     r"|(?:expected|actual|observed|current) (?:behaviou?r|results?|output|response)|expected|actual"
     r"|what happened\??|what did you expect(?: to happen)?\??|relevant log output|system info"
@@ -38,7 +38,8 @@ def alone_on_a_line(words: str) -> str:
 
 
 def trackers_own() -> str:
-    return either(heading for server in servers() for heading in server.form)
+    """With the first heading of GitHub's own template."""
+    return either(["describe the bug", *(each for server in servers() for each in server.form)])
 
 
 @cache

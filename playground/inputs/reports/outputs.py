@@ -135,10 +135,14 @@ def _maybe_capture(paste: Paste | None, text: str) -> Reading | None:
 
 
 def _maybe_mended(text: str) -> Reading | None:
-    """A response with fields left out, or with remarks in it."""
-    if not (text.startswith("{") and re.search(r"\.\.\.|…|//|#|<-|←", text)):
+    """A response with fields left out or with remarks in it, or only a part of its message."""
+    is_a_part = '"tool_calls"' in text and not markers.marker().search(text)
+    if not (text.startswith(("{", '"')) and (is_a_part or re.search(r"\.\.\.|…|//|#|<-|←", text))):
         return None
-    mended = json.dumps(maybe_value_at(text, 0), ensure_ascii=False)
+    value = maybe_value_at(f"{{{text}\n}}" if text.startswith('"') else text, 0)
+    if is_a_part and isinstance(value, dict) and "tool_calls" in value:
+        value = {"role": "assistant", **value}
+    mended = json.dumps(value, ensure_ascii=False)
     return _maybe_capture(_maybe_paste(mended), mended)
 
 

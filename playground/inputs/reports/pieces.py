@@ -20,7 +20,7 @@ from playground.inputs.reports.spans import Kind, Span, next_spans
 _INLINE = re.compile(r"(?<!`)(`{1,3})(?!`)((?:[^`\n]|(?!\1)`)++)\1|<code>([^<]++)</code>")
 _HIDDEN = re.compile(r"(?s)<!--.*?(?:-->|\Z)|(?m:^ {0,3}(?:> ?)++)")
 _DECORATION = re.compile(
-    r"</?(?:details|summary|p|br|b|pre|code)\b[^<>]*+>|\*\*|^\s*+(?:[-*]|\d+\.) "
+    r"</?(?:details|summary|p|br|b|pre|code)\b[^<>]*+>|\*\*|^[-=]{3,}+$|^\s*+(?:[-*]|\d+\.) "
 )
 # Each costs a detection. A long thread has a few dozen.
 MAX_PIECES = 300

@@ -14,7 +14,7 @@ from playground.inputs.reports.scripts import requests_in_script
 
 _BODY_START = re.compile(r"""\{\s*+\\?["']|\[\s*+\{""")
 _TOOLS_START = re.compile(r"""\btools\\?["']?\s*+[:=]\s*+(?=\[\s*+\{)""")
-_MENTIONS_ONE = re.compile(r"messages|tools|parameters|input_schema")
+_MENTIONS_ONE = re.compile(r"messages|tools|parameters|input_schema|description")
 _SCHEMAS = ("parameters", "input_schema", "inputSchema")
 # shlex takes a second for a few times as much.
 _LONGEST_COMMAND = 200_000

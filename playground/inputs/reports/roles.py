@@ -31,7 +31,7 @@ _ACTUAL = (
 _WORKING = (
     r"\b(?:works|worked|working|correctly|properly|successfully|as expected|for comparison)\b"
     r"|\b(?:is|looks|are) (?:fine|ok|correct|right)\b|\bwithout (?:any )?(?:issue|problem|error)"
-    r"|\b(?:after|with) (?:the|this|my) (?:fix|patch)|^\W*good\b|✅"
+    r"|\b(?:after|with) (?:the|this|my) (?:fix|patch)|^\W*good\b|\b(?:correct|good|ok)\)|✅"
 )
 _NEGATED = r"\b(?:not|no|never|stops?|stopped)\b|n't"
 _OWN_WORDS = r"\braw\b|\bmodel (?:\w+ )?(?:output|emit|generat|wr[io]te|produc)"

@@ -35,7 +35,10 @@ def requests_in_script(source: str) -> list[object]:
             fields = values.of(node) if isinstance(node, ast.Dict) and _may_be_a_body(node) else {}
         if fields and (body := _body(fields)).keys() & {"messages", "input", "tools"}:
             found.append(body)
-    return [*found, *(values.named(name) for name in values.assigned if "tool" in name.lower())]
+    return [
+        *found,
+        *(values.named(name) for name in values.assigned if re.search("(?i)tool|func", name)),
+    ]
 
 
 def _may_send(call: ast.Call) -> bool:

@@ -51,7 +51,8 @@ _NOT_PROSE = re.compile(
 
 def is_a_report(source: str) -> bool:
     text = source[:_HEAD].replace("\r\n", "\n").replace("’", "'").lstrip()
-    if find(_ASSISTANTS_OPENING, text):
+    # The rest needs the markers, which loads every format.
+    if not _has_any_sign(text) or find(_ASSISTANTS_OPENING, text):
         return False
     unquoted = re.sub(_OTHER_CODE, _blanks, re.sub(_FENCED, _blanks, text))
     start, end = _bare_output(unquoted)
@@ -63,6 +64,10 @@ def is_a_report(source: str) -> bool:
     has_output = is_quoted or start < len(text)
     own = _count(headings.CHROME, words) + _count_headings(headings.trackers_own(), words)
     usual = _count_headings(headings.FORM, words)
+    last_words = unquoted[:start].rstrip().rpartition("\n")[2]
+    ends_in_a_call = start < len(text) and not text[end:].strip()
+    if ends_in_a_call and find(_ASSISTANTS_VOICE, last_words) and not find(headings.CHROME, words):
+        return False
     if own and (own + usual > 1 or is_named or has_output):
         return True
     # A model says what it is about to do, and then calls. A reporter shows what it did.
@@ -73,6 +78,12 @@ def is_a_report(source: str) -> bool:
     return _reads_as_a_complaint(
         around, words, is_named=is_named, has_output=has_output, is_quoted=is_quoted
     )
+
+
+def _has_any_sign(text: str) -> bool:
+    forms = either([headings.FORM, headings.trackers_own()])
+    signs = (_names(), _FLAG, _REPORTERS_VOICE, headings.CHROME, headings.alone_on_a_line(forms))
+    return any(find(sign, text) for sign in signs)
 
 
 def _reads_as_a_complaint(
@@ -102,8 +113,8 @@ def _blanks(code: re.Match[str]) -> str:
 
 def _bare_output(text: str) -> tuple[int, int]:
     """From the first call that is not quoted to the last. A call's arguments may hold anything."""
-    uses = [markers.maybe_first_use(text), markers.maybe_unmarked_call(text)]
-    start = min((use.start() for use in uses if use), default=len(text))
+    uses = filter(None, [markers.maybe_first_use(text), markers.maybe_unmarked_call(text)])
+    start = min((use.start() for use in uses), default=len(text))
     last = markers.maybe_last_marker(text)
     if last and last.start() >= start and markers.is_closer(last[0]):
         is_over = not markers.is_about_thinking(last[0]) and text[:start].strip()
@@ -120,8 +131,9 @@ def _quotes_an_output(around: str, words: str) -> bool:
 
 def _is_shown(before: str, words: str, after: str) -> bool:
     """Whether the words before an output present it, as "I get:" does."""
-    if find(_ASSISTANTS_VOICE, words.rstrip().rpartition("\n")[2]) and "\n" not in words.strip():
-        return False
+    # A model seldom says anything after its call.
+    if find(f"{_REPORTERS_VOICE}|{_FLAG}|{_names()}", after):
+        return True
     # The model's own first words may stand between those and its marker.
     for line in before.rstrip().split("\n")[:-8:-1]:
         if "```" in line:
@@ -132,7 +144,7 @@ def _is_shown(before: str, words: str, after: str) -> bool:
     is_markdown = re.search(r"(?m)`|^#", before)
     if find(_ASSISTANTS_VOICE, words):
         return False
-    return bool(find(_REPORTERS_VOICE, after) or (find(_FLAG, words) and not is_markdown))
+    return bool(find(_FLAG, words) and not is_markdown)
 
 
 def _is_prose(line: str) -> bool:

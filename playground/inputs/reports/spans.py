@@ -16,6 +16,7 @@ _STARTS: tuple[tuple[Kind, Callable[[str, int], int | None]], ...] = (
     ("source", extents.maybe_diff),
     ("template", extents.maybe_template),
     ("value", extents.maybe_events),
+    ("value", extents.maybe_listed_chunks),
     ("log", extents.maybe_log),
     ("script", extents.maybe_script),
     ("value", extents.maybe_value),

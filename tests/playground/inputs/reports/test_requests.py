@@ -39,6 +39,8 @@ CURL = (
         f"import json\nTOOLS = json.loads('''{json.dumps(TOOLS)}''')",
         f"tools = [Tool(type='function', function=Function(name='tide', parameters={SCHEMA!r}))]",
         f"tools = {TOOLS!r}\nclient.create(tools=tools, <the rest>",
+        f'"""A client."""\nimport a\n\nschema = {SCHEMA!r}\nClient().warm_up()\n'
+        "functions = [{'name': 'tide', 'parameters': schema}]",
         f">>> tools = {TOOLS!r}",
         "const reply = await client.create({\n  tools: [{type: 'function', function: "
         f"{{name: 'tide', parameters: {json.dumps(SCHEMA)}}}}}],\n}});",
