@@ -21,6 +21,7 @@ _NAME = (
 # A parser's constants are called tokens too.
 _VARIABLE = r"(?:_KEY|(?<![BE]OS)(?<!PAD)(?<!MAX)(?<!END)(?<!START)_TOKEN|SECRET|PASSWORD)"
 _ASSIGNED = r"""\\*+["']?\]?(?:: ?str)? ?[:=] {0,8}\[?"""
+_LOOKS_RANDOM = r"(?=[A-Za-z]{0,24}\d)(?=\w{20})"
 _BY_PLACE = (
     rf"(?i:authorization){_ASSIGNED}\\*+[\"']?(?i:bearer|basic|token) +{_VALUE}",
     rf"(?i:\bbearer) (?=[\w.~+/-]{{0,40}}[\d_-]|\S{{20}}){_VALUE}",
@@ -35,10 +36,7 @@ _BY_PLACE = (
     rf"""--(?:[a-z]{{1,12}}-)?(?:{_NAME}|token)(?:=| +|["'], ?|["']?,?\n *(?:- )?)["']?(?!-)"""
     + _VALUE,
     rf"[?&](?i:key|token|sig|signature|{_NAME})={_VALUE}",
-    (
-        rf"""(?i:\b(?:token|key))(?:{_ASSIGNED}"""
-        rf"""| is )["'`]?(?=[A-Za-z]{{0,24}}\d)(?=\w{{20}}){_VALUE}"""
-    ),
+    rf"""(?i:\b(?:token|key))(?:{_ASSIGNED}| is )["'`]?{_LOOKS_RANDOM}{_VALUE}""",
     r"""://[^\s/:@"']{0,64}:(?P<secret>[^\s/@"'\\$]{1,256})@""",
     r"""\bcurl [^\n]{0,200}?-(?:u|-user) ["']?[\w.@-]{0,64}:""" + _VALUE,
 )

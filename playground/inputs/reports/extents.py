@@ -37,13 +37,8 @@ _NEXT_STATEMENT = re.compile(
 )
 _VALUE = re.compile(r"""\{\s*+["'/]|\[\s*+[{"']|\[?[A-Za-z_][\w.]*\(\s*+\w+=|"\w+": ?[\[{"]""")
 _EVENTS = re.compile(r"(?:\s*+(?:(?:data|event):.*+|\.\.\.$|…$|: ?ping.*+))++", re.MULTILINE)
-_LISTED = re.compile(
-    (
-        r"""(?:\n? {0,8}(?:[-*]|\d{1,4}[.)]|[\w ]{0,12}\d:) (?:`[^`\n]*+`"""
-        r"""|"[^\n]*"|'[^\n]*')$){2,500}+"""
-    ),
-    re.MULTILINE,
-)
+_BULLET = r"(?:[-*]|\d{1,4}[.)]|[\w ]{0,12}\d:) "
+_LISTED = re.compile(rf"""(?m)(?:\n? {{0,8}}{_BULLET}(?:`[^`\n]*+`|".*"|'.*')$){{2,500}}+""")
 _LONGEST_CHUNK = 32
 _TEMPLATE = re.compile(r'\{%|\{#|\{\{[- ]|TEMPLATE "')
 _TEMPLATE_TAG = re.compile(r"\{[%{#]|[%#]\}")

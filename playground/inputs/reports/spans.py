@@ -26,6 +26,8 @@ _INDENT = re.compile(r"[ \t]*+")
 _VALUE_AFTER_WORDS = re.compile(r"""[:：] (?=\{["']|\[\{|\[\w+\(\w+=|data: ?\{|\w+\(\w+=)""")
 # An error is read with the words that say whose it is.
 _QUOTING_ERROR = re.compile(r"(?i)failed to parse|error parsing|parsing failed|failed_generation")
+# The rest of a line is searched again after each span in it, unless it is longer than this.
+_LONGEST_REST = 5_000
 
 
 class Span(NamedTuple):
@@ -38,7 +40,8 @@ def next_spans(text: str, start: int) -> Iterator[Span]:
     """The spans that begin on the rest of this line. The last may end on a later one."""
     end = extents.line_end(text, start)
     at = _INDENT.match(text, start).end()  # type: ignore[union-attr]
-    if at == end:
+    is_mid_line = text[start - 1 : start] not in ("", "\n")
+    if at == end or (is_mid_line and end - at > _LONGEST_REST):
         yield Span("text", start, end)
         return
     if label := maybe_label_end(text[start : min(end, start + 120)]):

@@ -79,6 +79,7 @@ def _spellings(server: Server) -> list[str]:
     """The surest first. In the last but one the name is beside the number, and not in the last."""
     name, number = f"(?:{server.name})", server.number
     between = r"""[ \t*`|:=@(,"'-]|version|server|docker|image|release|build|from|is|\.?__"""
+    labelled = r"^[-*| ]{0,8}version[ *:|`]{1,12}|\bversion (?=v)|(?<=[ (`])(?=v0\.)"
     alone = r"(?:\b(?:in|on|to|since|with|using|but)|\.) `?(?:version |(?=v\d|0\.\d+\.\d))"
     return [
         rf"{alone_on_a_line(server.field)}[\s`]{{1,12}}(?:{name} )?(?:version:? )?{number}",
@@ -87,10 +88,7 @@ def _spellings(server: Server) -> list[str]:
         rf"^name: {name}\nversion: {number}",
         rf"{name}.{{0,40}}(?:--version|__version__.{{0,4}})\n{number}",
         rf"{name}(?:\[\w+\])?(?:{between}){{1,60}}+{number}",
-        (
-            rf"(?:^[-*| ]{{0,8}}version[ *:|`]{{1,12}}|{alone}|\bversion (?=v)"
-            rf"|(?<=[ (`])(?=v0\.)){number}"
-        ),
+        rf"(?:{labelled}|{alone}){number}",
     ]
 
 
