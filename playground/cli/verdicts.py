@@ -5,12 +5,19 @@ import sys
 from contextlib import closing
 
 from playground.cli.options import add_shared_options, read_request
-from playground.cli.output import print_json
+from playground.cli.output import print_json, print_notes
 from playground.cli.progress import progress_line
 from playground.cli.tables import Column, Table
+from playground.inputs.reports.reader import maybe_report
 from playground.service import operations
 from playground.service.replies import Verdict
+from playground.service.sources import notes_on_the_input
 from playground.service.verdicts import engines_to_judge
+
+_NOT_AS_REPORTED = (
+    "Each engine runs with its usual parsers, and maybe not in the reporter's release, so a sound "
+    "verdict does not clear the report."
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +26,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     request = read_request(args)
+    if not request.settings.raw and maybe_report(request.source):
+        print_notes([*notes_on_the_input(request.source, request.settings), _NOT_AS_REPORTED])
     keys = [engine.key for engine in engines_to_judge(request.settings)]
     table = _table(keys)
     found: dict[str, Verdict] = {}

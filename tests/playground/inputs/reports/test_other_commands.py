@@ -3,6 +3,7 @@ import json
 import pytest
 
 from playground.cli import main
+from playground.engines import registry
 from playground.exports import KINDS, export
 from playground.inputs.reports.contents import MAX_LINES, MAX_OUTPUTS
 from playground.model.errors import InputError, NoOutputError
@@ -49,8 +50,9 @@ def test_the_users_own_choices_come_first():
     assert (trace["format"], trace["tools"][0]["function"]["name"]) == ("qwen3_coder", "moon")
 
 
-@pytest.mark.parametrize("command", ["parse", "trace", "detect", "hunt"])
-def test_each_command_says_that_it_read_a_report(command, tmp_path, capsys):
+@pytest.mark.parametrize("command", ["parse", "trace", "detect", "hunt", "verdicts"])
+def test_each_command_says_that_it_read_a_report(command, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(registry, "KEYS", ["builtin"])
     (path := tmp_path / "issue.md").write_text(VLLM, "utf-16")
     assert main([command, str(path)]) == 0
     printed = "".join(capsys.readouterr())
