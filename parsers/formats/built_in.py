@@ -4,13 +4,23 @@ import json
 import zlib
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from ..definition.compiling import compile_format
 from ..definition.extending import in_order, inherited, merged
 from ..definition.kinds import Document
 from ..format import Format
 
-_FOLDER = Path(__file__).parent
+
+def _folder() -> Any:
+    if (folder := Path(__file__).parent).is_dir():
+        return folder
+    from importlib.resources import files  # It is slow to import, and only an archive needs it.
+
+    return files(__package__)
+
+
+_FOLDER = _folder()
 
 # Detection breaks ties in this order. A format that is not listed comes after these, by name.
 _COMMON = (
@@ -107,7 +117,8 @@ def with_base(definition: Document) -> Document:
 
 @cache
 def _names() -> tuple[str, ...]:
-    found = sorted(path.stem for path in _FOLDER.glob("*.json"))
+    files = (path.name for path in _FOLDER.iterdir())
+    found = sorted(name.removesuffix(".json") for name in files if name.endswith(".json"))
     return tuple(dict.fromkeys([*_COMMON, *_LESS_COMMON, *found]))
 
 

@@ -46,20 +46,24 @@ MAX_OPEN_CALLS = 128
 _COUNTERS = {"id": "[A-Za-z0-9_-]{1,64}", "index": "0|[1-9][0-9]{0,8}", "number": "[1-9][0-9]{0,8}"}
 
 
-def call_tags(format: Format, tools: list[Tool]) -> list[Tag]:
+def call_tags(
+    format: Format, tools: list[Tool], *, one: bool = False, loosely: bool = False
+) -> list[Tag]:
+    """With `one`, a tag holds one call. `loosely` leaves free what xgrammar cannot constrain."""
     spelling = format.spelling
     begin, end = text_of(spelling.begin).strip(BLANKS), text_of(spelling.end).strip(BLANKS)
     trigger = _trigger(format)
     if spelling.dialect.python:
         return [Tag(trigger, begin, {"type": "grammar", "grammar": call_list(format, tools)}, end)]
     if spelling.array:
-        return [_array_tag(format, tools, trigger, begin, end)]
-    calls = _calls(format, tools)
+        return [_array_tag(format, tools, trigger, begin, end, one)]
+    calls = _calls(format, tools, loosely)
     if not begin:
         return [_tag(trigger, parts) for parts in calls]
     call = either([sequence(*parts) for parts in calls])
     separator = text_of(spelling.between).strip(BLANKS)
-    return [Tag(trigger, begin, separated(call, separator, None if end else MAX_OPEN_CALLS), end)]
+    most = 1 if one else None if end else MAX_OPEN_CALLS
+    return [Tag(trigger, begin, separated(call, separator, most), end)]
 
 
 def runs_to_the_end(format: Format) -> bool:
@@ -85,14 +89,17 @@ def _trigger(format: Format) -> str:
     return opening
 
 
-def _array_tag(format: Format, tools: list[Tool], trigger: str, begin: str, end: str) -> Tag:
+def _array_tag(
+    format: Format, tools: list[Tool], trigger: str, begin: str, end: str, one: bool
+) -> Tag:
     definitions = Definitions()
     entry = _envelopes(format, tools, definitions)
     if trigger.isalpha():
         # A plain word also occurs in prose. It announces calls only together with the bracket.
-        calls = separated(json_schema(definitions.attached_to(entry)), ",")
+        calls = separated(json_schema(definitions.attached_to(entry)), ",", 1 if one else None)
         return Tag(f"{begin}[", f"{begin}[", calls, f"]{end}")
-    array = definitions.attached_to({"type": "array", "items": entry, "minItems": 1})
+    counts = {"minItems": 1, **({"maxItems": 1} if one else {})}
+    array = definitions.attached_to({"type": "array", "items": entry, **counts})
     return Tag(trigger, begin, sequence(ws(), json_schema(array), ws()), end)
 
 
@@ -102,13 +109,23 @@ def _tag(trigger: str, parts: list[Part]) -> Tag:
     return Tag(trigger, str(begin), sequence(*content), str(end))
 
 
-def _calls(format: Format, tools: list[Tool]) -> list[list[Part]]:
+def _calls(format: Format, tools: list[Tool], loosely: bool) -> list[list[Part]]:
     """The ways to write one call."""
     if format.spelling.keys:
         definitions = Definitions()
         body = json_schema(definitions.attached_to(_envelopes(format, tools, definitions)))
         return [_call(format, "", body)]
-    return [_call(format, tool["name"], _arguments(format, tool)) for tool in tools]
+    arguments = _arguments_or_any_text if loosely else _arguments
+    return [_call(format, tool["name"], arguments(format, tool)) for tool in tools]
+
+
+def _arguments_or_any_text(format: Format, tool: Tool) -> Node:
+    try:
+        return _arguments(format, tool)
+    except ValueError:
+        template = format.spelling.call
+        closer = text_of(template[template.index(ARGUMENTS) + 1 :]).strip(BLANKS)
+        return {"type": "any_text", "excludes": [closer] if closer else []}
 
 
 def _call(format: Format, name: str, body: Node) -> list[Part]:

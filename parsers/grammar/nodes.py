@@ -55,8 +55,14 @@ def either(options: list[Node]) -> Node:
     return options[0] if len(options) == 1 else {"type": "or", "elements": options}
 
 
+def optional(node: Node) -> Node:
+    return {"type": "optional", "content": node}
+
+
 def separated(item: Node, separator: str, most: int | None = None) -> Node:
     """One or more items."""
+    if most == 1:
+        return sequence(whitespace(), item, whitespace())
     more = sequence(separator, whitespace() if separator else "", item, whitespace())
     times = {"type": "star"} if most is None else {"type": "repeat", "min": 0, "max": most - 1}
     return sequence(whitespace(), item, whitespace(), {**times, "content": more})

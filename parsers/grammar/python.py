@@ -29,7 +29,14 @@ def ebnf(format: FormatSpec, tools: object) -> str:
     return call_list(spec, offered, text_of(spec.spelling.begin), text_of(spec.spelling.end))
 
 
-def call_list(format: Format, tools: list[dict[str, Any]], begin: str = "", end: str = "") -> str:
+def call_list(
+    format: Format,
+    tools: list[dict[str, Any]],
+    begin: str = "",
+    end: str = "",
+    *,
+    one: bool = False,
+) -> str:
     """Rules are numbered, so a tool's name only ever appears inside quotes."""
     definitions = Definitions()
     rules = Rules(format.spelling.dialect, definitions)
@@ -46,5 +53,6 @@ def call_list(format: Format, tools: list[dict[str, Any]], begin: str = "", end:
     between = text_of(format.spelling.between)
     mark = between.strip(BLANKS)
     separator = f"ws {quoted(mark)} ws" if mark else f"{quoted(between)} ws"
-    root = [begin and quoted(begin), f"ws call ({separator} call)* ws", end and quoted(end)]
+    more = "" if one else f" ({separator} call)*"
+    root = [begin and quoted(begin), f"ws call{more} ws", end and quoted(end)]
     return rules.text({"root": " ".join(filter(None, root)), "call": " | ".join(calls), **calls})

@@ -60,6 +60,13 @@ def format_for_architecture(architecture: str) -> Format:
     return format_for(architecture)
 
 
+def forced_tag(format: Format, tools: object, **options: Any) -> dict[str, Any]:
+    """A structural tag for a turn that must be calls. See `parsers.grammar.forced`."""
+    from ..grammar import forced
+
+    return forced.forced_tag(format, tools, **options)
+
+
 def constrains_answer(response_format: object, structured_outputs: object) -> bool:
     """Whether a request's fields ask for a schema or a structural tag."""
     from ..grammar.request import Demand, read_demand

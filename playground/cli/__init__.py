@@ -37,6 +37,7 @@ COMMANDS = {
     "export": "write a trace as a test, a bug report, a case or JSON",
     "engines": "list or install the real engines",
     "grammar": "print a grammar for constrained decoding",
+    "plugin": "write the built-in parser as a plugin for vLLM or SGLang",
 }
 
 

@@ -4,14 +4,19 @@ import argparse
 import json
 
 from parsers.inspection import format_for_architecture
-from playground.cli.options import TEMPLATE_HELP, maybe_template_text, read_format
+from playground.cli.options import (
+    TEMPLATE_HELP,
+    format_of_template,
+    maybe_template_text,
+    read_format,
+)
 from playground.cli.output import print_json, print_notes
 from playground.inputs.files import read_file
 from playground.model import limits
 from playground.model.errors import InputError
 from playground.model.settings import AUTO
 from playground.service import operations
-from playground.service.requests import GrammarRequest, InferRequest
+from playground.service.requests import GrammarRequest
 
 _FILES = ("tools", "response_format", "structured_outputs")
 
@@ -49,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _format(args: argparse.Namespace) -> str:
     if args.format in (None, AUTO) and (template := maybe_template_text(args.chat_template)):
-        return _format_of_template(template)
+        return format_of_template(template)
     if args.format is not None:
         return read_format(args.format)
     if args.ebnf:
@@ -60,15 +65,6 @@ def _format(args: argparse.Namespace) -> str:
         return format_for_architecture(args.architecture).name
     except ValueError as error:
         raise InputError(str(error)) from error
-
-
-def _format_of_template(text: str) -> str:
-    from playground.service.templates import maybe_format_of
-
-    inferred = operations.INFER(InferRequest(text))["inferred"]
-    if format := maybe_format_of(inferred):
-        return format
-    raise InputError(inferred["summary"])
 
 
 def _maybe_read(name: str, path: str | None) -> str | None:

@@ -15,7 +15,7 @@ from playground.inputs.chunking import SPELLINGS
 from playground.inputs.files import read_file
 from playground.model.errors import InputError
 from playground.model.settings import AUTO, FINISH_REASONS, Settings
-from playground.service.requests import RunRequest
+from playground.service.requests import InferRequest, RunRequest
 from playground.service.run_files import with_run_opened
 
 TEMPLATE_HELP = "a .jinja file, a tokenizer_config.json, or a model's folder or Hub name"
@@ -106,6 +106,17 @@ def maybe_template_text(place: str | None) -> str | None:
     if not text.strip():
         raise InputError(f"The chat template {place!r} is empty.")
     return text
+
+
+def format_of_template(text: str) -> str:
+    """A format's name, or a definition as JSON text."""
+    from playground.service import operations
+    from playground.service.templates import maybe_format_of
+
+    inferred = operations.INFER(InferRequest(text))["inferred"]
+    if format := maybe_format_of(inferred):
+        return format
+    raise InputError(inferred["summary"])
 
 
 def read_format(value: str) -> str:

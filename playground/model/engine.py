@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from parsers.inspection import EngineParsers, Format, all_formats
+from playground.model.adapter import PLUGIN_PREFIX, Adapter
 from playground.model.errors import EngineError, InputError
 from playground.model.messages import ParseResult
 from playground.model.recording import Recording
@@ -148,7 +149,12 @@ class Engine(ABC):
 
     def is_parser_for(self, format: Format, tool_parser: str | None) -> bool:
         """Engines borrow each other's names, so any engine's name for the format counts."""
-        return tool_parser in (format.name, *format.aliases, *self.parsers_for(format).tool_parsers)
+        names = (format.name, *format.aliases, *self.parsers_for(format).tool_parsers)
+        return tool_parser in (*names, PLUGIN_PREFIX + format.name)
+
+    def adapter(self) -> Adapter:
+        """What serves the built-in parser inside it, as a plugin."""
+        raise InputError(f"{self.title} loads no parser plugin. Name vllm or sglang.")
 
     def plugin_name(self) -> str | None:
         """The file of the user's own parsers that it runs with."""

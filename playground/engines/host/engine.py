@@ -12,6 +12,7 @@ from playground.engines.host.process import Launch, RefusedError
 from playground.engines.host.python_engine import WORKER, PythonEngine
 from playground.engines.host.recorder import Recorder
 from playground.engines.host.watch import current_watch
+from playground.model.adapter import PLUGIN_PREFIX
 from playground.model.engine import Capabilities, EngineStatus, Inventory, Standalone
 from playground.model.errors import InputError, MissingParserError, UndrivableError
 from playground.model.recording import Recording
@@ -188,6 +189,8 @@ class HostedEngine(PythonEngine):
         elif tool != usual.tool_parsers[0]:
             notes.append(f"{release} has no {usual.tool_parsers[0]} tool parser, so {tool} ran.")
         reasoning = usual.reasoning_parser
+        if tool and tool.startswith(PLUGIN_PREFIX) and tool in reasoners:
+            reasoning = tool
         if name := recording.reasoning_parser:
             reasoning = self._registered("reasoning", name, reasoners)
         elif reasoning:

@@ -84,6 +84,7 @@ def test_every_command_that_reads_is_covered():
         "formats",
         "engines",
         "grammar",
+        "plugin",
         "infer",
     }
 

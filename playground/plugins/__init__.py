@@ -1,0 +1,1 @@
+"""Packs the built-in parser as a plugin that a real server loads. See docs/plugins.md."""
