@@ -3,7 +3,7 @@
 import re
 
 BLANKS = " \t\r\n"
-_BLANK_RUN = re.compile(f"[{BLANKS}]*").match
+BLANK_RUN = re.compile(f"[{BLANKS}]*").match
 
 # Unicode noncharacters, reserved for a program's internal use.
 MARK, NOT_MARK = "\ufdd0", "\ufdd1"
@@ -23,35 +23,45 @@ class Buffer:
     against the view, and results are cut from the text.
     """
 
-    __slots__ = ("_history", "base", "end", "final", "pos", "special", "stopped", "text", "view")
+    __slots__ = ("base", "final", "history", "is_lazy", "pos", "special", "stopped", "text", "view")
 
     def __init__(self) -> None:
         self.text = self.view = ""
-        self.base = self.pos = self.end = 0
+        self.base = self.pos = 0
         # The stream has ended; and if `stopped`, by the model's choice, so nothing is missing.
         self.final = self.stopped = False
+        # The start of a plain item or of a shortcut may stay unread, to be taken whole later.
+        # That changes no event, but leaves the state behind, so a debugger turns it off.
+        self.is_lazy = True
         # The texts of the special tokens that the view masks.
         self.special: tuple[str, ...] = ()
-        self._history: list[str] = []
+        # The chunks, at least since the start of all that is held.
+        self.history: list[str] = []
 
     @property
     def offset(self) -> int:
         """How much of the input has been consumed."""
-        return self.end - len(self.text) + self.pos
+        return self.base + self.pos
+
+    @property
+    def end(self) -> int:
+        return self.base + len(self.text)
 
     def extend(self, text: str, view: str) -> None:
-        self._history.append(text)
-        self.end += len(text)
-        if self.pos < len(self.text):
-            text, view = self.text[self.pos :] + text, self.view[self.pos :] + view
-        self.text, self.view, self.pos = text, view, 0
-        self.base = self.end - len(text)
+        self.history.append(text)
+        pos, self.pos = self.pos, 0
+        self.base += pos
+        self.text = text = self.text[pos:] + text
+        self.view = self.view[pos:] + view if self.special else text
+
+    def end_stream(self, *, stopped: bool) -> None:
+        self.final, self.stopped, self.is_lazy = True, stopped, False
 
     def peek_past_blanks(self) -> str:
         """Consume blanks and return the next character, or `""` if it has not arrived."""
         text, pos = self.text, self.pos
         if pos < len(text) and text[pos] in BLANKS:
-            self.pos = pos = _BLANK_RUN(text, pos).end()  # type: ignore[union-attr]
+            self.pos = pos = BLANK_RUN(text, pos).end()  # type: ignore[union-attr]
         return text[pos] if pos < len(text) else ""
 
     def is_at(self, token: str) -> bool | None:
@@ -64,7 +74,7 @@ class Buffer:
         """Text that is still held, in time proportional to the chunks that it spans."""
         pieces = []
         right = self.end
-        for chunk in reversed(self._history):
+        for chunk in reversed(self.history):
             if right <= start:
                 break
             left = right - len(chunk)
@@ -72,6 +82,7 @@ class Buffer:
             right = left
         return "".join(reversed(pieces))
 
-    def forget(self) -> None:
-        """Nothing is held, so nothing read so far will be asked for again."""
-        self._history.clear()
+    def drop_what_is_read(self) -> None:
+        pos, self.pos = self.pos, 0
+        self.base += pos
+        self.text, self.view = self.text[pos:], self.view[pos:]

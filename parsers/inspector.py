@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .machine import snapshot
 from .machine.output import Log, Move
-from .stream import StreamParser, machine_of
+from .stream import StreamParser, feeder_of
 
 FATES = ("unaccounted", "content", "reasoning", "name", "argument", "marker", "framing", "dropped")
 _CODES = {fate: bytes([code]) for code, fate in enumerate(FATES)}
@@ -30,16 +30,18 @@ class Inspector:
     """
 
     def __init__(self, parser: StreamParser, *, spans: bool = True) -> None:
-        self._machine = machine_of(parser)
+        self._feeder = feeder_of(parser)
+        self._machine = self._feeder.machine
         self._moves: list[Move] = []
         self._machine.out.moves = self._moves
         self._machine.out.log = Log() if spans else None
+        self._machine.buffer.is_lazy = False
         self._fast_path: object = None
 
     def maybe_step_state(self) -> StepState | None:
         """Ask after every chunk. It is `None` if the chunk took the fast path."""
         machine = self._machine
-        fast_path = machine.fast_path
+        fast_path = self._feeder.fast_path
         if fast_path and fast_path is self._fast_path:
             return None
         self._fast_path = fast_path
@@ -54,7 +56,8 @@ class Inspector:
         """What became of each character, as runs with their end."""
         log = self._machine.out.log
         assert log, "this inspector was made without spans"
-        self._machine.mark_fast_path()
+        if not self._machine.buffer.final:
+            self._feeder.close()
         fates = bytearray(self._machine.buffer.end)
         for start, end, fate in log.marks:
             fates[start:end] = _CODES[fate] * (end - start)

@@ -6,7 +6,8 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from .readers.literal import MAX_DEPTH, maybe_python_literal
+from .readers.literal import maybe_python_literal
+from .readers.steps import MAX_DEPTH
 
 # A string need not be closed, so that no search starts again inside one that is not.
 _STRING = r""""{3}.*?(?:"{3}|\Z)|'{3}.*?(?:'{3}|\Z)|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?"""

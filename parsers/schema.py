@@ -203,6 +203,8 @@ def types_named(name: object) -> frozenset[str]:
         return _either(meanings) if all(meanings) else frozenset()
     if not isinstance(name, str) or len(name) > _LONGEST_TYPE_NAME:
         return frozenset()
+    if name in _TYPE_NAMES:
+        return frozenset({_TYPE_NAMES[name]})
     text = name.lower().replace(" ", "").replace("typing.", "")
     if text.endswith("[]"):
         return frozenset({"array"})

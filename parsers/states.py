@@ -92,6 +92,9 @@ class State:
     dialect: Dialect = JSON
     # What must come next, in words, if anything else makes the call malformed.
     expects: str = ""
+    # Each does in one match what several edges do in turn, of which only the last sends anything.
+    # They are tried first, unless the parser is being watched.
+    shortcuts: tuple[Edge, ...] = ()
 
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:

@@ -1,7 +1,7 @@
 """The public parser."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from .buffer import Buffer
 from .definition.compiling import as_spelled_in
@@ -13,6 +13,7 @@ from .machine.calls import Calls
 from .machine.context import Context
 from .machine.driver import Machine
 from .machine.ending import end_stream
+from .machine.feeder import Feeder
 from .machine.output import Output
 from .machine.patterns import Vocabulary
 from .machine.tentative import Tentative
@@ -79,6 +80,7 @@ class StreamParser:
             Context(self._buffer, self._out, tentative, calls),
             Vocabulary(spec.stops, spec.headers, tuple(schemas), suffix=spec.suffix),
         )
+        self._feeder = Feeder(self._machine)
         self._special_tokens = special_tokens
         self._tokens: TokenStream | None = None
         self._finish_reason: str | None = None
@@ -87,23 +89,24 @@ class StreamParser:
         """Read a chunk. With `token_ids`, it may be bytes that stop inside a character."""
         tokens = self._tokens
         if not isinstance(text, str) or not (
-            tokens.passes_through(text, token_ids) if tokens else token_ids is None
+            tokens.passes_through(text, token_ids) if tokens is not None else token_ids is None
         ):
             return self._feed_tokens(text, token_ids)
-        fast = self._machine.fast_path
-        if fast and fast.accepts(text):
+        feeder = self._feeder
+        fast = feeder.fast_path
+        if fast is not None and fast.accepts(text):
             buffer = self._buffer
-            start = buffer.end
-            buffer.end = end = start + len(text)
-            if fast.escape:
+            start = buffer.base
+            buffer.base = end = start + len(text)
+            if fast.escape is not None:
                 text = fast.escape(text)
             fast.parts.append(text)
+            if fast.event is None:
+                return ()
             index = fast.index
             fields = (text, start, end) if index is None else (index, text, start, end)
             return (new_event(fast.event, fields),)
-        if self._finish_reason:
-            raise ValueError(_FINISHED)
-        return self._machine.read(text, text)
+        return feeder.next(feeder, text)
 
     def finish(self, finish_reason: str = "stop") -> tuple[Event, ...]:
         """End the stream, and release what is still held."""
@@ -113,12 +116,15 @@ class StreamParser:
         tokens = self._tokens
         events = self._feed_tokens(tokens.decode(b"", final=True), ()) if tokens else ()
         self._finish_reason = finish_reason
+        self._feeder.close()
+        self._feeder.next = _refuse
         end_stream(self._machine, stopped=finish_reason == "stop")
         last = self._out.drain()
         return (*events, *map(tokens.locate, last)) if tokens else last
 
     def snapshot(self) -> Snapshot:
         machine, buffer = self._machine, self._buffer
+        self._feeder.catch_up()
         start, reason = snapshot.maybe_hold(machine) or (buffer.end, None)
         suffix = snapshot.withheld_suffix(machine.context)
         held = buffer.between(start, buffer.end)
@@ -162,11 +168,12 @@ class StreamParser:
         if self._finish_reason:
             raise ValueError(_FINISHED)
         if self._tokens is None:
+            self._feeder.catch_up()
             self._tokens = TokenStream(self._special_tokens or {}, self._format, self._buffer.end)
             self._machine.match_by_id(self._tokens.preserved)
         tokens = self._tokens
         reported = len(tokens.diagnostics)
-        events = self._machine.read(*tokens.read(tokens.decode(chunk), ids))
+        events = self._feeder.read(*tokens.read(tokens.decode(chunk), ids))
         return (*map(tokens.locate, events), *tokens.diagnostics[reported:])
 
     def _need_special_tokens(self) -> Mapping[int, str]:
@@ -175,9 +182,13 @@ class StreamParser:
         return self._special_tokens
 
 
-def machine_of(parser: StreamParser) -> Machine:
+def _refuse(*_: object) -> NoReturn:
+    raise ValueError(_FINISHED)
+
+
+def feeder_of(parser: StreamParser) -> Feeder:
     """For `inspection`, which watches it."""
-    return parser._machine
+    return parser._feeder
 
 
 def parse(
@@ -190,6 +201,7 @@ def parse(
 ) -> Message:
     """Parse a whole output. The options are those of `StreamParser`."""
     parser = StreamParser(format, **options)
+    parser._buffer.is_lazy = False  # No more text will come, so waiting for it would gain nothing.
     parser.feed(text, token_ids)
     parser.finish(finish_reason)
     return parser.message

@@ -7,8 +7,8 @@ from ..events import Arguments, CallEnd, CallStart, Diagnostic, new_event
 from ..ids import IdMaker
 from ..message import ToolCall
 from ..readers.dialects import MalformedError
-from ..readers.literal import repeated_key
 from ..readers.scalars import excerpt
+from ..readers.steps import repeated_key
 from ..schema import Parameters
 from ..terminals import Lexeme
 from .output import Output
@@ -67,7 +67,7 @@ class Calls:
             if not (call.name and call.opened):
                 return
             self.tentative.confirm()
-        if not call.name or call.index is not None or not self.stream:
+        if call.index is not None or call.name is None or not self.stream:
             return
         if (call.opened or call.id is not None or not call.awaits_id) and not self.is_dropped(call):
             self._send(call, call.name)
@@ -98,20 +98,22 @@ class Calls:
             self.out.events.append(new_event(Arguments, (call.index, text, start, end)))
 
     def finish(self, call: Call, name: Lexeme, start: int, end: int) -> None:
-        if self.is_dropped(call):
+        if self._drop_unknown and self.is_dropped(call):
             self._drop(call, name, end)
             return
         index = self._send(call, name) if call.index is None else call.index
-        call.waiting_from = None
-        self.write(call, "}", *(call.brace or (start, end)))
-        self.out.events.append(new_event(CallEnd, (index, start, end)))
-        self.finished.append(ToolCall(self._id(call), name.text, "".join(call.parts)))
+        call.parts.append("}")
+        brace = new_event(Arguments, (index, "}", *(call.brace or (start, end))))
+        self.out.events += brace, new_event(CallEnd, (index, start, end))
+        assert call.id is not None
+        self.finished.append(ToolCall(call.id, name.text, "".join(call.parts)))
 
     def abandon(self, call: Call, end: int) -> None:
         if call.name and self.is_dropped(call):
             self._drop(call, call.name, end)
         elif call.name:
-            self.unfinished.append(ToolCall(self._id(call), call.name.text, "".join(call.parts)))
+            call.id = self._ids.id_for(call.id)
+            self.unfinished.append(ToolCall(call.id, call.name.text, "".join(call.parts)))
         else:
             self.out.mark(call.start, end, "dropped")
 
@@ -129,16 +131,13 @@ class Calls:
     def _send(self, call: Call, name: Lexeme) -> int:
         index = call.index = self._next_index
         self._next_index += 1
+        call.id = self._ids.id_for(call.id)
         start, end = call.queued or (name.start, name.end)
         self.out.events += (
-            new_event(CallStart, (index, self._id(call), name.text, name.start, name.end)),
+            new_event(CallStart, (index, call.id, name.text, name.start, name.end)),
             new_event(Arguments, (index, "".join(call.parts), start, end)),
         )
         if self._is_unknown(name):
             message = f"The tool {excerpt(name.text)} was not offered."
             self.out.report(Diagnostic("unknown_tool", message, name.start, name.end))
         return index
-
-    def _id(self, call: Call) -> str:
-        call.id = self._ids.id_for(call.id)
-        return call.id

@@ -1,5 +1,6 @@
 """A format's states, ready to run: following an edge looks nothing up by name."""
 
+import re
 from functools import lru_cache
 
 from ..diagram import trigger_of
@@ -8,7 +9,7 @@ from ..states import LITERAL_SINKS, Edge, Sink, State
 from ..terminals import label
 from .actions.prose import begin_citation, end_citation, keep
 from .lexer import Lexer
-from .patterns import Captures, Vocabulary
+from .patterns import Captures, Matcher, Vocabulary, patterns_for
 
 
 class CompiledEdge:
@@ -23,6 +24,7 @@ class CompiledEdge:
         "inside",
         "may_be_mentioned",
         "move",
+        "only_moves",
         "to",
     )
 
@@ -33,6 +35,12 @@ class CompiledEdge:
         self.actions = edge.actions
         stays = edge.to == source.name and keep in edge.actions
         self.to = None if stays else source.others[edge.to]
+        # Entering its state changes nothing else.
+        self.only_moves = self.to is not None and not (
+            self.to.passes_on
+            or self.to.is_reasoning != source.is_reasoning
+            or source.sink is Sink.REST_OF_CALL
+        )
         self.move = (source.name, trigger_of(source.row, edge), edge.to)
         self.ends_turn = self.ends_stream = False
         self.may_be_mentioned = source.is_prose and _is_tag(edge)
@@ -50,6 +58,7 @@ class CompiledState:
 
     __slots__ = (
         "_vocabulary",
+        "drops_newlines",
         "edges",
         "is_prose",
         "is_reasoning",
@@ -61,6 +70,7 @@ class CompiledState:
         "passes_on",
         "ready",
         "row",
+        "shortcut",
         "sink",
         "skips_blanks",
     )
@@ -80,6 +90,7 @@ class CompiledState:
         self.is_stray = row.sink is Sink.STRAY
         self.skips_blanks = row.sink is Sink.BLANKS
         self.passes_on = row.sink is Sink.NOTHING and not row.edges
+        self.shortcut: Matcher | None = self._compile_shortcuts if row.shortcuts else None
         self.ready = False
         self._vocabulary = vocabulary
 
@@ -95,9 +106,20 @@ class CompiledState:
                 compiled.ends_turn = compiled.edge in lexer.ends_of_turn
                 compiled.may_be_mentioned &= not compiled.ends_turn
                 compiled.ends_stream = compiled.edge is lexer.end_of_stream
+            self.drops_newlines = self.is_stray and "\n" not in lexer.firsts
             self.lexer, self.edges = lexer, edges
         # Last, because threads share a state.
         self.ready = True
+
+    def _compile_shortcuts(self, view: str, pos: int) -> re.Match[str] | None:
+        """On first use, since a whole parse and a trace never take one."""
+        edges = self.row.shortcuts
+        terminals = tuple(edge.terminal for edge in edges)
+        patterns = patterns_for(terminals, self._vocabulary._replace(offered=()), "shortcut")
+        for name, edge in zip(patterns.names, edges, strict=True):
+            self.edges[name] = CompiledEdge(self, edge, patterns.captures[name])
+        self.shortcut = patterns.match
+        return patterns.match(view, pos)
 
 
 # Room for every format, and for the tool lists and special tokens of recent callers.

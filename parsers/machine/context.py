@@ -61,7 +61,9 @@ class Context:
     def leave_call(self, start: int) -> None:
         """Forget the call, and all that opened from `start` on."""
         self.call = self.literal = self.raw = self.tree = None
-        self.stack = {level: opener for level, opener in self.stack.items() if opener.start < start}
+        for level, opener in list(self.stack.items()):
+            if opener.start >= start:
+                del self.stack[level]
 
     def warn(self, at: Lexeme, kind: str, message: str) -> None:
         self.tentative.report(Diagnostic(kind, message, at.start, at.end))

@@ -5,27 +5,25 @@ Invariants:
 - Every decision rests only on text that more text cannot reinterpret, so chunking never changes
   the result.
 - The buffer only moves forwards. Between chunks, all that stays unread is the bounded start of a
-  terminal or an escape.
+  terminal, an escape or a plain item.
 - Each `_read_*` method consumes text or changes state, and returns false when it needs more text.
 """
 
 import re
 from collections.abc import Callable, Sequence
 
-from ..buffer import BLANKS
-from ..events import Arguments, Diagnostic, Event
+from ..buffer import BLANK_RUN, BLANKS
+from ..events import Diagnostic
 from ..format import Format
 from ..mentions import AFTER, BEFORE, REST_OF_TAG, judge_mention, judge_tag_start
 from ..readers.dialects import MalformedError
 from ..readers.skip import Skipper
-from ..readers.strings import escape
 from ..states import CONTENT, LITERAL_SINKS, Sink
 from ..terminals import Lexeme, place
 from .actions.calls import fail_call
 from .actions.prose import give_back
 from .compiled import CompiledEdge, CompiledState, compiled_states
 from .context import Context
-from .fast_path import FastPath
 from .lexer import lexeme_of
 from .literal_field import LiteralField
 from .output import Move
@@ -45,7 +43,8 @@ class Machine:
         self.out = context.out
         # Where an end-of-turn token ended the stream.
         self.stopped_at: int | None = None
-        self.fast_path: FastPath | None = None
+        # Matches the terminal whose start is all that is unread, if the machine waits for one.
+        self.awaited: Matcher | None = None
         self._format = format
         self._vocabulary = vocabulary
         self._skipper: Skipper | None = None
@@ -59,50 +58,12 @@ class Machine:
         if not self.state.ready:
             self.state.compile()
 
-    def read(self, text: str, view: str) -> tuple[Event, ...]:
-        """Read a chunk that did not take the fast path."""
-        if self.fast_path:
-            self.mark_fast_path()
-            self.buffer.forget()
-        self.buffer.extend(text, view)
-        self.run()
-        # A chunk that sent nothing seldom opens the fast path, so looking for it can wait.
-        if not self.out.events:
-            self.fast_path = None
-            return ()
-        self.fast_path = self._maybe_fast_path()
-        return self.out.drain()
-
-    def mark_fast_path(self) -> None:
-        """Log the fate of all the text since the machine last ran."""
-        if self.out.log and (fast_path := self.fast_path):
-            buffer = self.buffer
-            self.out.mark(buffer.base + len(buffer.text), buffer.end, fast_path.fate)
-
-    def _maybe_fast_path(self) -> FastPath | None:
-        """Open only while nothing is held, so that it gives just what the machine would."""
-        context, buffer, state = self.context, self.buffer, self.state
-        if buffer.pos < len(buffer.text) or context.skips_newlines:
-            return None
-        call = context.call
-        if call is None:
-            channel = context.channel
-            if channel.begun and state.is_prose:
-                return FastPath(state.lexer.is_plain, channel.parts, channel.event)
-        elif call.index is not None:
-            if (
-                context.literal
-                and context.literal.streams
-                and (run := context.literal.reader.verbatim)
-            ):
-                return FastPath(run.fullmatch, call.parts, Arguments, call.index)
-            if context.raw and context.raw.streams and state.sink is Sink.RAW_VALUE:
-                return FastPath(state.lexer.is_plain, call.parts, Arguments, call.index, escape)
-        return None
-
-    def run(self) -> None:
-        buffer, context = self.buffer, self.context
+    def run(self, awaited: re.Match[str] | None = None) -> None:
+        """Read as far as possible. `awaited` is the match of what was awaited, if there is one."""
+        buffer, context, self.awaited = self.buffer, self.context, None
         size = len(buffer.text)
+        if awaited is not None and not self._take_if_used(awaited):
+            return
         while buffer.pos < size or (buffer.final and context.literal):
             try:
                 if context.skips_newlines:
@@ -112,23 +73,53 @@ class Machine:
             except MalformedError as error:
                 self._break(error, self._here())
 
+    def run_after(self, json: str) -> None:
+        """Go on from plain items that were taken at the start of the buffer."""
+        literal = self.context.literal
+        assert literal
+        try:
+            if not literal.read_after(json):
+                return
+            self.context.literal = None
+            self._fall_through()
+        except MalformedError as error:
+            self._break(error, self._here())
+        self.run()
+
     # Reading.
 
     def _read_text(self) -> bool:
         buffer, lexer = self.buffer, self.state.lexer
-        matchers = lexer.final_matchers(self.context.in_call) if buffer.final else lexer.matchers
+        view, pos = buffer.view, buffer.pos
+        if view[pos] == "\n" and self.state.drops_newlines and self.out.log is None:
+            buffer.pos = pos + 1
+            return True
+        if buffer.final:
+            found = self._write_up_to(lexer.final_matchers(self.context.in_call))
+        elif not (view[pos] in lexer.firsts and (found := lexer.match(view, pos))):
+            found = self._write_up_to(lexer.matchers)
+        if found is None:
+            return False
+        if found.lastgroup is None:
+            self.awaited = lexer.match
+            return False
+        return self._take_if_used(found)
+
+    def _write_up_to(self, matchers: Sequence[Matcher]) -> re.Match[str] | None:
+        """The next terminal, once the text before it is written."""
+        buffer = self.buffer
         pos = buffer.pos
-        found = lexer.search(buffer.view, pos, matchers)
+        found = self.state.lexer.search(buffer.view, pos, matchers)
         buffer.pos = stop = found.start() if found else len(buffer.text)
         if stop > pos:
-            self._write(buffer.text[pos:stop], buffer.base + pos, buffer.base + stop)
-        if found is None or found.lastgroup is None:
-            return False
-        if self.state.edges[found.lastgroup].may_be_mentioned:
-            return self._take_unless_mentioned(found)
-        return self._take(found)
+            self.write(buffer.text[pos:stop], buffer.base + pos, buffer.base + stop)
+        return found
 
-    def _take_unless_mentioned(self, match: re.Match[str]) -> bool:
+    def _take_if_used(self, match: re.Match[str]) -> bool:
+        """Prose may only mention a marker."""
+        edge = self.state.edges[match.lastgroup]  # type: ignore[index]
+        if not (edge.may_be_mentioned and self.context.channel.parts):
+            return self._take(match)
         buffer, (start, end) = self.buffer, match.span()
         is_tag_start = buffer.text[start] == "<" and buffer.text[end - 1] == "="
         judge = judge_tag_start if is_tag_start else judge_mention
@@ -141,12 +132,12 @@ class Machine:
         )
         if mentioned:
             buffer.pos = end
-            self._write(buffer.text[start:end], buffer.base + start, buffer.base + end)
+            self.write(buffer.text[start:end], buffer.base + start, buffer.base + end)
         return mentioned is not None and (mentioned or self._take(match))
 
-    def _write(self, text: str, start: int, end: int) -> None:
+    def write(self, text: str, start: int, end: int) -> None:
         context = self.context
-        if context.raw:
+        if context.raw is not None:
             context.calls.write(context.current_call, context.raw.read(text), start, end)
             self.out.mark(start, end, "argument")
         elif self.state.is_stray:
@@ -156,9 +147,19 @@ class Machine:
 
     def _read_terminal(self) -> bool:
         buffer, state = self.buffer, self.state
+        if state.shortcut and buffer.is_lazy and (found := state.shortcut(buffer.view, buffer.pos)):
+            if found.lastgroup:
+                return self._take(found)
+            self.awaited = state.shortcut
+            return False
         if state.skips_blanks and buffer.text[buffer.pos] in BLANKS and not self._skip_blanks():
             return False
-        matchers: Sequence[Matcher] = state.lexer.matchers
+        if not buffer.final and (found := state.lexer.match(buffer.view, buffer.pos)):
+            if found.lastgroup:
+                return self._take(found)
+            self.awaited = state.lexer.match
+            return False
+        matchers: Sequence[Matcher] = state.lexer.matchers[1:]  # Those for the end of the turn.
         if buffer.final:
             matchers = state.lexer.final_matchers(self.context.in_call or state.row.strict)
         for match in matchers:
@@ -171,11 +172,10 @@ class Machine:
     def _read_literal(self) -> bool:
         context = self.context
         if not context.literal:
-            if self.buffer.text[self.buffer.pos] in BLANKS and not self._skip_blanks():
+            buffer, state = self.buffer, self.state
+            if buffer.text[buffer.pos] in BLANKS and not self._skip_blanks():
                 return False
-            context.literal = LiteralField(
-                self.buffer, context.calls, context.current_call, self.state.row
-            )
+            context.literal = LiteralField(buffer, context.calls, context.current_call, state.row)
         if not context.literal.read():
             return False
         context.literal = None
@@ -196,51 +196,55 @@ class Machine:
 
     def _skip_blanks(self) -> bool:
         buffer = self.buffer
-        start = buffer.base + buffer.pos
-        char = buffer.peek_past_blanks()
-        self.out.mark(start, buffer.base + buffer.pos, "framing")
-        return char != ""
+        start, buffer.pos = BLANK_RUN(buffer.text, buffer.pos).span()  # type: ignore[union-attr]
+        if self.out.log is not None:
+            self.out.mark(buffer.base + start, buffer.base + buffer.pos, "framing")
+        return buffer.pos < len(buffer.text)
 
     def _skip_newlines(self) -> None:
         buffer = self.buffer
         start, buffer.pos = _NEWLINES(buffer.text, buffer.pos).span()  # type: ignore[union-attr]
-        self.out.mark(buffer.base + start, buffer.base + buffer.pos, "framing")
+        if self.out.log is not None:
+            self.out.mark(buffer.base + start, buffer.base + buffer.pos, "framing")
         self.context.skips_newlines = buffer.pos == len(buffer.text)
 
     # Transitions.
 
     def _take(self, match: re.Match[str]) -> bool:
         edge = self.state.edges[match.lastgroup]  # type: ignore[index]
-        buffer, log = self.buffer, self.out.log
-        buffer.pos = match.end()
-        lexeme = lexeme_of(match, edge.captures, buffer) if edge.actions or log else None
-        if log and lexeme:
-            log.mark_terminal(lexeme, edge.ends_turn)
+        buffer, lexeme = self.buffer, None
+        start, buffer.pos = match.span()
+        if (log := self.out.log) is not None:
+            log.mark_terminal(lexeme := lexeme_of(match, edge.captures, buffer), edge.ends_turn)
+        elif edge.actions:
+            lexeme = lexeme_of(match, edge.captures, buffer)
         if edge.ends_stream:
-            self.stopped_at = buffer.base + match.start()
-        else:
-            self._follow(edge, lexeme)
-        return True
+            self.stopped_at = buffer.base + start
+            return True
+        return self._follow(edge, lexeme)
 
     def _fall_through(self) -> bool:
         for edge in self.state.otherwise:
             if edge.inside is None or edge.inside in self.context.stack:
-                self._follow(edge, self._here() if edge.actions else None)
-                return True
+                return self._follow(edge, self._here() if edge.actions else None)
         raise AssertionError("a state's last `otherwise` edge has no condition")
 
-    def _follow(self, edge: CompiledEdge, lexeme: Lexeme | None) -> None:
-        if self._dropped:
+    def _follow(self, edge: CompiledEdge, lexeme: Lexeme | None) -> bool:
+        if self._dropped is not None:
             self.report_dropped()
-        if lexeme:
+        if lexeme is not None:
             try:
                 for action in edge.actions:
                     action(self.context, lexeme)
             except MalformedError as error:
                 self._break(error, lexeme)
-                return
-        if edge.to:
-            self._enter(edge.to, edge.move)
+                return True
+        state = edge.to
+        if state is not None and edge.only_moves and state.ready and self.out.moves is None:
+            self.state = state
+        elif state:
+            self._enter(state, edge.move)
+        return True
 
     def _enter(self, state: CompiledState, move: Move | None = None) -> None:
         if move and self.out.moves is not None:

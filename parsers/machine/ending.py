@@ -11,10 +11,8 @@ from .driver import Machine
 
 def end_stream(machine: Machine, *, stopped: bool) -> None:
     buffer, context = machine.buffer, machine.context
-    machine.mark_fast_path()
-    machine.fast_path = None
     buffer.extend("", "")
-    buffer.final, buffer.stopped = True, stopped
+    buffer.end_stream(stopped=stopped)
     machine.run()
     machine.report_dropped()
     end = buffer.end if machine.stopped_at is None else machine.stopped_at

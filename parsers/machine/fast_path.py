@@ -1,17 +1,17 @@
-"""The fast path: a chunk of plain text, or from inside a string, becomes one event."""
+"""The fast path: a chunk of plain text, or from inside a string, skips the machine."""
 
 from collections.abc import Callable
 
 from ..events import Arguments, Content, Reasoning
 
-_FATES: dict[type, str] = {Content: "content", Reasoning: "reasoning", Arguments: "argument"}
+_FATES: dict[type | None, str] = {Content: "content", Reasoning: "reasoning", Arguments: "argument"}
 
 
 class FastPath:
     """What to do with the next chunk, while the machine need not see it.
 
     A chunk that `accepts` passes is rewritten by `escape` if there is one, joins `parts`, and is
-    sent as an `event`, for the call `index` if that is not `None`.
+    sent as an `event` if there is one, for the call `index` if that is not `None`.
     """
 
     __slots__ = ("accepts", "escape", "event", "index", "parts")
@@ -20,7 +20,7 @@ class FastPath:
         self,
         accepts: Callable[[str], object],
         parts: list[str],
-        event: type[Content | Reasoning | Arguments],
+        event: type[Content | Reasoning | Arguments] | None,
         index: int | None = None,
         escape: Callable[[str], str] | None = None,
     ) -> None:

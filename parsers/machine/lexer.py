@@ -5,7 +5,7 @@ import string
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from ..buffer import Buffer, mask
+from ..buffer import MARK, Buffer, mask
 from ..states import Edge, Sink, State
 from ..terminals import BLANKS, END, Lexeme, followed_by, one_of
 from .patterns import NEVER, Captures, Matcher, Patterns, Vocabulary, patterns_for
@@ -41,6 +41,9 @@ class Lexer:
             mask(text, vocabulary.special)[:fixed] for text in vocabulary.stops
         )
         self._stop_firsts = {start[0] for start in self._stop_starts}
+        self.match = self._own.match
+        # Of the usual first characters, those with which one of its terminals can begin.
+        self.firsts = frozenset(first for first in f"<[{{\n{MARK}" if self.match(first, 0))
         self.matchers: tuple[Matcher, Matcher] = self._own.match, self._match_first_end
         ends = [f"end{number}" for number in range(len(self.ends_of_turn))]
         self.edges = dict(

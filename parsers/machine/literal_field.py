@@ -15,6 +15,21 @@ _NAME, _ID, _ARGUMENTS, _VALUE = Sink.NAME, Sink.ID, Sink.ARGUMENTS, Sink.VALUE
 _FATES = {_NAME: "name", _ID: "name"}
 
 
+def identify(calls: Calls, call: Call, sink: Sink, text: str, start: int, end: int) -> None:
+    """Give the call its name or its id, of which `text` is the JSON."""
+    if sink is _ID:
+        if call.index is None and text != '""' and (text[0] == '"' or text.isdigit()):
+            call.id = unquote(text) if text[0] == '"' else text
+            calls.commit(call)
+        return
+    if call.name:
+        raise MalformedError("it has a second name")
+    if text[0] != '"' or text == '""':
+        raise MalformedError(f"its name is {excerpt(text)}, which is no tool's name")
+    call.name = Lexeme(unquote(text), start, end, {})
+    calls.commit(call)
+
+
 class LiteralField:
     """One literal of `call`, which starts at the buffer's position."""
 
@@ -24,12 +39,14 @@ class LiteralField:
         # Anything else is only useful whole.
         self.streams = is_object or sink is _VALUE
         self.start = buffer.base + buffer.pos
-        lead = call.lead if sink is _VALUE else ""
-        self.reader = LiteralReader(buffer, state.dialect, lead, is_object)
+        # It is sent together with the start of the value.
+        self._lead = call.lead if sink is _VALUE else ""
+        self.reader = LiteralReader(buffer, state.dialect, is_object)
         self.sink = sink
         self._buffer = buffer
         self._calls = calls
         self._call = call
+        self._log = calls.out.log
         self._dialect = state.dialect
         if is_object:
             calls.open_arguments(call)
@@ -38,24 +55,41 @@ class LiteralField:
     def unsent_from(self) -> int:
         return self.reader.held_from if self.streams else self.start
 
-    def read(self) -> bool:
+    @property
+    def is_streaming(self) -> bool:
+        """Whether what its reader releases is sent just as it is."""
+        return self.streams and not self._lead
+
+    def read_after(self, json: str) -> bool:
+        """Like `read`, after plain items that were taken at the start of the buffer."""
+        if not self._buffer.pos:
+            return self.read()
+        self.reader.release(json)
+        return self.read(self._buffer.base)
+
+    def read(self, start: int | None = None) -> bool:
         """Read as far as possible, and say whether the literal is complete."""
-        buffer, calls, reader = self._buffer, self._calls, self.reader
-        before, waiting_from = buffer.base + buffer.pos, reader.waiting_from
+        buffer, reader = self._buffer, self.reader
+        before = buffer.base + buffer.pos
+        start = reader.waiting_from if start is None else start
         try:
             reader.read()
         finally:  # What came before a fault is sent too.
-            if calls.out.log:
-                calls.out.mark(before, buffer.base + buffer.pos, _FATES.get(self.sink, "argument"))
-            if self.streams and reader.released:
-                text, reader.released = "".join(reader.released), []
-                start = before if waiting_from is None else waiting_from
-                calls.write(self._call, text, start, reader.released_to)
+            if self._log is not None:
+                self._calls.out.mark(before, buffer.offset, _FATES.get(self.sink, "argument"))
+            if reader.released and self.streams:
+                text = self._lead + "".join(reader.released)
+                self._lead, reader.released = "", []
+                self._calls.write(
+                    self._call, text, before if start is None else start, reader.released_to
+                )
             if reader.diagnostics:
                 self._report()
-        if reader.done and self.sink is not _VALUE:
+        if not reader.done:
+            return False
+        if self.sink is not _VALUE:
             self._deliver("".join(reader.released), buffer.base + buffer.pos)
-        return reader.done
+        return True
 
     def _report(self) -> None:
         for diagnostic in self.reader.diagnostics:
@@ -65,10 +99,8 @@ class LiteralField:
     def _deliver(self, text: str, end: int) -> None:
         if self.streams:
             self._call.brace = (end - 1, end)
-        elif self.sink is _NAME:
-            self._name(text, end)
-        elif self.sink is _ID:
-            self._id(text)
+        elif self.sink in _FATES:
+            identify(self._calls, self._call, self.sink, text, self.start, end)
         elif self.sink is _ARGUMENTS:
             self._quoted_arguments(text, end)
         else:
@@ -80,21 +112,6 @@ class LiteralField:
         message = "This key is not part of a call, so it was dropped with its value."
         self._calls.tentative.report(Diagnostic("stray_text", message, start, end))
         self._calls.out.mark(start, end, "dropped")
-
-    def _name(self, text: str, end: int) -> None:
-        call = self._call
-        if call.name:
-            raise MalformedError("it has a second name")
-        if text[0] != '"' or text == '""':
-            raise MalformedError(f"its name is {excerpt(text)}, which is no tool's name")
-        call.name = Lexeme(unquote(text), self.start, end, {})
-        self._calls.commit(call)
-
-    def _id(self, text: str) -> None:
-        call = self._call
-        if call.index is None and text != '""' and (text[0] == '"' or text.isdigit()):
-            call.id = unquote(text) if text[0] == '"' else text
-            self._calls.commit(call)
 
     def _quoted_arguments(self, text: str, end: int) -> None:
         """Arguments given as a string of JSON. Blank and `null` mean that there are none."""

@@ -1,6 +1,9 @@
 """The spellings of literals that the literal reader knows."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+
+from .items import Places
 
 
 class MalformedError(Exception):
@@ -30,6 +33,10 @@ class Dialect:
     written_as: str = "json"
     # What may open the arguments.
     objects: str = "{"
+
+    @cached_property
+    def places(self) -> Places:
+        return Places(python=self.python, has_python_words=self.words == PYTHON_WORDS)
 
 
 JSON = Dialect("JSON")

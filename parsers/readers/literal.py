@@ -1,397 +1,169 @@
-"""Reads one JSON, Python or Gemma literal, a piece at a time, and writes it as JSON.
+"""Reads one JSON, Python or Gemma literal, and writes it as JSON.
 
-Invariants:
-
-- What has been released, plus `suffix`, is always a whole value. So a comma or key waits in
-  `_waiting` until its value starts, and a number until it ends.
-- While a key is being read, or a Python `(` or `{` has not shown its kind, a gate is shut and
-  everything waits.
-- A step gets the next character, or `""` once the stream has ended. It consumes text or changes the
-  step, and returns false only when it needs more text or the literal is complete.
+Plain items, which are nearly all, are taken a whole one at a time. Anything else goes through the
+steps that this inherits. Those alone would release the same text at the same chunk.
 """
-
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
 
 from ..buffer import BLANKS, Buffer
 from ..events import Diagnostic
 from .dialects import PYTHON, Dialect, MalformedError
-from .scalars import JSON_NUMBER, excerpt, scalar_to_json
-from .strings import StringReader, escape, string_reader, unquote
+from .items import NOWHERE, Place
+from .scalars import JSON_NUMBER, excerpt
+from .steps import BETWEEN_TOKENS, MAX_DEPTH, Frame, StepReader
+from .strings import string_reader
 
-# Clients decode arguments with recursive parsers, and Python's gives up at about 1,000 levels.
-MAX_DEPTH = 256
-
-CLOSERS = {"[": "]", "{": "}", "(": ")"}
-_SCALAR = re.compile(r"[\w.+-]+").match
-# Values that are seen to their end, and that JSON spells the same way, are taken in one match.
-# Python may join a string to the next, so there that is never known.
-_NUMBER = rf"{JSON_NUMBER.pattern}(?=[ ,\]}}])"
-_WHOLE_NUMBER = re.compile(_NUMBER).match
-_WHOLE_NUMBER_OR_STRING = re.compile(rf'"[^"\\\x00-\x1f]*+"|{_NUMBER}').match
-_BARE_KEY = re.compile(r"[^:,<(){}\[\]\n]+").match
-_STRING_PREFIXES = ("r", "R", "u", "U")
+# The JSON of plain items is joined as it is found, which is linear only because of this bound.
+_MOST_AT_ONCE = 2000
+# One match may look two brackets ahead.
+_DEEPEST = MAX_DEPTH - 1
 
 
-@dataclass(slots=True)
-class _Frame:
-    """An open bracket."""
-
-    opener: str
-    # All that are open, down to this one.
-    openers: str
-    # How JSON opens it: `[` or `{`, or `None` while that is not known.
-    kind: str | None
-    keys: set[str]
-    # Where in `_waiting` its opener stands, and where the current item starts.
-    slot: int
-    item: int = 0
-    item_offset: int = 0
-    count: int = 0
-    in_key: bool = False
-
-
-class LiteralReader:
-    """`lead` is released together with the start of the value.
-
-    With `members`, the value is a call's arguments object, whose braces the call writes itself.
-    """
-
-    def __init__(
-        self, buffer: Buffer, dialect: Dialect, lead: str = "", members: bool = False
-    ) -> None:
-        self.done = False
-        self.diagnostics: list[Diagnostic] = []
-        self.string: StringReader | None = None
-        # The JSON that is ready for the caller to take, and where its input ends.
-        self.released: list[str] = []
-        self.released_to = 0
-        # Where the input starts that has been read and not released, if there is any.
-        self.waiting_from: int | None = None
-        self._waiting = [lead] if lead else []
-        self._buffer = buffer
-        self._dialect = dialect
-        self._whole_token = _WHOLE_NUMBER if dialect.python else _WHOLE_NUMBER_OR_STRING
-        self._members = members
-        self._step: Callable[[LiteralReader, str], bool] = LiteralReader._value
-        self._frames: list[_Frame] = []
-        self._scalar: list[str] = []
-        self._gates = 0
-        self._owed_frames = 0
-        self._owed_quote = False
+class LiteralReader(StepReader):
+    """While it is at a `place`, its frames are up to date, but not the steps' other state."""
 
     def read(self) -> None:
-        """Read as far as possible."""
+        """Read as far as possible. In a lazy buffer, the start of a plain item stays unread."""
         buffer = self._buffer
-        text = buffer.text
-        size = len(text)
-        while buffer.pos < size:
-            char, step = text[buffer.pos], self._step
-            if char in BLANKS and step in _BETWEEN_TOKENS:
-                buffer.pos += 1
-            elif not step(self, char):
+        while not self.done and buffer.pos < len(buffer.text):
+            if self.place is not None:
+                start = buffer.pos
+                json, buffer.pos, rest = self.take_plain(buffer.text, start)
+                if buffer.pos > start:
+                    self.release(json)
+                    if rest is None:
+                        continue
+                if rest is not None and buffer.is_lazy:
+                    buffer.pos = rest
+                    return
+                self._resume_steps()
+            if not self._read_by_steps():
                 return
-        while buffer.final and self._step in _ENDED_BY_A_STOP and self._step(self, ""):
-            pass
+        if not (buffer.is_lazy or self.done):
+            if self.place is not None:
+                self._resume_steps()
+            self._end_with_the_stream()
 
-    # What a debugger shows.
+    # Nearly every chunk of a call's arguments comes here, and a call for each item would show.
+    def take_plain(self, text: str, pos: int) -> tuple[str, int, int | None]:  # noqa: C901
+        """The JSON of the plain items at `pos`, and where they end.
 
-    @property
-    def stack(self) -> list[str]:
-        brackets = self._frames[-1].openers if self._frames else ""
-        return [*brackets, self.string.quote] if self.string else [*brackets]
+        If all that follows them may yet become one, the last is where that starts.
+        """
+        place, frames, json, size = self.place, self._frames, "", len(text)
+        while place is not None and (found := place.match(text, pos)) is not None:
+            kind = found.lastgroup
+            if kind == "gap":
+                self.place = place
+                return json, pos, found.end(kind)
+            if kind == "closer":
+                frames.pop()
+                if not frames:
+                    json += "" if self._members else found[kind]
+                    place, pos = None, found.end()
+                    break
+                json += found[kind]
+                place = frames[-1].later
+            else:
+                if not place.has_keys:
+                    json += place.comma
+                elif (key := found["key"]) in frames[-1].keys:
+                    break
+                elif kind == "key":
+                    self.place = place
+                    return json, pos, found.end("gap")
+                else:
+                    frames[-1].keys.add(key)
+                    json += f'{place.comma}"{key}": '
+                if kind == "scalar":
+                    json += found[kind]
+                    place = place.later
+                elif kind == "opener":
+                    json += found[kind] if frames or not self._members else ""
+                    place = self._open_plain(found[kind])
+                elif kind == "text":
+                    json += found[kind]
+                    place = self._places.in_string
+                else:
+                    json += found["text"] + '"' if kind == "quote" else PYTHON.words[found["word"]]
+                    place = frames[-1].later if frames else None
+            pos = found.end()
+            if pos == size and place is not None:
+                self.place = place
+                return json, pos, pos
+            if len(json) > _MOST_AT_ONCE:
+                break
+        self.place = place
+        if place is None and frames:
+            self._resume_steps()
+        elif place is None:
+            self.done, self.string = True, None
+        return json, pos, None
 
-    @property
-    def suffix(self) -> str:
-        closers = '"' if self._owed_quote else ""
-        for frame in self._frames[self._members : self._owed_frames][::-1]:
-            closers += "}" if frame.kind == "{" else "]"
-        return closers
-
-    @property
-    def held_from(self) -> int:
-        return self._buffer.offset if self.waiting_from is None else self.waiting_from
-
-    @property
-    def held_reason(self) -> str:
-        if self._step is LiteralReader._rest_of_scalar:
-            return "A number or word waits until it ends, because more of it may follow."
-        if self._step is LiteralReader._next_string:
-            return "Python joins adjacent strings, so this one may go on."
-        if self._gates and not (self._gates == 1 and self._frames[-1].in_key):
-            return "This Python bracket has not yet shown which kind of value it opens."
-        if self.waiting_from is not None:
-            return "A comma and key wait for the start of their value."
-        return "An escape or a quote waits until it is complete."
-
-    @property
-    def verbatim(self) -> re.Pattern[str] | None:
-        """Matches text that would be released just as it is."""
-        if self.string and not self._gates and self._step is LiteralReader._string:
-            return self.string.verbatim
-        return None
-
-    # Writing.
-
-    def _wait(self) -> None:
-        """Hold the input from here on."""
-        if self.waiting_from is None:
-            self.waiting_from = self._buffer.base + self._buffer.pos
-
-    def _write(self, text: str, quote_open: bool = False) -> None:
-        if self._gates:
-            self._waiting.append(text)
-            return
-        if self._waiting:
-            self.released += self._waiting
-            self._waiting = []
-        self.released.append(text)
-        self.waiting_from = None
+    def release(self, json: str) -> None:
+        """Plain items, which end at the buffer's position."""
+        self.released.append(json)
         self.released_to = self._buffer.base + self._buffer.pos
-        self._owed_frames = len(self._frames)
-        self._owed_quote = quote_open
 
-    # Values.
+    def _open_plain(self, opener: str) -> Place:
+        frames, places, openers = self._frames, self._places, opener
+        if frames:
+            frames[-1].count = 1
+            openers = frames[-1].openers + opener
+        frames.append(Frame(opener, openers, opener, places.later[opener]))
+        return places.first[opener] if len(frames) < _DEEPEST else NOWHERE
 
-    def _value(self, char: str) -> bool:
-        buffer, dialect = self._buffer, self._dialect
-        if whole := self._whole_token(buffer.text, buffer.pos):
-            buffer.pos = whole.end()
-            return self._end_value(whole[0])
-        if char in dialect.quotes:
-            return self._begin_string(char, '"')
-        self._wait()
-        quoted = buffer.is_at(dialect.token) if dialect.token else False
-        if quoted is not False:
-            return quoted is not None and self._begin_string(dialect.token, '"')
-        if char in "[{" or (char == "(" and (dialect.python or self._at_arguments)):
-            return self._open(char)
-        if not _SCALAR(char):
-            raise _unexpected(char, "a value")
-        self._step = LiteralReader._rest_of_scalar
-        return True
-
-    @property
-    def _at_arguments(self) -> bool:
-        return self._members and not self._frames
-
-    def _end_value(self, text: str) -> bool:
-        self._write(text)
-        self._step = LiteralReader._after_item
-        self.done = not self._frames
-        return not self.done
-
-    def _rest_of_scalar(self, char: str) -> bool:
-        buffer, python = self._buffer, self._dialect.python
-        if piece := _SCALAR(buffer.text, buffer.pos):
-            self._scalar.append(piece[0])
-            buffer.pos = piece.end()
-            if buffer.pos == len(buffer.text):
-                return True
-            char = buffer.text[buffer.pos]
-        elif not char and (self._frames or not buffer.stopped):
-            return False
-        text = "".join(self._scalar)
-        if python and text in ("-", "+") and char and char in BLANKS:
-            buffer.pos += 1
-            return True
-        self._scalar = []
-        if python and text in _STRING_PREFIXES and char in ("'", '"'):
-            return self._begin_string(char, '"', raw=text in "rR")
-        if python and char == "(" and text == "set":
-            buffer.pos += 1
-            self._step = LiteralReader._end_of_empty_set
-            return True
-        return self._end_value(scalar_to_json(text, self._dialect))
-
-    def _end_of_empty_set(self, char: str) -> bool:
-        if char != ")":
-            raise MalformedError("set(…) is a call, and only literals are read")
-        self._buffer.pos += 1
-        return self._end_value("[]")
-
-    # Strings.
-
-    def _begin_string(self, quote: str, written: str, raw: bool = False) -> bool:
-        dialect = self._dialect
-        self.string = string_reader(quote, dialect, raw)
-        self._buffer.pos += len(quote)
-        self._write(written, True)
-        self._step = LiteralReader._triple_quote if dialect.python else LiteralReader._string
-        return True
-
-    def _triple_quote(self, char: str) -> bool:
-        buffer, string = self._buffer, self.string
-        assert string
-        ahead = buffer.text[buffer.pos : buffer.pos + 2]
-        if ahead in ("", string.quote) and not buffer.stopped:
-            return False
-        if ahead == string.quote * 2:
-            buffer.pos += 2
-            self.string = string_reader(char * 3, self._dialect, string.raw)
-        self._step = LiteralReader._string
-        return True
-
-    def _string(self, char: str) -> bool:
-        buffer, string = self._buffer, self.string
-        assert string
-        closes = char == string.first and (char == string.quote or buffer.is_at(string.quote))
-        if not closes:
-            piece = None if closes is None else string.read(buffer)
-            if piece is not None:
-                self._write(piece, True)
-            return piece is not None
-        self.string = None
-        if self._dialect.python:
-            self._wait()
-            self._step = LiteralReader._next_string
-        buffer.pos += len(string.quote)
-        return self._dialect.python or self._end_value('"')
-
-    def _next_string(self, char: str) -> bool:
+    def _read_by_steps(self) -> bool:
+        """Up to the next plain place. False if the reading ends before that."""
         buffer = self._buffer
-        prefix = char if char in _STRING_PREFIXES else ""
-        quote = buffer.text[buffer.pos + 1 : buffer.pos + 2] if prefix else char
-        if not quote and (self._frames or not buffer.stopped):
-            return False
-        if quote not in ("'", '"'):
-            return self._end_value('"')
-        buffer.pos += len(prefix)
-        return self._begin_string(quote, "", raw=prefix in ("r", "R"))
-
-    # Arrays and objects.
-
-    def _open(self, char: str) -> bool:
-        if len(self._frames) - self._members >= MAX_DEPTH:
-            raise MalformedError(f"it nests deeper than {MAX_DEPTH} levels", "too_deep")
-        self._buffer.pos += 1
-        outermost = self._at_arguments
-        known = char == "[" or outermost or not self._dialect.python
-        kind = "{" if outermost else char if known else None
-        openers = self._frames[-1].openers + char if self._frames else char
-        self._frames.append(_Frame(char, openers, kind, set(), len(self._waiting)))
-        self._gates += not known
-        self._write("" if outermost or not known else char)
-        self._step = LiteralReader._item
+        while buffer.pos < len(buffer.text):
+            char, step = buffer.text[buffer.pos], self._step
+            if char in BLANKS and step in BETWEEN_TOKENS:
+                buffer.pos += 1
+                continue
+            self.place = None
+            if not step(self, char):
+                return False
+            if not self._gates and len(self._frames) < _DEEPEST and (place := self._maybe_place()):
+                self.place = place
+                break
         return True
 
-    def _decide(self, frame: _Frame, kind: str) -> None:
-        frame.kind = self._waiting[frame.slot] = kind
-        self._gates -= 1
+    def _maybe_place(self) -> Place | None:
+        step, frames, string = self._step, self._frames, self.string
+        if step is StepReader._string:
+            is_plain = string and string.quote == '"' and not string.raw
+            return self._places.in_string if is_plain else None
+        if step is StepReader._after_item:
+            return frames[-1].later
+        is_first = step is StepReader._item and not frames[-1].count and frames[-1].later
+        return self._places.first[frames[-1].opener] if is_first else None
 
-    def _item(self, char: str) -> bool:
-        frame, dialect = self._frames[-1], self._dialect
-        if char == CLOSERS[frame.opener] and (not frame.count or dialect.python):
-            if frame.kind is None:
-                self._decide(frame, "{" if frame.opener == "{" else "[")
-            return self._close(frame)
-        if frame.kind == "{":
-            if char != '"' and not (dialect.python or dialect.token):
-                raise _unexpected(char, "a key in double quotes")
-            frame.in_key = True
-            self._gates += 1
-        self._wait()
-        if frame.count:
-            self._waiting.append(", ")
-        frame.count += 1
-        frame.item, frame.item_offset = len(self._waiting), self._buffer.base + self._buffer.pos
-        self._step = step = (
-            LiteralReader._key if frame.in_key and dialect.token else LiteralReader._value
-        )
-        return step(self, char)
-
-    def _key(self, _: str) -> bool:
-        quoted = self._buffer.is_at(self._dialect.token)
-        if quoted is not None:
-            quoted = quoted or self._buffer.is_at('"')
-            self._step = LiteralReader._value if quoted else LiteralReader._bare_key
-        return quoted is not None
-
-    def _bare_key(self, char: str) -> bool:
-        buffer = self._buffer
-        if piece := _BARE_KEY(buffer.text, buffer.pos):
-            self._scalar.append(piece[0])
-            buffer.pos = piece.end()
-            return True
-        key = "".join(self._scalar).strip()
-        self._scalar = []
-        if not key:
-            raise _unexpected(char, "a key")
-        return self._end_value(f'"{escape(key)}"')
-
-    def _after_item(self, char: str) -> bool:
-        frame = self._frames[-1]
-        if frame.in_key or (frame.kind is None and frame.opener + char == "{:"):
-            return self._end_key(frame, char)
-        if char != "," and char != CLOSERS[frame.opener]:
-            raise _unexpected(char, f"',' or '{CLOSERS[frame.opener]}'")
-        if frame.kind is None:
-            # Parentheses around one value, with no comma, only group it.
-            self._decide(frame, "" if char == ")" else "[")
-            if char == ",":
-                self._write("")
-        if char != ",":
-            return self._close(frame)
-        self._wait()
-        self._buffer.pos += 1
-        self._step = LiteralReader._item
-        return True
-
-    def _end_key(self, frame: _Frame, char: str) -> bool:
-        if char != ":":
-            raise _unexpected(char, "':'")
-        key = "".join(self._waiting[frame.item :])
-        if key[0] != '"':
-            if key[0] in "[{":
-                raise MalformedError("JSON cannot hold a container as a key")
-            key = f'"{key}"'
-        self._waiting[frame.item :] = (key, ": ")
-        if frame.kind is None:
-            self._decide(frame, "{")
+    def _resume_steps(self) -> None:
+        """With no place, it is after an item of a frame that is not plain."""
+        place, frames = self.place, self._frames
+        if place is self._places.top:
+            return
+        self._owed_frames, self._owed_quote, self.string = len(frames), False, None
+        if place is None or place.comma:
+            self._step = StepReader._after_item
+        elif place.is_in_string:
+            self._step, self._owed_quote = StepReader._string, True
+            self.string = string_reader('"', self._dialect, False)
         else:
-            self._gates -= 1
-        frame.in_key = False
-        name = unquote(key)
-        if name in frame.keys:
-            self.diagnostics.append(repeated_key(name, frame.item_offset, self._buffer.offset))
-        frame.keys.add(name)
-        self._buffer.pos += 1
-        self._step = LiteralReader._value
-        return True
-
-    def _close(self, frame: _Frame) -> bool:
-        self._buffer.pos += 1
-        self._frames.pop()
-        return self._end_value("" if self._at_arguments else CLOSERS.get(frame.kind or "", ""))
-
-
-# The steps before which blanks mean nothing, and those that can end a value with no more text.
-_BETWEEN_TOKENS = {
-    LiteralReader._value,
-    LiteralReader._end_of_empty_set,
-    LiteralReader._next_string,
-    LiteralReader._item,
-    LiteralReader._after_item,
-}
-_ENDED_BY_A_STOP = {LiteralReader._rest_of_scalar, LiteralReader._next_string}
-
-
-def _unexpected(char: str, expected: str) -> MalformedError:
-    return MalformedError(f"expected {expected} but found {excerpt(char)}")
-
-
-def repeated_key(key: str, start: int, end: int) -> Diagnostic:
-    message = f"The key {excerpt(key)} is repeated. Most clients keep its last value."
-    return Diagnostic("repeated_key", message, start, end)
+            self._step = StepReader._item
+            return
+        if frames:
+            frames[-1].count = 1
 
 
 def read_whole(text: str, dialect: Dialect, members: bool = False) -> tuple[str, list[Diagnostic]]:
     """The JSON for `text`, which must be exactly one literal, and what is odd about it."""
+    if not members and JSON_NUMBER.fullmatch(text):
+        return text, []
     buffer = Buffer()
     buffer.extend(text, text)
-    buffer.final = buffer.stopped = True
-    reader = LiteralReader(buffer, dialect, members=members)
+    buffer.end_stream(stopped=True)
+    reader = LiteralReader(buffer, dialect, members)
     reader.read()
     if not reader.done or buffer.peek_past_blanks():
         raise MalformedError(f"{excerpt(text)} is not one whole {dialect.name} value")

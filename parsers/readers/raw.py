@@ -56,7 +56,8 @@ class RawReader:
                 return members, [Diagnostic("nested_arguments", message, self.start, offset)]
         if typed := self._maybe_typed(text.strip()):
             json, found = typed
-            return self._lead + json, [d._replace(start=self.start, end=offset) for d in found]
+            placed = found and [each._replace(start=self.start, end=offset) for each in found]
+            return self._lead + json, placed
         json = f'{self._lead}"{escape(text)}"'
         if "string" in self._types:
             return json, []
@@ -68,9 +69,11 @@ class RawReader:
         # Where a string is allowed, `+33` or `0x1F` is likelier an identifier than a number.
         loose = "string" not in self._types or text.startswith(("[", "{"))
         for dialect in (JSON, PYTHON) if loose else (JSON,):
-            with suppress(MalformedError):
+            try:
                 json, found = read_whole(PYTHON_WORDS.get(text, text), dialect)
-                return (json, found) if self._allows(json) else None
+            except MalformedError:
+                continue
+            return (json, found) if self._allows(json) else None
         return None
 
     def _allows(self, json: str) -> bool:

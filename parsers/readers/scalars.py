@@ -3,8 +3,9 @@
 import re
 
 from .dialects import Dialect, MalformedError
+from .items import NUMBER
 
-JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")
+JSON_NUMBER = re.compile(NUMBER)
 _DIGITS = r"[0-9](?:_?[0-9])*"
 _DECIMAL = re.compile(rf"({_DIGITS})?(\.({_DIGITS})?)?([eE][+-]?{_DIGITS})?")
 _OTHER_BASE = re.compile(r"0[xXoObB][0-9a-fA-F_]+")

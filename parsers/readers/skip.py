@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from ..buffer import Buffer
-from .literal import CLOSERS
+from .steps import CLOSERS
 
 _INSIDE_STRING = re.compile(r"""[^"'\\\n]+""").match
 # Bounded, because a terminal may cut it short, and the rest is then read again.

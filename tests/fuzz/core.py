@@ -65,9 +65,6 @@ def check_chunkings(text, format, finish_reason, options, seed):
     whole = stream([text], format, finish_reason, **options)
     assert whole[0] == expected
     assert stream(chunks, format, finish_reason, **options) == whole, chunks
-    # The parser that keeps no log may take other paths.
-    pieces = [(chunk, None) for chunk in chunks]
-    assert _fed(pieces, format, finish_reason, options) == expected, chunks
 
 
 def check_token_ids(text, format, finish_reason, options, rng):

@@ -67,14 +67,17 @@ def checked(text, format, *, every_split=True, **options):
 
 
 def stream(chunks, format, finish_reason="stop", **options):
-    parser = StreamParser(format, id_seed=0, **options)
+    """A parser that nobody watches takes quicker ways, and must send the same at every chunk."""
+    parser, unwatched = (StreamParser(format, id_seed=0, **options) for _ in range(2))
     inspector = Inspector(parser)
     events, read = [], ""
     for chunk in chunks:
-        events += parser.feed(chunk)
+        events += (sent := parser.feed(chunk))
+        assert unwatched.feed(chunk) == sent, (read, chunk)
         read += chunk
         check_snapshot(parser.snapshot(), read, events, parser.message)
-    events += parser.finish(finish_reason)
+    events += (sent := parser.finish(finish_reason))
+    assert (unwatched.finish(finish_reason), unwatched.message) == (sent, parser.message)
     assert parser.snapshot()[1:4] == ((), "", "")
     spans = inspector.spans()
     check_events(events, read, parser.message)

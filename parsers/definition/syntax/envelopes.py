@@ -1,13 +1,24 @@
 """A call written as a JSON object that holds its name and arguments."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ...machine.actions.arguments import await_value
-from ...machine.actions.calls import await_id, finish_call
+from ...machine.actions.calls import await_id, finish_call, takes
 from ...machine.actions.nesting import abandons, closes, drop_stray_closer, opens
 from ...spelling import ENVELOPE, Keys, Spelling, template
 from ...states import CONTENT, Action, Edge, Level, Sink, State, go, on
-from ...terminals import BLANKS, MAX_NAME, Capture, Pattern, Piece, Terminal, as_terminal, one_of
+from ...terminals import (
+    BLANKS,
+    MAX_NAME,
+    Capture,
+    Pattern,
+    Piece,
+    Terminal,
+    as_terminal,
+    followed_by,
+    one_of,
+)
 from .common import (
     AFTER_CALL,
     BEGIN,
@@ -33,6 +44,7 @@ _IN_TAGS = "IN_TAGS"
 USUAL_KEYS = Keys()
 FINISH_AT_BRACE = on("}", AFTER_CALL, finish_call)
 OBJECT_START = ("{", BLANKS, '"')
+_PLAIN = Capture("value", ('"', Pattern(rf'[^"\\\x00-\x1f]{{1,{MAX_NAME}}}'), '"'))
 _ANY_KEY = Pattern(rf'"(?:[^"\\\n]|\\.){{0,{MAX_NAME}}}"', '"…"')
 
 
@@ -72,6 +84,8 @@ def _field_states(
     before, after, other = (prefix + name for name in (TOOL_FIELD, AFTER_FIELD, "OTHER_FIELD"))
     fields = [(keys.name, TOOL_NAME, Sink.NAME), (keys.arguments, arguments, Sink.ARGUMENTS)]
     fields += [(keys.id, "TOOL_ID", Sink.ID)] if keys.id else []
+    whole = _whole_fields(keys, after, prefix + arguments)
+    later = [edge._replace(terminal=(BLANKS, ",", *edge.terminal)) for edge in whole]
     return (
         _expecting(
             before,
@@ -80,19 +94,40 @@ def _field_states(
             *(on(_key(*spellings), prefix + state) for spellings, state, _ in fields),
             on((*_key("type"), BLANKS, '"function"'), after),
             on((_ANY_KEY, BLANKS, ":"), other, await_value),
+            shortcuts=whole,
         ),
         *(_literal(prefix + state, sink, after) for _, state, sink in fields),
         _literal(other, Sink.IGNORED, after),
-        _expecting(after, "a comma, or the } that closes the call", on(",", before), closing),
+        _expecting(
+            after,
+            "a comma, or the } that closes the call",
+            on(",", before),
+            closing,
+            shortcuts=later,
+        ),
     )
+
+
+def _whole_fields(keys: Keys, after: str, arguments: str) -> list[Edge]:
+    """Shortcuts over a plain name or id with its key, and up to the arguments' brace."""
+    spellings = [*keys.name, *keys.arguments, *(keys.id or ()), keys.nested_under]
+    if len(set(spellings)) < len(spellings):  # Only the ordinary edges know which one wins.
+        return []
+    named = [(keys.name, Sink.NAME), *([(keys.id, Sink.ID)] if keys.id else [])]
+    return [
+        *(on((BLANKS, *_key(*key), BLANKS, _PLAIN), after, takes(sink)) for key, sink in named),
+        on((BLANKS, *_key(*keys.arguments), BLANKS, followed_by("{")), arguments),
+    ]
 
 
 def _key(*spellings: str) -> Terminal:
     return one_of(*(f'"{key}"' for key in spellings)), BLANKS, ":"
 
 
-def _expecting(name: str, expects: str, *edges: Edge) -> State:
-    return State(name, Sink.BLANKS, edges, broken=BROKEN_CALL, expects=expects)
+def _expecting(name: str, expects: str, *edges: Edge, shortcuts: Sequence[Edge] = ()) -> State:
+    return State(
+        name, Sink.BLANKS, edges, broken=BROKEN_CALL, expects=expects, shortcuts=tuple(shortcuts)
+    )
 
 
 def _literal(name: str, sink: Sink, then: str) -> State:

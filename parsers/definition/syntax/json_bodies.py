@@ -77,6 +77,7 @@ def _prefixed(states: tuple[State, ...]) -> list[State]:
             name=names[state.name],
             edges=moved(state.edges),
             otherwise=moved(state.otherwise),
+            shortcuts=moved(state.shortcuts),
             broken=_PREFIX + BROKEN_CALL,
         )
         for state in states

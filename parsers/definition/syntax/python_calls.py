@@ -67,6 +67,7 @@ def _argument_states(dialect: Dialect, *exits: Edge) -> tuple[State, ...]:
     """From a committed call's `(` to `AFTER_CALL`."""
     finish = on(")", AFTER_CALL, finish_call)
     comma = on(",", "TOOL_KEY", await_value)
+    next_keyword = _KEYWORD._replace(terminal=(",", BLANKS, *_KEYWORD.terminal))
     return (
         State(
             "TOOL_KEY",
@@ -82,6 +83,7 @@ def _argument_states(dialect: Dialect, *exits: Edge) -> tuple[State, ...]:
             (comma, finish),
             broken=BROKEN_CALL,
             closable=True,
+            shortcuts=(next_keyword,),
             expects="a comma, or the ) that closes the call",
         ),
         State(BROKEN_CALL, Sink.REST_OF_CALL, exits, (go(AFTER_CALL),)),

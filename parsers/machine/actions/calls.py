@@ -5,10 +5,11 @@ from functools import cache
 from ...events import Diagnostic
 from ...readers.dialects import MalformedError
 from ...readers.scalars import excerpt
-from ...states import Action, Level
+from ...states import Action, Level, Sink
 from ...terminals import Lexeme
 from ..calls import Call
 from ..context import Context
+from ..literal_field import identify
 from .nesting import abandons, closes
 
 
@@ -56,6 +57,21 @@ def name_call(context: Context, lexeme: Lexeme) -> None:
         )
         context.warn(counter, "stray_text", message)
     context.calls.commit(call)
+
+
+@cache
+def takes(sink: Sink) -> Action:
+    """The call's name or id, from a JSON string that the terminal captured."""
+
+    def take(context: Context, lexeme: Lexeme) -> None:
+        call, value = context.current_call, lexeme.captures["value"]
+        try:
+            identify(context.calls, call, sink, value.text, value.start, value.end)
+        except MalformedError:  # The fault lies in the value alone, as if a reader had found it.
+            call.waiting_from, lexeme.start = value.start, value.end
+            raise
+
+    return take
 
 
 def name_call_if_stopped(context: Context, lexeme: Lexeme) -> None:

@@ -4,9 +4,9 @@ from functools import lru_cache
 
 from ...readers.dialects import MalformedError
 from ...readers.elements import Element, ElementTree
-from ...readers.literal import MAX_DEPTH, repeated_key
 from ...readers.raw import ElementReader
 from ...readers.scalars import excerpt
+from ...readers.steps import MAX_DEPTH, repeated_key
 from ...states import Action, Level
 from ...terminals import Lexeme
 from ..context import Context

@@ -7,7 +7,7 @@ import pytest
 
 from parsers import StreamParser, parse, structural_tag, write
 from parsers.formats import get_format
-from parsers.readers.literal import MAX_DEPTH
+from parsers.readers.steps import MAX_DEPTH
 from parsers.writing import tools_for
 from tests.parsers.support import MOON, calls, checked, expect, random_chunks, stream, tool
 
