@@ -16,9 +16,10 @@ from parsers.inspection import (
     resolve_format,
 )
 from playground.model import limits
+from playground.model.adapter import PLUGIN_PREFIX
 from playground.model.errors import InputError
 from playground.model.recording import Recording
-from playground.model.settings import AUTO
+from playground.model.settings import AUTO, Settings
 
 
 class Selection(NamedTuple):
@@ -34,6 +35,14 @@ def named_format(asked: str) -> Format:
         return resolve_format(asked)
     except ValueError as error:
         raise InputError(str(error)) from error
+
+
+def format_asked_for(settings: Settings) -> str:
+    """The name of one of our plugin's parsers says which format it reads."""
+    parser = settings.tool_parser or ""
+    name = parser.removeprefix(PLUGIN_PREFIX)
+    is_named = settings.format == AUTO and name != parser and name in parsers.format_names()
+    return name if is_named else settings.format
 
 
 def select_format(

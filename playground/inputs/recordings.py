@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from parsers.inspection import Format, Readings, is_the_models_fence, read_offer
 from playground.inputs.chunking import cut, default_chunking, read_chunking
-from playground.inputs.format_selection import named_format, select_format
+from playground.inputs.format_selection import format_asked_for, named_format, select_format
 from playground.inputs.forms.markdown import maybe_unwrap
 from playground.inputs.paste import Paste
 from playground.inputs.reader import read_paste
@@ -86,10 +86,9 @@ def recording_of(paste: Paste, settings: Settings) -> Recording:
     tools, on_tools = offer_of(settings.tools)
     request, skips = read_request_fields(settings.tools, tools), settings.skip_special_tokens
     readings = Readings(paste.text, cast(list[dict[str, Any]] | None, tools))
-    selection = select_format(
-        paste.text, settings.format, settings.starts_in_reasoning, tools, readings
-    )
-    if settings.format == AUTO and settings.cut_after is not None:
+    asked = format_asked_for(settings)
+    selection = select_format(paste.text, asked, settings.starts_in_reasoning, tools, readings)
+    if asked == AUTO and settings.cut_after is not None:
         # The usual note counts the calls of the whole output, which this run may not finish.
         note = f"auto chose {selection.format.name} for the whole output, before it was cut short."
         selection = selection._replace(notes=(note,))

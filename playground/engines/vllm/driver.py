@@ -42,7 +42,7 @@ class Driver:
         self.notes, self.tokenizer = model.notes, model.tokenizer
         self.doubt = BEAM_STAND_IN if "beam" in model.names else None
         # The server keeps the id of the token that ended the turn, and drops its text.
-        stop_ids = self.tokenizer.encode(job["stop"] or "")
+        stop_ids = self.tokenizer.encode(model.stop or "")
         self.stop_ids = stop_ids if job["finish_reason"] == "stop" and len(stop_ids) == 1 else []
         self.parts = Parts(self.stream.backend.reader_locals)
         self.check_parsers()

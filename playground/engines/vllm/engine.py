@@ -7,8 +7,10 @@ from types import MappingProxyType
 from playground.engines.host import versions
 from playground.engines.host.engine import HostedEngine
 from playground.engines.host.jobs import Plan
+from playground.engines.vllm.adapter import HARMONY, VllmAdapter, is_hard_wired
 from playground.engines.vllm.beam import beam_template
 from playground.engines.vllm.usage import USAGE
+from playground.model.adapter import PLUGIN_PREFIX, Adapter
 from playground.model.engine import Inventory
 from playground.model.recording import Recording
 
@@ -59,6 +61,9 @@ class Vllm(HostedEngine):
     )
     need_their_tokenizer = (("tool", "hf"), ("reasoning", "hf"))
 
+    def adapter(self) -> Adapter:
+        return VllmAdapter()
+
     def maybe_source_url(self, version: str, file: str) -> str:
         return f"https://github.com/vllm-project/vllm/blob/v{version}/{file}"
 
@@ -69,6 +74,8 @@ class Vllm(HostedEngine):
         plan = HostedEngine.plan(release, recording, inventory)
         if "beam" in (plan.job["tool_parser"], plan.job["reasoning_parser"]):
             plan.job["template"] = beam_template()
+        if is_hard_wired(recording.format) and PLUGIN_PREFIX in (plan.job["tool_parser"] or ""):
+            return plan._replace(notes=(*plan.notes, HARMONY))
         return plan
 
 

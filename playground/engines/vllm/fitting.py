@@ -19,6 +19,8 @@ from .vocabulary import (
     any_of,
 )
 
+OUR_PLUGIN = "chunkscope_"
+ANY_STOP = "<|end of turn|>"
 MISTRAL_CALLS = "[TOOL_CALLS]"
 # K2 Horizon names its thinking block after the request's effort.
 K2_EFFORTS = {"ifm|think_fast>": "medium", "ifm|think_faster>": "low"}
@@ -39,6 +41,9 @@ class Model:
     def __init__(self, job: Any) -> None:
         self.job = job
         self.names = job["tool_parser"], job["reasoning_parser"]
+        self.has_our_plugin = any((name or "").startswith(OUR_PLUGIN) for name in self.names)
+        # Our plugin looks for the token that ends a turn, which a format need not name.
+        self.stop: str | None = job["stop"] or (ANY_STOP if self.has_our_plugin else None)
         self.notes: list[str] = []
         self.chunks = list(job["chunks"])
         if "kimi_k3" in self.names and {"cohere_command3", "cohere_command4"} & set(self.names):
@@ -69,7 +74,7 @@ class Model:
                 "The hunyuan_a13b reasoning parser takes one token at a time, so a chunk that "
                 "holds several is given to it token by token."
             )
-            return HunyuanTokenizer(self.job["stop"] or "</s>")
+            return HunyuanTokenizer(self.stop or "</s>")
         markers = self.job["tokens"]
         if self.job["reasoning_parser"] == "olmo3":  # It looks for the pieces of these.
             markers = [marker for marker in markers if marker not in ("<think>", "</think>")]
@@ -103,9 +108,13 @@ class Model:
         return needed, [token for token in named if token not in tokenizer.ids]
 
     def new_tokenizer(self, markers: list[str]) -> Tokenizer:
+        markers = [*markers, ANY_STOP] if self.stop == ANY_STOP else markers
+        tokenizer = Tokenizer(markers, self.stop, self.job["template"])
         if self.needs_mistrals_tokenizer():
-            return MistralTokenizer(markers, self.job["stop"], 7 if self.is_mistral_array() else 13)
-        return Tokenizer(markers, self.job["stop"], self.job["template"])
+            tokenizer = MistralTokenizer(markers, self.stop, 7 if self.is_mistral_array() else 13)
+        if self.has_our_plugin:
+            tokenizer.declare(self.stop or "", self.job["special_tokens"])
+        return tokenizer
 
     def needs_mistrals_tokenizer(self) -> bool:
         """Some reasoning parsers take no other, and some tool parsers have never seen `[ARGS]`."""

@@ -18,6 +18,8 @@ class Parts:
         self.reasoning = getattr(self.parser, "reasoning_parser", reasoner)
         if self.parser and not (self.tool or self.reasoning):
             self.tool = self.reasoning = self.parser  # One state machine does the work of both.
+        # What reads the stream in our own plugin, if that is serving an older release.
+        self.relay = next((v for v in values if type(v).__name__ == "Relay"), None)
         # Where no parser keeps these, the generator does.
         self.harmony = next(iter(variables.get("harmony_parsers", ())), None)
         self.reasoning_ended = variables.get("reasoning_end_arr")

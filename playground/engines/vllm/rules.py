@@ -2,13 +2,14 @@
 
 import sys
 
-from .fitting import MISTRAL_CALLS, Model
+from .fitting import MISTRAL_CALLS, OUR_PLUGIN, Model
 from .parts import Parts
 from .release import parser_class
 
 # Parser classes that treat `tool_choice` in a way of their own, as does any server of gpt-oss.
 NEVER_READ_JSON = {"CohereCommandParser", "ParserEngine"}
 DROP_CALLS = {*NEVER_READ_JSON, "KimiK3Parser"}
+JSON_RULES = {"json_calls", "json_arguments"}
 
 
 def rules_for_calls(model: Model, parts: Parts) -> list[str]:
@@ -32,7 +33,8 @@ def rules_for_calls(model: Model, parts: Parts) -> list[str]:
         rules.append("json_calls")
     if isinstance(choice, dict):
         rules.append("stop_after_call")
-    if job["parallel_tool_calls"] is False and limits_calls():
+    is_ours = job["tool_parser"].startswith(OUR_PLUGIN) and not {*rules} & JSON_RULES
+    if job["parallel_tool_calls"] is False and (is_ours or limits_calls()):
         rules.append("first_call_only")
     return rules
 

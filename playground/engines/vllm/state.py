@@ -31,6 +31,15 @@ class StateReader:
         )
 
     def read(self, seen: Locals) -> ParserState:
+        if choice := self._maybe_our_choice():
+            ours = choice.snapshot()
+            suffix, stack = ours.withheld_suffix, list(ours.stack)
+            return {
+                "state": ours.state,
+                "stack": stack,
+                "held": ours.held,
+                "withheld_suffix": suffix,
+            }
         state: ParserState = {**self._python_state(seen)}
         if self._parser or self._tool or self._reasoning:
             state["state"] = self._state()
@@ -40,6 +49,12 @@ class StateReader:
         if buffers:
             state["held"] = "".join(buffers)
         return state
+
+    def _maybe_our_choice(self) -> Any:
+        """Chunkscope's own plugin shows its state as the built-in engine does."""
+        relay = self._parts.relay
+        choice = relay.choices.get(0) if relay else _at(self._parser, "choice")
+        return choice if hasattr(choice, "snapshot") else None
 
     def _state(self) -> str:
         melody = getattr(self._parser, "_streaming", None)

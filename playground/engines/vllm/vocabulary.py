@@ -73,6 +73,14 @@ class Tokenizer(StandInTokenizer):
         self.init_kwargs = {"token_suffix": next(suffixes, "")}
         self.response_template = template
 
+    def declare(self, stop: str, special: Iterable[str]) -> None:
+        """Say which tokens are special, and which ends a turn, as a model's own tokenizer does."""
+        self.eos_token_id = self.ids.get(stop)
+        self.added_tokens_decoder = {
+            number: SimpleNamespace(content=text, special=text == stop or text in special)
+            for text, number in self.ids.items()
+        }
+
     def get_vocab(self) -> dict[str, int]:
         return self.vocab
 

@@ -1,16 +1,17 @@
 """A format as one model's tokenizer spells it."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 from parsers import Reasoning, StreamParser
 from parsers.inspection import Format, as_spelled_in, text_of
 
+from .queries import TAIL, Queries
+
 # What a prompt did with the thinking block. With `model`, it left that to the model.
 Thinking = Literal["open", "closed", "model"]
 
-# Enough tokens for any marker and the blanks after it, even at a byte a token.
-TAIL = 64
 # A run of tokens that is decoded alone may gain or lose these at its ends.
 _UNSURE = " \ufffd"
 
@@ -39,6 +40,10 @@ class Model:
         self.stop_ids = frozenset(number for number in ends if isinstance(number, int))
         self.header_ids = frozenset(vocabulary[t] for t in format.headers if t in vocabulary)
         self.spellings = [pair for block in format.thinking_blocks for pair in block.spellings]
+
+    @cached_property
+    def queries(self) -> Queries:
+        return Queries(self)
 
     def has_stopped(self, last_ids: Sequence[int]) -> bool:
         """Whether the model ended the turn itself. If not, take the output for cut off."""
