@@ -9,7 +9,7 @@ from playground.analysis.differences import differences, maybe_stream_difference
 from playground.analysis.faults import Fault, last_step
 from playground.analysis.holding import holding_notes
 from playground.analysis.merging import merged
-from playground.analysis.output import forced_json_findings, output_findings
+from playground.analysis.output import UNFINISHED_KINDS, forced_json_findings, output_findings
 from playground.analysis.protocol import protocol_faults
 from playground.analysis.reference import has_reference, our_result, reference_faults
 from playground.analysis.served import compare_with_ours
@@ -88,7 +88,16 @@ def _check_served(trace: Trace, recording: Recording) -> _Checked:
     faults, doubt = _shift_blame(
         trace, faults, Damage(of_the_output, recording, ours), "the server"
     )
+    if not trace["message"]["finish_reason"]:
+        of_the_output = _without_what_the_end_explains(of_the_output, trace)
     return _Checked(of_the_output + _findings(trace, faults), doubt or caveat, compared=True)
+
+
+def _without_what_the_end_explains(findings: list[Finding], trace: Trace) -> list[Finding]:
+    """A stream that broke off does not show that the model would have left its call open."""
+    blames = {(each["kind"], each.get("cause")) for each in trace["findings"]}
+    kinds = UNFINISHED_KINDS if ("server_error", "parser") in blames else {"unclosed"}
+    return [each for each in findings if each["kind"] not in kinds]
 
 
 def _check_run(trace: Trace, recording: Recording, engine: Engine) -> _Checked:

@@ -50,6 +50,8 @@ class Quote(NamedTuple):
     lacks_end: bool = False
     # The format that the server implies, where damage would mislead detection.
     format: str | None = None
+    # It is the tokens that were listed before the error, which took the place of the last one.
+    is_listed: bool = False
 
 
 class PasteFinding(NamedTuple):

@@ -3,6 +3,7 @@
 from parsers.inspection import UNSHARED
 from playground.analysis.output import UNFINISHED_KINDS
 from playground.inputs.format_selection import select_format
+from playground.inputs.forms.ollama_errors import outer_markers
 from playground.inputs.paste import PasteFinding, Quote
 from playground.model.recording import Recording
 from playground.model.settings import AUTO
@@ -23,6 +24,8 @@ def blamed(found: PasteFinding, recording: Recording) -> list[PasteFinding]:
     if found.cause:
         return [found]
     quote = found.quote or Quote(recording.text)
+    if quote.is_listed:
+        quote = _closed(quote, recording)
     if follows_a_stream := quote.text != recording.text:
         recording = _recording_of(quote, recording)
     # A value of unknown type, for want of tools, is no reason for a server to fail.
@@ -38,14 +41,19 @@ def blamed(found: PasteFinding, recording: Recording) -> list[PasteFinding]:
         return [partial, found._replace(cause="setup", remedy=_CAPTURE_IT)]
     if faults:
         # A run of the quote itself has that fault as a finding of its own.
-        message = (
-            f"{found.message} In what it quotes: {faults[0].message}"
-            if follows_a_stream
-            else found.message
-        )
+        where = "the model wrote" if quote.is_listed else "it quotes"
+        message = found.message + f" In what {where}: {faults[0].message}" * follows_a_stream
         return [found._replace(cause="model", message=message, remedy=faults[0].remedy)]
-    remedy = "The output that it quotes is well-formed, so report it with that output."
+    what = "before it" if quote.is_listed else "that it quotes"
+    remedy = f"The output {what} is well-formed, so report it with that output."
     return [found._replace(cause="parser", remedy=remedy)]
+
+
+def _closed(quote: Quote, recording: Recording) -> Quote:
+    """A parser that reads a call whole fails on its closer, which is then never listed."""
+    opener, closer = outer_markers(recording.format)
+    is_open = quote.text.rfind(opener) > quote.text.rfind(closer)
+    return quote._replace(text=quote.text + closer * is_open, format=recording.format.name)
 
 
 def _recording_of(quote: Quote, recording: Recording) -> Recording:

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from playground.inputs.forms.deltas import is_count, text_of
 from playground.inputs.forms.events import EventReader, ServerEvent
+from playground.inputs.forms.stream_errors import maybe_quote_in
+from playground.inputs.paste import Paste
 
 
 class Found(NamedTuple):
@@ -85,3 +87,16 @@ def split(found: list[Found]) -> list[Capture]:
             captures.append(choices[each.choice])
         choices[each.choice].add(each)
     return [capture for capture in captures if capture.has_output]
+
+
+def quotes_in(replies: list[Capture]) -> list[Paste]:
+    """For each reply that ends in an error that quotes the output, that output."""
+    errors = (next((e.event for e in each.found if e.event.error), None) for each in replies)
+    return [quote for error in errors if error and (quote := maybe_quote_in(error))]
+
+
+def without_its_count(found: Found) -> Found:
+    """With several choices, a server's count of tokens is that of them all."""
+    data = {key: value for key, value in found.data.items() if key != "usage"}
+    listed = found.event.listed._replace(total=None)
+    return found._replace(data=data, event=found.event._replace(listed=listed))

@@ -3,7 +3,7 @@
 import json
 import re
 
-from parsers.inspection import Template, all_formats
+from parsers.inspection import Format, Template, all_formats
 from playground.inputs.forms.literals import unquoted
 from playground.inputs.paste import Paste, PasteFinding, Quote, server_error
 
@@ -33,10 +33,7 @@ def from_ollama_log(parser: str, body: str, line: str) -> Paste:
     notes += ["The line is cut off, so the call is too."] * (not is_whole)
     has_opener = False
     for format in all_formats() if family else ():
-        spelling = format.spelling
-        pairs = ((spelling.call, spelling.call), (spelling.begin, spelling.end))
-        ends = [(_tag(start[:1]), _tag(end[-1:])) for start, end in pairs]
-        opener, closer = next(filter(all, ends), ("", ""))
+        opener, closer = outer_markers(format)
         if format.name.startswith(family) and opener:
             if opener not in body:
                 body = opener + body + closer * is_whole
@@ -46,6 +43,14 @@ def from_ollama_log(parser: str, body: str, line: str) -> Paste:
     quote = Quote(body, lacks_start=not has_opener, lacks_end=not is_whole)
     findings = tuple(each._replace(quote=quote) for each in failures_in([line]))
     return Paste(body, notes=tuple(notes), findings=findings)
+
+
+def outer_markers(format: Format) -> tuple[str, str]:
+    """The tags around a call, or empty strings if it has none."""
+    spelling = format.spelling
+    pairs = ((spelling.call, spelling.call), (spelling.begin, spelling.end))
+    ends = [(_tag(start[:1]), _tag(end[-1:])) for start, end in pairs]
+    return next(filter(all, ends), ("", ""))
 
 
 def _tag(parts: Template) -> str:

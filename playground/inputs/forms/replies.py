@@ -3,7 +3,7 @@
 from playground.inputs.forms.captures import Found
 from playground.inputs.forms.dialects.replies import protocol_findings, shown
 from playground.inputs.forms.events import EventReader, ServerEvent
-from playground.inputs.forms.server_errors import error_in_a_stream
+from playground.inputs.forms.stream_errors import findings_of
 from playground.inputs.forms.token_replies import with_tokens
 from playground.inputs.paste import (
     Paste,
@@ -15,7 +15,6 @@ from playground.inputs.paste import (
 from playground.model.messages import Delta
 
 _MOST_NOTES = 8
-_SEE_THE_QUOTE = "To step through the output that its error quotes, paste that error alone."
 
 
 def read(
@@ -43,9 +42,7 @@ def read(
             events = [event._replace(whole=True) for event in events]
         paste = with_tokens(paste, events, tokenizer)
     failed = next((event for event in events if event.error), None)
-    findings = [error_in_a_stream(failed.error or "", failed.failed_generation)] if failed else []
-    if findings and findings[0].quote:
-        paste = paste._replace(notes=(*paste.notes, _SEE_THE_QUOTE))
+    findings = findings_of(failed, paste.text if paste.deltas is None else None) if failed else []
     if parts := list(reader.deltas.unread_parts):
         findings.append(
             unknown_dialect(f"A part of type {parts[0]!r:.40} in the content is not read.")

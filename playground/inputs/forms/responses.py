@@ -54,8 +54,13 @@ def maybe_responses(
     kept_apart = captures.split(scan.found)
     if not kept_apart:
         return _maybe_without_output(scan, source)
+    listed: list[captures.Capture | Paste] = [*kept_apart, *captures.quotes_in(kept_apart)]
+    if isinstance(chosen := choose(listed, capture), Paste):
+        return chosen._replace(captures=len(listed))
     reader = scan.reader if len(kept_apart) == 1 else None
-    found, is_elided = choose(kept_apart, capture).found, bool(re.search(_ELISION, source))
+    found, is_elided = chosen.found, bool(re.search(_ELISION, source))
+    if any(each.choice for each in scan.found):
+        found = list(map(captures.without_its_count, found))
     paste = replies.read(found, reader, tokenizer, is_sse=scan.is_sse, is_elided=is_elided)
     kept = {each.event.error for one in kept_apart for each in one.found}
     findings = [server_error(error) for error in scan.errors if error not in kept][:1]
@@ -63,7 +68,10 @@ def maybe_responses(
         findings.append(
             unknown_dialect(f"Skipped {counted(scan.foreign, 'event')} of an unknown kind.")
         )
-    notes = []
+    notes = [
+        f"The output that its error quotes is capture {listed.index(quote) + 1}."
+        for quote in captures.quotes_in([chosen])
+    ]
     if scan.unread > scan.ends_unread:
         findings.append(
             damaged_capture(f"Skipped {counted(scan.unread, 'line')}, cut off or damaged.")
@@ -73,7 +81,7 @@ def maybe_responses(
     return paste._replace(
         notes=(*notes, *paste.notes),
         findings=(*findings, *paste.findings),
-        captures=len(kept_apart),
+        captures=len(listed),
     )
 
 

@@ -14,7 +14,6 @@ from playground.inputs.forms.ollama_errors import (
 )
 from playground.inputs.paste import (
     Paste,
-    PasteFinding,
     Quote,
     choose,
     nothing_to_replay,
@@ -62,21 +61,6 @@ def refuse_if_nothing_is_quoted(lines: list[str], _: int | None) -> None:
         raise nothing_to_replay("a server's error about a call that it could not parse")
 
 
-def error_in_a_stream(said: str, failed_generation: str) -> PasteFinding:
-    """The deltas before it are what is shown, but its quote says whose fault it is."""
-    quoted = (
-        _from_groq(said, failed_generation, is_whole=True)
-        if failed_generation
-        else _maybe_after_a_sign(said, is_whole=True)
-    )
-    if not (quoted and quoted.text):
-        return server_error(said)
-    judged = quoted.findings[-1]
-    return server_error(said, judged.cause)._replace(
-        quote=judged.quote, remedy=quoted.findings[0].remedy
-    )
-
-
 def _follows_a_stream(lines: list[str]) -> bool:
     """A stream that ends in the error is read as a stream."""
     before = takewhile(lambda line: not re.search(SIGN, line), lines)
@@ -99,7 +83,7 @@ def _quoted_outputs(lines: list[str]) -> Iterator[Paste]:
         else:
             if message == line:
                 message = "\n".join([line, *_continuation(lines, number)])
-            yield from filter(None, [_maybe_after_a_sign(message, is_whole=is_whole)])
+            yield from filter(None, [maybe_after_a_sign(message, is_whole=is_whole)])
 
 
 def _out_of_its_quotes(line: str) -> tuple[str, bool]:
@@ -129,7 +113,7 @@ def _continuation(lines: list[str], first: int) -> Iterator[str]:
         yield line
 
 
-def _maybe_after_a_sign(message: str, *, is_whole: bool) -> Paste | None:
+def maybe_after_a_sign(message: str, *, is_whole: bool) -> Paste | None:
     if not (start := re.search(_OUTPUT_FOLLOWS, message)):
         return None
     said, output = start[1], message[start.end() :]
@@ -150,13 +134,13 @@ def _groq_errors(before: str, line: str, after: str) -> Iterator[Paste]:
         ]
         said = unquoted(near[0]) if near else "failed_generation"
         string = quoted[1].partition("\n")[0]
-        paste = _from_groq(said, unquoted(string), is_whole=bool(re.fullmatch(QUOTED, string)))
+        paste = from_groq(said, unquoted(string), is_whole=bool(re.fullmatch(QUOTED, string)))
         if quoted[0].startswith("attempted"):
             paste = paste._replace(findings=(server_error(said, "model"),), unmarked="arguments")
         yield paste
 
 
-def _from_groq(said: str, output: str, *, is_whole: bool) -> Paste:
+def from_groq(said: str, output: str, *, is_whole: bool) -> Paste:
     note = "Read the failed_generation that Groq's error quotes."
     # Of some models' output, it quotes only the JSON between the markers.
     is_bare = output.lstrip().startswith(("{", "["))
