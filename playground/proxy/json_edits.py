@@ -33,6 +33,25 @@ def members(text: str, start: int) -> list[Member]:
     return _members_and_end(text, start)[0]
 
 
+def maybe_sole(text: str, key: str) -> tuple[int, Member] | None:
+    """The end of the member before it, and the member, if no other has that key at any depth."""
+    before, quoted, after = text.partition(f'"{key}"')
+    kept = before.rstrip(" ")
+    if not (quoted and kept.endswith(",")) or quoted in after:
+        return None
+    if not (named := _KEY.match(text, len(before))):
+        return None
+    value, end = _DECODER.raw_decode(text, named.end())
+    return len(kept[:-1].rstrip(" \t\r\n")), Member(key, value, len(before), named.end(), end)
+
+
+def object_at(text: str, start: int) -> dict[str, Any]:
+    try:
+        return dict(_DECODER.raw_decode(text, start)[0])
+    except RecursionError:
+        raise ValueError("it nests too deeply") from None
+
+
 def objects_in(text: str, array: Member) -> Iterator[list[Member]]:
     end = array.value_start
     for _ in array.value:

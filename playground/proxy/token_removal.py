@@ -3,9 +3,19 @@
 import re
 from collections.abc import Collection, Iterator
 from enum import Enum
+from itertools import chain
 from typing import Any
 
-from playground.proxy.json_edits import Edit, Member, edited, members, objects_in, removals
+from playground.proxy.json_edits import (
+    Edit,
+    Member,
+    edited,
+    maybe_sole,
+    members,
+    object_at,
+    objects_in,
+    removals,
+)
 from playground.proxy.routes import USAGE
 
 # An event is held until it is whole. A longer one, and all after it, passes as it is.
@@ -21,7 +31,7 @@ _LONGEST_SEPARATOR = 4
 class Framing(Enum):
     """By what ends an event."""
 
-    EVENTS = re.compile(rb"\r?\n\r?\n|\r\r")
+    EVENTS = re.compile(rb"\n\r?\n|\r\r")
     LINES = re.compile(rb"\n")
     WHOLE = None
 
@@ -64,19 +74,19 @@ class TokenRemover:
     def _without_tokens(self, event: bytearray) -> bytes:
         text = event.decode("latin-1")
         try:
-            top, choices = _read(text)
+            fields = object_at(bare := _bare(text), bare.index("{"))
+            choices = _choices(fields)
+            if self._drops_usage and fields.get("usage") and fields.get("choices") == []:
+                self._give_back(text, _read(text)[0])
+                return self._after_closing("")
+            self._writes_nulls = self._writes_nulls or any(map(_has_a_null, choices))
+            held = self._keys.intersection(chain(fields, *choices))
+            kept = _without(text, held, as_nulls=self._writes_nulls, in_choices=True)
+            if self._drops_usage and fields.get("usage", True) is None:
+                kept = _without(kept, ["usage"], as_nulls=False, in_choices=False)
         except ValueError:
             return self._after_closing(text)
-        fields = _values(top)
-        if self._drops_usage and fields.get("usage") and fields.get("choices") == []:
-            self._give_back(text, top)
-            return self._after_closing("")
-        self._writes_nulls = self._writes_nulls or any(map(_has_a_null, choices))
-        text = edited(text, [edit for each in (top, *choices) for edit in self._edits(each)])
-        if self._drops_usage and fields.get("usage", True) is None:
-            text = edited(text, list(removals(_read(text)[0], ["usage"])))
-        parts = [*map(_values, choices)] or [fields]
-        return self._sent(text, parts)
+        return self._sent(kept, choices or [fields])
 
     def _sent(self, text: str, parts: list[dict[str, Any]]) -> bytes:
         has_role = any("role" in _said(part) for part in parts)
@@ -100,35 +110,59 @@ class TokenRemover:
         if not self._closing:
             return
         own = _read(self._closing)[0]
-        known = {"usage", *self._keys, *_values(own)}
+        known = {"usage", *self._keys, *(member.key for member in own)}
         moved = "".join(f",{text[m.start : m.end]}" for m in of_the_usage if m.key not in known)
         self._closing = edited(self._closing, [Edit(own[-1].end, own[-1].end, moved)])
 
-    def _edits(self, found: list[Member]) -> Iterator[Edit]:
-        if self._writes_nulls:
-            return (Edit(m.value_start, m.end, "null") for m in found if m.key in self._keys)
-        return removals(found, self._keys)
-
     def _only_carries_tokens(self, part: dict[str, Any]) -> bool:
         """`part` is a choice, or an event of Ollama's own API."""
+        for key, value in _said(part).items():
+            if value and key != "role":
+                return False
         rest = part.keys() - self._keys - {"index", "delta", "message", "model", "created_at"}
-        return (
-            any(_lists_tokens(part.get(key)) for key in self._keys)
-            and not any(part[key] for key in rest)
-            and not any(value for key, value in _said(part).items() if key != "role")
-        )
+        has_tokens = any(_lists_tokens(part.get(key)) for key in self._keys)
+        return has_tokens and not any(part[key] for key in rest)
+
+
+def _without(text: str, keys: Collection[str], *, as_nulls: bool, in_choices: bool) -> str:
+    """Each key is known to be there. To find it by its name is five times as quick as a walk."""
+    bare, edits = _bare(text), []
+    for key in keys:
+        if not (sole := maybe_sole(bare, key)):
+            top, choices = _read(text)
+            objects = [top, *choices] if in_choices else [top]
+            return edited(text, [e for each in objects for e in _edits(each, keys, as_nulls)])
+        start, member = sole
+        edits.append(_nulled(member) if as_nulls else Edit(start, member.end))
+    return edited(text, edits)
+
+
+def _edits(found: list[Member], keys: Collection[str], as_nulls: bool) -> Iterator[Edit]:
+    return (_nulled(m) for m in found if m.key in keys) if as_nulls else removals(found, keys)
+
+
+def _nulled(member: Member) -> Edit:
+    return Edit(member.value_start, member.end, "null")
+
+
+def _bare(event: str) -> str:
+    """Its JSON may go on over several lines of data. Offsets stay as they were."""
+    return event.replace("\ndata:", "\n     ")
+
+
+def _choices(fields: dict[str, Any]) -> list[dict[str, Any]]:
+    choices = fields["choices"] if isinstance(fields.get("choices"), list) else []
+    if not all(isinstance(choice, dict) for choice in choices):
+        raise ValueError("not an object")
+    return choices
 
 
 def _read(event: str) -> tuple[list[Member], list[list[Member]]]:
-    """The members of its JSON, which may go on over several lines of data, and of each choice."""
-    bare = event.replace("\ndata:", "\n     ")
+    """The members of its JSON, and those of each choice."""
+    bare = _bare(event)
     top = members(bare, bare.index("{"))
     lists = (each for each in top if each.key == "choices" and isinstance(each.value, list))
     return top, [choice for each in lists for choice in objects_in(bare, each)]
-
-
-def _values(found: list[Member]) -> dict[str, Any]:
-    return {member.key: member.value for member in found}
 
 
 def _said(part: dict[str, Any]) -> dict[str, Any]:
@@ -140,7 +174,6 @@ def _lists_tokens(value: object) -> bool:
     return any(value.values()) if isinstance(value, dict) else bool(value)
 
 
-def _has_a_null(choice: list[Member]) -> bool:
-    fields = _values(choice)
-    both = (*fields.items(), *_said(fields).items())
+def _has_a_null(choice: dict[str, Any]) -> bool:
+    both = (*choice.items(), *_said(choice).items())
     return any(value is None and key not in _NULL_ANYWHERE for key, value in both)
