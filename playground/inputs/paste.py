@@ -138,12 +138,20 @@ def server_error(said: str, cause: Cause | None = "parser") -> PasteFinding:
     return PasteFinding("server_error", cause, message, remedy)
 
 
+class NothingToReplayError(InputError):
+    """`what` is what the input is instead."""
+
+    what = ""
+
+
 def nothing_to_replay(what: str) -> InputError:
-    return InputError(
+    error = NothingToReplayError(
         f"This is {what}, with no model output to replay. To capture the output, send the "
         "rendered prompt to /v1/completions with skip_special_tokens set to false, and paste the "
         "reply (see docs/capturing.md). The raw option takes the text as it is."
     )
+    error.what = what
+    return error
 
 
 def _join_surrogate_pairs(chunks: Sequence[str]) -> list[str]:

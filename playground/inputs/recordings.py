@@ -25,7 +25,7 @@ def read_source(source: str, settings: Settings) -> tuple[Paste, Settings]:
     """What `source` holds, and the settings with what it recorded in place of the defaults."""
     if limits.begins_as_trace(source) and not settings.raw:
         limits.check_size(source, "The saved trace", limits.MAX_TRACE_BYTES)
-    else:
+    elif not isinstance(source, limits.RecordedReply):
         limits.check_size(source, "The input")
     limits.check_size(settings.tools or "", "The tools' JSON")
     if settings.finish_reason not in (*FINISH_REASONS, None):

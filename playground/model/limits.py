@@ -14,6 +14,9 @@ MAX_TEXT_BYTES = 2_000_000
 # mark. A larger file cannot hold an acceptable text, so there is no need to read further.
 MAX_FILE_BYTES = 4 * MAX_TEXT_BYTES + 4
 
+# A streamed token takes up to 600 bytes with its logprobs, so this is over 60,000 of them.
+MAX_REPLY_BYTES = 40_000_000
+
 # At the usual 150 bytes a step or less, a trace stays under 40 MB, which a browser tab can hold.
 MAX_STEPS = 250_000
 
@@ -26,6 +29,12 @@ MAX_PUBLIC_TRACE_BYTES = 20_000_000
 
 # A request up to this size is read in a millisecond, and is usually answered in a few dozen.
 MAX_SMALL_BODY_BYTES = 32_000
+
+
+class RecordedReply(str):
+    """An input that the proxy recorded, and whose limit is therefore `MAX_REPLY_BYTES`."""
+
+    __slots__ = ()
 
 
 def max_trace_bytes(*, public: bool) -> int:

@@ -1,7 +1,6 @@
 """From the bytes that passed, to the input and the tools of a run. A fault raises `InputError`."""
 
 import json
-import re
 from contextlib import suppress
 from typing import Any
 
@@ -21,9 +20,7 @@ _RUN_FIELDS = (
     "skip_special_tokens",
 )
 _TEMPLATE_FIELDS = ("messages", "chat_template_kwargs", "reasoning_effort", "documents")
-# Each event repeats these, and together they are most of a long stream.
-_REPEATED = ("created", "created_at", "model", "system_fingerprint", "obfuscation")
-_ALTERNATIVES = re.compile(rb',"top_logprobs":\[(?:\{(?:"(?:[^"\\]|\\.)*+"|[^{}"])*+\},?)*+\]')
+_PROMPT = "prompt_token_ids"
 _LONGEST_ERROR = 300
 
 
@@ -61,19 +58,14 @@ def maybe_tools_text(fields: dict[str, Any], *, messages: bool) -> str | None:
 
 def reply_text(body: bytes) -> str:
     """Without the prompt's tokens, which vLLM sends with those of the output."""
-    is_long = len(body) > limits.MAX_TEXT_BYTES
-    if is_long or b'"prompt_token_ids"' in body:
-        keys = ("prompt_token_ids", *_REPEATED * is_long)
-        lines = _ALTERNATIVES.sub(b"", body).decode("latin-1").split("\n")
-        body = "\n".join(_without(keys, line) for line in lines).encode("latin-1")
-    text = body.decode(errors="replace")
-    limits.check_size(text, "The reply")
-    return text
+    lines = body.decode("latin-1").split("\n")
+    kept = "\n".join(_without_the_prompt(line) if _PROMPT in line else line for line in lines)
+    return kept.encode("latin-1").decode(errors="replace")
 
 
-def _without(keys: tuple[str, ...], line: str) -> str:
+def _without_the_prompt(line: str) -> str:
     try:
-        return edited(line, list(removals(members(line, line.index("{")), keys)))
+        return edited(line, list(removals(members(line, line.index("{")), [_PROMPT])))
     except ValueError:
         return line
 

@@ -9,8 +9,7 @@ from playground.model import limits
 
 # The most that Anthropic's API takes, and room for a context of a million tokens with images.
 MAX_REQUEST_BYTES = 32_000_000
-# What a run does not need is left out of a reply, so it may begin larger than an input.
-MAX_REPLY_BYTES = 8 * limits.MAX_TEXT_BYTES
+MAX_REPLY_BYTES = limits.MAX_REPLY_BYTES
 # For the exchanges that are under way and those that wait to be checked, together.
 MAX_HELD_BYTES = 200_000_000
 

@@ -5,18 +5,19 @@ import re
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from playground.inputs.paste import NothingToReplayError
 from playground.inputs.recordings import offer_of
+from playground.model import limits
 from playground.model.errors import EngineError, InputError
 from playground.model.secrets import without_secrets
-from playground.model.settings import DEFAULT_ENGINE, Settings
-from playground.model.trace import Trace, is_client_trace
+from playground.model.settings import Settings
+from playground.model.trace import Trace
 from playground.proxy import bodies, files, mishaps, rows
 from playground.proxy.capture import MAX_REPLY_BYTES, MAX_REQUEST_BYTES, Facts
 from playground.proxy.keys import keys_in_tools, masked
 from playground.proxy.mishaps import Mishap
-from playground.service import operations
+from playground.proxy.reply_runs import worst_run
 from playground.service.request_worker import Work
-from playground.service.requests import RunRequest
 
 # As JSON and server-sent events begin. Anything else would be taken for a model's own text.
 _OF_AN_API = re.compile(r"\ufeff?\s*(?:\{|(?:data|event|id|retry|error)?:)")
@@ -43,7 +44,7 @@ class _Check:
         # Why the calls cannot be held against the request's tools, or the reply not be read.
         self._without_tools: Mishap | None = None
         self._unread: Mishap | None = None
-        self._of_the_server: Mishap | None = None
+        self._of_the_run: tuple[Mishap, ...] = ()
 
     def lines(self, request: bytes, reply: bytes, file: Path | None) -> list[bytes]:
         self._read_request(request)
@@ -52,9 +53,10 @@ class _Check:
         row = rows.row_of(self._facts, self._model, trace, self._maybe_why_no_tokens())
         if file:
             row["file"], row["file_error"] = files.write(file, saved)
-        # A run of the reply alone would not show what only the proxy saw.
+        # A run of the reply alone would not show what only the proxy saw, or be refused as long.
+        is_long = len(self._source.encode(errors="replace")) > limits.MAX_TEXT_BYTES
         inputs = {"source": self._source, **asdict(self._settings)}
-        opening = json.dumps({"source": saved} if is_amended else inputs)
+        opening = json.dumps({"source": saved} if is_amended or is_long else inputs)
         return [masked(text, self._facts.keys).encode() for text in (json.dumps(row), opening)]
 
     def _read_request(self, body: bytes) -> None:
@@ -85,42 +87,30 @@ class _Check:
             self._source = self._safe_reply(bodies.reply_text(body))
             if not _OF_AN_API.match(self._source):
                 raise InputError(_UNREADABLE if self._source else "It is empty.")
-            trace = self._trace()
+            trace, self._settings, self._of_the_run = worst_run(self._source, self._settings)
+            limits.check_size(trace["text"], "The model's output")  # Or its file would not open.
             if trace["text"].strip() == self._source.strip() and not self._settings.raw:
                 raise InputError(_UNREADABLE)
+        except NothingToReplayError as error:
+            self._unread = mishaps.not_checked(f"It is {error.what}.")
+            return None
         except (InputError, EngineError) as error:
             self._unread = mishaps.not_checked(str(error))
             return None
         return trace
 
-    def _trace(self) -> Trace:
-        """Another engine or chunking needs raw output, and must not hide what the server did."""
-        asked = self._settings
-        plain = replace(
-            asked, engine=DEFAULT_ENGINE, tool_parser=None, reasoning_parser=None, chunking=None
-        )
-        if plain != asked and not asked.reparse:
-            served = operations.TRACE(RunRequest(self._source, plain))["trace"]
-            if is_client_trace(served):
-                self._settings = plain
-                return served
-            self._of_the_server = mishaps.maybe_of_the_server(served)
-        return operations.TRACE(RunRequest(self._source, asked))["trace"]
-
     def _amended(self, trace: Trace | None) -> tuple[Trace, bool]:
         facts = self._facts
-        found = [mishaps.maybe_of_the_ending(facts, trace), self._of_the_server]
+        found = [mishaps.maybe_of_the_ending(facts, trace), *self._of_the_run]
         if mishaps.is_an_error(facts) and not (trace and trace["text"]):
             trace = None
-            found.append(mishaps.of_the_status(facts.status or 0, self._source))
+            found += mishaps.of_the_status(facts.status or 0, self._source)
         elif trace:
             found.append(self._without_tools if trace["message"]["tool_calls"] else None)
         elif facts.reply_loss or not found[0]:
             found.append(self._unread)
         trace = trace or mishaps.empty_trace(self._settings.tools)
-        has_failed = mishaps.is_an_error(facts) or any(
-            finding["kind"] == "server_error" for finding in trace["findings"]
-        )
+        has_failed = mishaps.is_an_error(facts) or mishaps.has_an_error(trace)
         if any(found) or (has_failed and trace["verdict"] == "sound"):
             mishaps.add_mishaps(trace, list(filter(None, found)))
         elif trace["verdict"] == "sound" and self._may_have_been_parsed():

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from playground.analysis.verdict import add_verdict
 from playground.engines import client
+from playground.inputs.forms.stream_errors import is_of_a_parser, undecided
 from playground.inputs.recordings import make_recording
 from playground.model.settings import Settings
 from playground.model.trace import Cause, Finding, Trace, is_servers_trace
@@ -27,13 +28,19 @@ def is_an_error(facts: Facts) -> bool:
     return (facts.status or 0) >= _FIRST_REDIRECT
 
 
-def of_the_status(status: int, text: str) -> Mishap:
+def has_an_error(trace: Trace) -> bool:
+    return any(finding["kind"] == "server_error" for finding in trace["findings"])
+
+
+def of_the_status(status: int, text: str) -> list[Mishap]:
     said = error_words(text)
     message = f"The server answered {status}{': ' * bool(said)}{said}"
     message += "." * (not message.endswith((".", "…")))
-    if status >= _FIRST_SERVER_ERROR:
-        return Mishap("server_error", "parser", message, "Look for the cause in the server's log.")
-    return Mishap("server_error", "setup", message)
+    if status < _FIRST_SERVER_ERROR:
+        return [Mishap("server_error", "setup", message)]
+    if is_of_a_parser(said):
+        return [Mishap(f.kind, "setup", f.message, f.remedy) for f in undecided(message)]
+    return [Mishap("server_error", "parser", message, "Look for the cause in the server's log.")]
 
 
 def maybe_of_the_ending(facts: Facts, trace: Trace | None) -> Mishap | None:

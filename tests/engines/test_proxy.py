@@ -179,4 +179,5 @@ def test_tokens_capture_the_output_on_which_ollamas_parser_fails(ollama):
         ollama.ask(native, True, url, ollama.broken)
     assert ollama.trace["text"] == "".join(UNCLOSED[:-1])
     assert ollama.row["verdict"] != "sound"
+    assert {finding["cause"] for finding in ollama.row["findings"]} == {"model"}
     assert "XML syntax error" in json.dumps(ollama.row["findings"])

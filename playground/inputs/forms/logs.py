@@ -1,16 +1,19 @@
 """Server logs that hold what a parser was given."""
 
 import re
+from contextlib import suppress
 
 from playground.inputs.forms.literals import QUOTED, load_literal, unquoted
 from playground.inputs.forms.log_lines import is_a_log_line, lines_of, unprefixed
 from playground.inputs.forms.ollama_errors import failures_in
+from playground.inputs.forms.responses import maybe_responses
 from playground.inputs.forms.server_errors import (
     SIGN,
     maybe_quoted_output,
     refuse_if_nothing_is_quoted,
 )
 from playground.inputs.paste import Paste, choose, damaged_capture, from_chunks, nothing_to_replay
+from playground.model.errors import InputError
 from playground.model.markup import has_markup
 
 # Patterns that only a log needs are left for `re` to compile on use, so other input does not wait.
@@ -28,6 +31,7 @@ _OLLAMA_BOUNDARY = (
 # How vLLM's log spells what its parser has already taken out of the text.
 _VLLM_PARSED = ("[tool_calls: ", "[reasoning: ")
 _VLLM_PREFIX = r"(?:DEBUG|INFO|WARNING|ERROR) [\d-]+ [\d:.]+ \[([^\]]+)\] ?"
+_NOT_OF_A_REPLY = r"(?m)^(?![ \t]*+(?:[\"{}\]:\d-]|\[?\r?$|(?:data|event|id|retry):|null))|^\d"
 _OTHER_PRINT = r"(?i)(?:current|previous|delta)[_ ][a-z_ ]{1,24} ?[:=]"
 
 
@@ -36,9 +40,25 @@ def maybe_parser_log(source: str, capture: int | None = None) -> Paste | None:
         # Markup before the log's own words means that they are inside a model's output.
         found = re.search(word, source)
         is_log = found and (_starts_as_a_log(source) or not has_markup(source[: found.start()]))
+        if is_log and _is_a_reply(source):
+            return None
         if is_log and (paste := read(lines_of(source), capture)):
             return paste
     return None
+
+
+def _is_a_reply(source: str) -> bool:
+    """A model that works on a server's code writes the words of its logs and errors."""
+    if re.search(_NOT_OF_A_REPLY, source):
+        return False
+    with suppress(InputError):
+        if paste := maybe_responses(source):
+            return bool(paste.text or paste.deltas) and not _has_failed(paste)
+    return False
+
+
+def _has_failed(paste: Paste) -> bool:
+    return any(each.kind in ("server_error", "damaged_capture") for each in paste.findings)
 
 
 def _starts_as_a_log(source: str) -> bool:

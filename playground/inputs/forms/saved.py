@@ -19,8 +19,8 @@ _ALSO_OF_DELTAS = ("skipped_index", "repeated_id", "wrong_finish_reason", "missi
 def maybe_trace(source: str) -> Paste | None:
     data = _maybe_object(source)
     if data is None or not data.keys() >= _KEYS:
-        # It may have been let past the usual limit only for beginning as a trace does.
-        limits.check_size(source, "The input")
+        if limits.begins_as_trace(source):  # That alone let it past the usual limit.
+            limits.check_size(source, "The input")
         return None
     trace = _checked(data)
     paste = from_chunks(chunks_of(trace), "a saved trace", finish_reason=trace["finish_reason"])

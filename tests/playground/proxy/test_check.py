@@ -1,17 +1,14 @@
 """What is said and stored of each reply. None that went wrong may look fine."""
 
 import gzip
-import json
 
 import h11
 import pytest
 
 from playground.model import limits
 from playground.model.settings import Settings
-from playground.proxy import check
-from playground.proxy.capture import Ending, Facts
+from playground.proxy.capture import Ending
 from playground.proxy.keys import keys_in
-from playground.service.runs import trace_source
 from tests.playground.proxy.support import CHAT, REQUEST, TOOLS, call_events, compact, event
 
 EVENTS = call_events()
@@ -19,26 +16,6 @@ STREAM = b"".join(EVENTS)
 RAW = '<tool_call>{"name": "tide", "arguments": {"port": "Brest"}}</tool_call>'
 COMPLETION = compact({"choices": [{"text": RAW, "finish_reason": "stop"}]})
 KEY = "heron/9f8e7d6c5b4a"
-
-
-@pytest.fixture
-def checked(tmp_path):
-    """The row, the trace in its file, and the trace that the page would show."""
-
-    def run(reply, request=REQUEST, settings=None, **facts):
-        sent = request if isinstance(request, bytes) else compact(request)
-        known = Facts(**{"path": CHAT, "status": 200, "ending": Ending.WHOLE, **facts})
-        file = tmp_path / "reply.json"
-        work = check.task(known, settings or Settings(), file, len(sent), sent + reply)
-        run.told = b"".join(lines := list(work.lines)).decode() + file.read_text()
-        row, opening = map(json.loads, lines)
-        stored = trace_source(file.read_text(), Settings())
-        shown = trace_source(opening.pop("source"), Settings(**opening))
-        for trace in (stored, shown):
-            assert (trace["verdict"], trace["summary"]) == (row["verdict"], row["summary"])
-        return row, stored
-
-    return run
 
 
 def kinds(row):
@@ -77,22 +54,17 @@ def test_compressed_bodies_are_read(checked):
     assert trace["message"]["tool_calls"][0]["arguments"] == '{"port": "Brest"}'
 
 
-def test_a_stream_that_is_long_only_in_what_it_repeats_is_checked(checked):
-    padded = event({"content": "a"}).replace(b'"id"', b'"model":"%b","id"' % (b"m" * 2000))
-    row, trace = checked(padded * 1100 + event({}, "stop"))
-    assert (row["findings"], trace["text"]) == ([], "a" * 1100)
-
-
 @pytest.mark.parametrize(
     ("reply", "facts", "why"),
     [
         (b"", {"reply_loss": "It is too long."}, "It is too long."),
-        (event({"content": "a" * limits.MAX_TEXT_BYTES}), {}, "over the limit of 2 MB."),
-        (gzip.compress(bytes(20_000_000)), {"reply_encoding": "gzip"}, "limit of 16 MB."),
+        (event({"content": "a" * (limits.MAX_TEXT_BYTES + 1)}), {}, "over the limit of 2 MB."),
+        (gzip.compress(bytes(41_000_000), 1), {"reply_encoding": "gzip"}, "limit of 40 MB."),
         (b"plain", {"reply_encoding": "gzip"}, "could not be decompressed."),
         (b"<html>Sign in</html>", {}, "not a reply of this API."),
         (b'{"ok": true}', {}, "not a reply of this API."),
         (b"", {}, "It is empty."),
+        (event({}, "stop"), {}, "It is an empty response (finish reason stop)."),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -117,6 +89,7 @@ def test_a_call_is_not_sound_if_its_tools_were_lost(checked, facts):
         (404, b"", "unchecked", "answered 404."),
         (308, b"", "unchecked", "answered 308."),
         (500, b'{"error": "out of memory"}', "faulty", "answered 500: out of memory."),
+        (500, b'{"error": "XML syntax error"}', "unchecked", "does not show whose fault"),
         (502, b"<h1>Bad\ngateway</h1>", "faulty", "answered 502: <h1>Bad gateway</h1>."),
     ],
 )
