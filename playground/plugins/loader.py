@@ -43,6 +43,10 @@ class _Importer(importlib.abc.SourceLoader):
         return SimpleNamespace(files=lambda: zipfile.Path(self.archive, folder))
 
 
+def register() -> None:
+    """For an entry point, which must name a function. Importing this file has done the work."""
+
+
 def _start(package: str, archive: str) -> None:
     """A server may load the file several times in one process."""
     if sys.version_info < (3, 10):  # noqa: UP036 - the server's Python is not ours

@@ -7,7 +7,9 @@ from typing import cast
 from playground.engines.host.engine import HostedEngine
 from playground.engines.host.jobs import Plan
 from playground.engines.host.parser_names import NO_PARSER
+from playground.engines.sglang.adapter import SglangAdapter
 from playground.engines.sglang.usage import USAGE
+from playground.model.adapter import Adapter
 from playground.model.engine import Inventory
 from playground.model.recording import Recording
 
@@ -32,6 +34,9 @@ class Sglang(HostedEngine):
         ("tool", "response_template"),
         ("reasoning", "response_template"),
     )
+
+    def adapter(self) -> Adapter:
+        return SglangAdapter()
 
     def maybe_source_url(self, version: str, file: str) -> str:
         return f"https://github.com/sgl-project/sglang/blob/v{version}/python/{file}"

@@ -31,7 +31,9 @@ class ChatServer:
     def __init__(self, job: Mapping[str, Any]) -> None:
         tool, reasoning = job["tool_parser"], job["reasoning_parser"]
         self.is_ergo = tool == "ergo" or (tool, reasoning) == (None, "ergo")
-        if self.is_ergo:
+        if "chunkscope_ergo" in (tool, reasoning):
+            self.is_ergo = True  # The server's own check then refuses these parsers.
+        elif self.is_ergo:
             # Its server always has both parsers. A request turns one off.
             job = job if tool else {**job, "tool_choice": "none"}
             tool, reasoning = "ergo", reasoning or "ergo"

@@ -40,6 +40,11 @@ class StateReader:
             return {}
         if self._ergo:
             return {"state": _ergo_state(self._ergo)}
+        # The detectors of Chunkscope's own plugin read with the built-in parser.
+        turns = (getattr(each, "turn", None) for each in (self._tool, self._reasoning))
+        if turn := next(filter(None, turns), None):
+            snapshot = turn.parser.snapshot()
+            return {"state": snapshot.state, "held": snapshot.held}
         # gpt-oss's reasoning detector leaves the buffering to a parser of its own.
         owners = (self._tool, self._reasoning, getattr(self._reasoning, "parser", None))
         held = "".join(map(_unread, owners))
