@@ -72,7 +72,7 @@ class ReasoningDetector(_Reader, _reasoning.BaseReasoningFormatDetector):  # typ
             start = opener if is_open and opener not in previous_content else ""
             is_open = model.thinking_after_text(start + previous_content, continues=True) == "open"
         super().__init__(opener, closer, force_reasoning=is_open, stream_reasoning=stream_reasoning)
-        vars(self).update(_traits_of(model.format.parsers_in("sglang").reasoning_parser))
+        self.__dict__.update(_traits_of(model.format.parsers_in("sglang").reasoning_parser))
         self.tokenizer = tokenizer
         self._feeds_tool_parser = tool_call_parser_active
         self._needs_content = force_nonempty_content

@@ -26,13 +26,10 @@ def extend_servers(entries: Mapping[str, Entry]) -> None:
     @wraps(init)
     def extending(self: Any, *args: Any, **kwargs: Any) -> None:
         init(self, *args, **kwargs)
-        names = self.tokenizer_manager.server_args
-        tool, reasoning = (
-            entries.get(getattr(self, kind, None) or getattr(names, kind) or "")
-            for kind in ("tool_call_parser", "reasoning_parser")
-        )
+        tool, reasoning = entries.get(self.tool_call_parser), entries.get(self.reasoning_parser)
         if (tool or reasoning) and not hasattr(self, "_tool_entry"):
-            self.__class__ = _extended(type(self))
+            kind: type = type(self)
+            self.__class__ = _extended(kind)
             self._tool_entry, self._reasoning_entry = tool, reasoning
 
     server.__init__ = extending
