@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from .buffer import Buffer
 from .definition.compiling import as_spelled_in
-from .events import Event, new_event
+from .events import Arguments, Event, new_event
 from .formats import FormatSpec, resolve_format
 from .ids import IdMaker
 from .machine import snapshot
@@ -94,19 +94,21 @@ class StreamParser:
             return self._feed_tokens(text, token_ids)
         feeder = self._feeder
         fast = feeder.fast_path
-        if fast is not None and fast.accepts(text):
-            buffer = self._buffer
-            start = buffer.base
-            buffer.base = end = start + len(text)
+        if fast is None or not text:
+            return feeder.next(feeder, text)
+        size = len(text)
+        if not fast.suspects.isdisjoint(text):
+            if not fast.accepts(text):
+                return feeder.next(feeder, text)
             if fast.escape is not None:
                 text = fast.escape(text)
-            fast.parts.append(text)
-            if fast.event is None:
-                return ()
-            index = fast.index
-            fields = (text, start, end) if index is None else (index, text, start, end)
-            return (new_event(fast.event, fields),)
-        return feeder.next(feeder, text)
+        buffer = self._buffer
+        start = buffer.base
+        buffer.base = end = start + size
+        fast.parts.append(text)
+        if fast.index is not None:
+            return (new_event(Arguments, (fast.index, text, start, end)),)
+        return () if fast.event is None else (new_event(fast.event, (text, start, end)),)
 
     def finish(self, finish_reason: str = "stop") -> tuple[Event, ...]:
         """End the stream, and release what is still held."""

@@ -106,7 +106,7 @@ class CompiledState:
                 compiled.ends_turn = compiled.edge in lexer.ends_of_turn
                 compiled.may_be_mentioned &= not compiled.ends_turn
                 compiled.ends_stream = compiled.edge is lexer.end_of_stream
-            self.drops_newlines = self.is_stray and "\n" not in lexer.firsts
+            self.drops_newlines = self.is_stray and not lexer.match("\n", 0)
             self.lexer, self.edges = lexer, edges
         # Last, because threads share a state.
         self.ready = True

@@ -12,7 +12,7 @@ Each gives exactly the events that the machine would. Any other chunk goes to th
 from collections.abc import Callable
 
 from ..events import Arguments, Event, new_event
-from ..readers.items import VERBATIM
+from ..readers.items import SUSPECTS, VERBATIM
 from ..readers.literal import LiteralReader
 from ..readers.strings import escape
 from ..states import Sink
@@ -94,25 +94,27 @@ class Feeder:
         if reader.place is not None and buffer.is_lazy:
             buffer.drop_what_is_read()
             self.next, self._reader = Feeder._more_items, reader
-            self._in_string = FastPath(VERBATIM, parts, Arguments, index)
+            self._in_string = FastPath(SUSPECTS, VERBATIM, parts, Arguments, index)
             if reader.place.is_in_string and not buffer.text:
                 self.fast_path = self._in_string
-        elif buffer.pos == len(buffer.text) and (accepts := reader.verbatim):
-            self._open(FastPath(accepts, parts, Arguments, index))
+        elif buffer.pos == len(buffer.text) and (string := reader.streaming_string):
+            accepts = string.verbatim.fullmatch
+            self._open(FastPath(string.suspects, accepts, parts, Arguments, index))
 
     def _open_in_text(self) -> None:
         state, context = self.machine.state, self.machine.context
         call, raw, channel = context.call, context.raw, context.channel
         if call is None:
             if state.is_prose and channel.begun:
-                self._open(FastPath(state.lexer.is_plain, channel.parts, channel.event))
+                lexer = state.lexer
+                self._open(FastPath(lexer.firsts, lexer.is_plain, channel.parts, channel.event))
         elif raw is not None and state.sink is _RAW_VALUE:
+            firsts, is_plain = state.lexer.firsts, state.lexer.is_plain
             if raw.streams and call.index is not None:
-                self._open(
-                    FastPath(state.lexer.is_plain, call.parts, Arguments, call.index, escape)
-                )
+                suspects = state.lexer.firsts_or_escaped
+                self._open(FastPath(suspects, is_plain, call.parts, Arguments, call.index, escape))
             elif not (raw.streams or raw.is_blank) and self._buffer.is_lazy:
-                self._open(FastPath(state.lexer.is_plain, self._buffer.history, None))
+                self._open(FastPath(firsts, is_plain, self._buffer.history, None))
 
     def _open(self, path: FastPath) -> None:
         buffer, self.fast_path = self._buffer, path
@@ -135,15 +137,15 @@ class Feeder:
 
     def _more_items(self, chunk: str) -> Events:
         """The buffer keeps only its `text` and `base` up to date."""
-        buffer, reader, path = self._buffer, self._reader, self._in_string
-        text, start = buffer.text + chunk, buffer.base
-        json, end, rest = reader.take_plain(text, 0)
-        if rest is None:
-            buffer.text = text
-            return self._finish_items(json, end)
+        buffer, self.fast_path = self._buffer, None
+        buffer.text = text = buffer.text + chunk
+        json, end, rest = self._reader.take_plain(text, 0)
+        if not rest:
+            return () if rest == 0 else self._finish_items(json, end)
+        path, start = self._in_string, buffer.base
         buffer.text, buffer.base = text[rest:], start + rest
-        is_in_string = reader.place.is_in_string  # type: ignore[union-attr]
-        self.fast_path = path if is_in_string and rest == len(text) else None
+        if self._reader.place.is_in_string and not buffer.text:  # type: ignore[union-attr]
+            self.fast_path = path
         if not json:
             return ()
         path.parts.append(json)

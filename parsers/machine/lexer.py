@@ -5,7 +5,8 @@ import string
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from ..buffer import MARK, Buffer, mask
+from ..buffer import Buffer, mask
+from ..readers.items import SUSPECTS
 from ..states import Edge, Sink, State
 from ..terminals import BLANKS, END, Lexeme, followed_by, one_of
 from .patterns import NEVER, Captures, Matcher, Patterns, Vocabulary, patterns_for
@@ -42,8 +43,6 @@ class Lexer:
         )
         self._stop_firsts = {start[0] for start in self._stop_starts}
         self.match = self._own.match
-        # Of the usual first characters, those with which one of its terminals can begin.
-        self.firsts = frozenset(first for first in f"<[{{\n{MARK}" if self.match(first, 0))
         self.matchers: tuple[Matcher, Matcher] = self._own.match, self._match_first_end
         ends = [f"end{number}" for number in range(len(self.ends_of_turn))]
         self.edges = dict(
@@ -101,15 +100,25 @@ class Lexer:
         return [edge for edge, flag in pairs if flag is not None]
 
     @cached_property
+    def firsts(self) -> frozenset[str]:
+        """The characters with which a terminal can start."""
+        tried = {*self._own.source, *self._stop_firsts, *string.printable}
+        return frozenset(c for c in tried if self.match(c, 0) or self._may_start_a_stop(c, 0))
+
+    @cached_property
+    def firsts_or_escaped(self) -> frozenset[str]:
+        """With those that JSON escapes in a string."""
+        return self.firsts | SUSPECTS
+
+    @cached_property
     def _next_start(self) -> Callable[..., re.Match[str] | None]:
         """Finds a terminal's first character, unless the one after it is known to rule it out."""
         own, ends = self._own.match, self._may_start_a_stop
         starts = []
-        for first in sorted({*self._own.source, *self._stop_firsts, *string.printable}):
-            if own(first, 0) or ends(first, 0):
-                pairs = (first + second for second in string.printable)
-                dead = "".join(pair[1] for pair in pairs if not (own(pair, 0) or ends(pair, 0)))
-                starts.append(re.escape(first) + (f"(?![{re.escape(dead)}])" if dead else ""))
+        for first in sorted(self.firsts):
+            pairs = (first + second for second in string.printable)
+            dead = "".join(pair[1] for pair in pairs if not (own(pair, 0) or ends(pair, 0)))
+            starts.append(re.escape(first) + (f"(?![{re.escape(dead)}])" if dead else ""))
         return re.compile("|".join(starts) or NEVER).search
 
 

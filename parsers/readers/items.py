@@ -13,16 +13,19 @@ from collections.abc import Callable
 
 from ..terminals import MAX_BLANKS, MAX_NAME
 
-NUMBER = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?"
+# `re` takes several times as long over `(?:…)?` as over `(?:…|)`.
+NUMBER = r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++|)(?:[eE][+-]?[0-9]++|)"
 _GAP = rf"[ \t\r\n]{{0,{MAX_BLANKS}}}+"
 _CHARACTER = r'[^"\\\x00-\x1f]'
 _ESCAPE = r'\\["\\bfnrt]'
 # The bound keeps the engine's backtracking memory constant.
-_TEXT = rf"{_CHARACTER}*+(?:{_ESCAPE}{_CHARACTER}*+){{0,1000}}"
+_TEXT = rf"{_CHARACTER}*+(?:(?={_ESCAPE})(?:{_ESCAPE}{_CHARACTER}*+){{1,1000}}|)"
 _KEY = rf"{_CHARACTER}{{1,{MAX_NAME}}}+"
-_KEY_SO_FAR = rf'"(?:{_KEY}(?:"{_GAP})?)?'
+_KEY_SO_FAR = rf'"(?:{_KEY}(?:"{_GAP}|)|)'
 _ENDS = r"(?=[ \n,\]})])"
-_WORD_SO_FAR = rf"[\w.+-]{{0,{MAX_NAME}}}+"
+_WORD_SO_FAR = rf"[0-9A-Za-z.+-]{{0,{MAX_NAME}}}+"
+# What JSON does not spell in the same way inside a string.
+SUSPECTS = frozenset(['"', "\\", *map(chr, range(32))])
 # More of a string. Most chunks have no escape, and the first option spares them a repeated group.
 VERBATIM = re.compile(rf"{_CHARACTER}++(?!\\)|(?:{_CHARACTER}++|{_ESCAPE}){{1,1000}}").fullmatch
 
@@ -34,6 +37,8 @@ class Place:
         self._source = source
         self.match: Callable[[str, int], re.Match[str] | None] = self._compile_and_match
         self.comma = comma
+        # The usual ends of a chunk that need no match, to be known as the start of an item.
+        self.separators = ("", comma[:1], comma)
         self.has_keys = "<key>" in source
         self.is_in_string = False
         # Where the item after that one stands, if there can be one.
@@ -54,18 +59,19 @@ class Places:
     def __init__(self, *, python: bool, has_python_words: bool) -> None:
         scalar = f"(?>{NUMBER}|true|false|null){_ENDS}"
         word = f"(?:True|False|None){_ENDS}" if has_python_words else "(?!)"
-        opens, closes, opener, so_far, quote_so_far = '"', '"', r"[\[{]", _WORD_SO_FAR, ""
+        opens, closes, opener, so_far, quote_so_far = '"', '"', r"[\[{]", "", ""
         if python:
             # Two quotes may be the start of three, and a string may be joined to the next.
-            opens, closes = f'"(?={_CHARACTER})', rf'"{_GAP}(?=[,\]}})])'
+            opens, closes = '"(?!")', rf'"{_GAP}(?=[,\]}})])'
             quote_so_far = rf'|"{_GAP}\Z'
             # A brace may open a set.
             member = f'"{_KEY}"{_GAP}:{_GAP}'
             opener = rf"\[|\{{(?={_GAP}{member}(?:{scalar}|{word}|{opens}|\[))"
-            so_far += rf"|\{{{_GAP}(?:{_KEY_SO_FAR}|{member}{_WORD_SO_FAR})?"
+            so_far = rf"|\{{{_GAP}(?:{_KEY_SO_FAR}|{member}{_WORD_SO_FAR}|)\Z"
+        maybe_quote = f"(?:(?P<quote>{closes})|)"
         value = (
-            rf"(?:(?P<scalar>{scalar})|(?P<text>{opens}{_TEXT})(?P<quote>{closes})?"
-            rf"|(?P<opener>{opener})|(?P<word>{word})|(?:{so_far})\Z)"
+            rf"(?:{_WORD_SO_FAR}\Z|(?P<scalar>{scalar})|(?P<text>{opens}{_TEXT}){maybe_quote}"
+            rf"|(?P<opener>{opener})|(?P<word>{word}){so_far})"
         )
 
         def place(comma: str, closer: str) -> Place:
@@ -73,7 +79,7 @@ class Places:
             end = rf"|(?P<closer>\{closer})" * bool(closer)
             if closer != "}":
                 return Place(rf"{start}(?:{lead}{value}{end}|\Z)", comma)
-            member = rf'(?:"(?P<key>{_KEY})"{_GAP}:{_GAP}{value}|(?:{_KEY_SO_FAR})?\Z)'
+            member = rf'(?:"(?P<key>{_KEY})"{_GAP}:{_GAP}{value}|(?:{_KEY_SO_FAR}|)\Z)'
             return Place(rf"{start}(?:{lead}{member}{end}|\Z)", comma)
 
         self.top = place("", "")
@@ -81,6 +87,8 @@ class Places:
         self.later = {"[": place(", ", "]"), "{": place(", ", "}")}
         for bracket, later in self.later.items():
             self.first[bracket].later = later.later = later
-        more = rf"(?={_CHARACTER}|{_ESCAPE}|{closes})(?P<text>{_TEXT})(?P<quote>{closes})?"
+        more = rf"(?={_CHARACTER}|{_ESCAPE}|{closes})(?P<text>{_TEXT}){maybe_quote}"
         self.in_string = Place(rf"(?P<gap>)(?:{more}|\\\Z{quote_so_far})")
         self.in_string.is_in_string = True
+        # Where a string has only its opening quote so far.
+        self.after_quote = Place(rf'(?P<gap>)(?!"){more}') if python else self.in_string

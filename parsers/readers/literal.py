@@ -81,13 +81,13 @@ class LiteralReader(StepReader):
                     json += found[kind] if frames or not self._members else ""
                     place = self._open_plain(found[kind])
                 elif kind == "text":
-                    json += found[kind]
-                    place = self._places.in_string
+                    json += (string := found[kind])
+                    place = self._places.after_quote if string == '"' else self._places.in_string
                 else:
                     json += found["text"] + '"' if kind == "quote" else PYTHON.words[found["word"]]
                     place = frames[-1].later if frames else None
             pos = found.end()
-            if pos == size and place is not None:
+            if place is not None and size - pos < 3 and text[pos:] in place.separators:
                 self.place = place
                 return json, pos, pos
             if len(json) > _MOST_AT_ONCE:
@@ -146,9 +146,9 @@ class LiteralReader(StepReader):
         self._owed_frames, self._owed_quote, self.string = len(frames), False, None
         if place is None or place.comma:
             self._step = StepReader._after_item
-        elif place.is_in_string:
-            self._step, self._owed_quote = StepReader._string, True
-            self.string = string_reader('"', self._dialect, False)
+        elif place.is_in_string or place is self._places.after_quote:
+            self._step = StepReader._string if place.is_in_string else StepReader._triple_quote
+            self._owed_quote, self.string = True, string_reader('"', self._dialect, False)
         else:
             self._step = StepReader._item
             return

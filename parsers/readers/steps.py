@@ -124,11 +124,9 @@ class StepReader:
         return "An escape or a quote waits until it is complete."
 
     @property
-    def verbatim(self) -> Callable[[str], object] | None:
-        """Accepts text that would be released just as it is."""
-        if self.string and not self._gates and self._step is StepReader._string:
-            return self.string.verbatim.fullmatch
-        return None
+    def streaming_string(self) -> StringReader | None:
+        """The string that is being read, if its text is released as it comes."""
+        return self.string if not self._gates and self._step is StepReader._string else None
 
     # Writing.
 

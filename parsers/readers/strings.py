@@ -8,6 +8,7 @@ from json.encoder import encode_basestring
 
 from ..buffer import Buffer
 from .dialects import Dialect, MalformedError
+from .items import SUSPECTS
 from .scalars import excerpt
 
 _HEX = "[0-9a-fA-F]"
@@ -54,6 +55,7 @@ class StringReader:
     def __init__(self, quote: str, dialect: Dialect, raw: bool) -> None:
         self.quote = quote
         self.first = quote[0]
+        self.suspects = SUSPECTS | {self.first}
         # Between two tokens, nothing is escaped and anything is allowed.
         self._is_token = quote == dialect.token
         self.verbatim = _verbatim_run(re.escape(self.first), not (raw or self._is_token))

@@ -103,7 +103,7 @@ def _field_states(
             "a comma, or the } that closes the call",
             on(",", before),
             closing,
-            shortcuts=later,
+            shortcuts=[closing, *later],
         ),
     )
 

@@ -15,7 +15,7 @@ from .nesting import abandons, closes
 
 def begin_call(context: Context, lexeme: Lexeme) -> None:
     context.call = Call(lexeme.start, ["{"], set())
-    if lexeme.captures:
+    if len(lexeme.captures) > ("opener" in lexeme.captures):
         name_call(context, lexeme)
 
 
