@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from time import monotonic
 
-from parsers import StreamParser, openai_delta
+import parsers
 from playground.engines import registry
 from playground.engines.host import environments
 from tests.bench import workloads
@@ -28,10 +28,10 @@ def chunks_of(recording):
 
 
 class Ours:
-    def __init__(self, recording):
-        self.chunks = chunks_of(recording)
-        self.parser = StreamParser(
-            recording.format,
+    def __init__(self, recording, core=parsers):
+        self.chunks, self.read = chunks_of(recording), core.openai_delta
+        self.parser = core.StreamParser(
+            recording.format.name,
             tools=recording.tools,
             starts_in_reasoning=recording.starts_in_reasoning,
         )
@@ -40,14 +40,12 @@ class Ours:
         feed = self.parser.feed
         return [feed(text) for text in self.chunks[start:stop]]
 
-    read = staticmethod(openai_delta)
-
     def finish(self):
-        return openai_delta(self.parser.finish())
+        return self.read(self.parser.finish())
 
 
-def time_ours(workload, recording):
-    seconds, received = time_stream(lambda: Ours(recording), len(recording.cuts))
+def time_ours(workload, recording, core=parsers):
+    seconds, received = time_stream(lambda: Ours(recording, core), len(recording.cuts))
     assert received == workloads.expected(workload), f"{recording.format.name} misread {workload}"
     return seconds
 

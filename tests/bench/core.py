@@ -4,10 +4,12 @@ import argparse
 from pathlib import Path
 from statistics import geometric_mean
 
+import parsers
 from parsers import format_names
 from playground.engines import registry
 from tests.bench import growth, plot, startup, tracing
-from tests.bench.contest import Peer
+from tests.bench.contest import Peer, time_ours, turns
+from tests.bench.released import released_core
 from tests.bench.workloads import WORKLOADS, recording_of
 
 PEERS = {
@@ -73,6 +75,19 @@ def summarise(rows):
     print(f"melody from 10 KB of code: lowest {figure(min(ratios(cells(('melody',), CODE[1:]))))}")
 
 
+def release():
+    heading("The last release's CPU time over ours.", "Format")
+    with released_core() as core:
+        for format in PEERS["vllm"]:
+            row(format, [f"{gain(w, recording_of(w, format), core):.2f}" for w in WORKLOADS])
+
+
+def gain(workload, recording, core):
+    times = [[time_ours(workload, recording, each) for each in (core, parsers)] for _ in turns()]
+    theirs, ours = map(min, zip(*times, strict=True))
+    return theirs / ours
+
+
 def traces():
     heading("What a trace adds, over what transformers takes to parse.", "Format")
     with Peer("transformers") as peer:
@@ -100,7 +115,7 @@ def peers():
     plot.draw(rows, CODE, PLOT)
 
 
-PARTS = {"peers": peers, "traces": traces, "growth": growths, "start": start}
+PARTS = {"peers": peers, "release": release, "traces": traces, "growth": growths, "start": start}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -3,8 +3,10 @@
 import compileall
 import os
 import subprocess
+import sys
 import tempfile
 from contextlib import contextmanager
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 COMMIT = "1ede2d3"
@@ -20,6 +22,16 @@ def released():
         for package in ("parsers", "playground"):
             compileall.compile_dir(Path(folder, package), quiet=1)
         yield Path(folder)
+
+
+@contextmanager
+def released_core():
+    """The release's `parsers`, under another name."""
+    with released() as folder:
+        spec = spec_from_file_location("released_parsers", folder / "parsers" / "__init__.py")
+        core = sys.modules[spec.name] = module_from_spec(spec)
+        spec.loader.exec_module(core)
+        yield core
 
 
 def environment_for(folder):
