@@ -29,6 +29,10 @@ class Adapter(ABC):
         """The other files that it needs for that, with their text."""
         return {}
 
+    def serves(self, format: Format, version: str) -> bool:
+        """Whether a real server of that release would run the plugin for the format's models."""
+        return True
+
     def caveats(self, format: Format | None) -> list[str]:
         """A sentence for each thing that the server's own wiring prevents."""
         return []

@@ -156,6 +156,10 @@ class Engine(ABC):
         """What serves the built-in parser inside it, as a plugin."""
         raise InputError(f"{self.title} loads no parser plugin. Name vllm or sglang.")
 
+    def maybe_record_on_our_plugin(self, recording: Recording) -> Trace | None:
+        """The same run with the built-in parser inside it, unless that cannot serve it."""
+        return None
+
     def plugin_name(self) -> str | None:
         """The file of the user's own parsers that it runs with."""
         return None

@@ -139,6 +139,8 @@ class Finding(TypedDict):
     # Traces of the first release lack these two.
     cause: NotRequired[Cause]
     remedy: NotRequired[str | None]
+    # What writes Chunkscope's plugin, if that was tried on this run and got it right.
+    plugin_command: NotRequired[str]
 
 
 class Trace(TypedDict):

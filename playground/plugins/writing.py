@@ -27,13 +27,10 @@ class Written(NamedTuple):
 
 def write_plugin(adapter: Adapter, out: str, format: Format | None = None) -> Written:
     """Every built-in format is in it. `format` chooses the flags, and may be a user's own."""
-    formats: dict[str, object] = {PLUGIN_PREFIX + name: name for name in format_names()}
-    if format:
-        formats.setdefault(PLUGIN_PREFIX + format.name, format.definition)
     try:
         path = _file_for(out, adapter)
         _check_is_replaceable(path)
-        source = plugin_source(adapter.package, formats)
+        source = plugin_source(adapter.package, formats_with(format))
         _write({path: source, **adapter.files_beside(path)})
     except OSError as error:
         raise InputError(f"{out!r} cannot be written: {error.strerror}.") from error
@@ -41,6 +38,14 @@ def write_plugin(adapter: Adapter, out: str, format: Format | None = None) -> Wr
     notes = [] if format else ["Replace FORMAT with a name from 'chunkscope formats'."]
     flags = shlex.join(adapter.flags(path, name, format))
     return Written(path, flags, adapter.environment(path), notes + adapter.caveats(format))
+
+
+def formats_with(format: Format | None) -> dict[str, object]:
+    """By the name of its parsers, each built-in format's name, and a user's own definition."""
+    formats: dict[str, object] = {PLUGIN_PREFIX + name: name for name in format_names()}
+    if format:
+        formats.setdefault(PLUGIN_PREFIX + format.name, format.definition)
+    return formats
 
 
 def _file_for(out: str, adapter: Adapter) -> Path:

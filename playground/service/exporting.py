@@ -14,7 +14,7 @@ def export_source(request: ExportRequest, caller: Caller) -> Iterator[ExportRepl
     kinds = [request.kind] if request.kind else exports.KINDS
     run, why_not = None, ""
     try:
-        run = trace_source(request.source, request.settings)
+        run = trace_source(request.source, request.settings, fixes="markdown" in kinds)
     except NoOutputError as error:
         why_not = str(error)
     for kind in kinds:

@@ -32,7 +32,7 @@ def parse(request: requests.RunRequest, _: Caller) -> replies.ParseReply:
 
 
 def trace(request: requests.RunRequest, _: Caller) -> replies.TraceReply:
-    return {"trace": runs.trace_source(*request)}
+    return {"trace": runs.trace_source(*request, fixes=True)}
 
 
 def trace_in_parts(request: requests.RunRequest, _: Caller) -> Stream[replies.TracePart]:

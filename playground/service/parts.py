@@ -36,7 +36,7 @@ def trace_in_parts(source: str, settings: Settings) -> Generator[TracePart, None
         trace, sent = engine.record(recording), 0
     else:
         trace, sent = yield from _steps_as_they_come(engine, recording)
-    runs.check_trace(trace, paste, recording, filled)
+    runs.check_trace(trace, paste, recording, filled, fixes=True)
     if not sent:
         yield {"trace": trace}
         return

@@ -29,17 +29,19 @@ def trace_source(
     inspect: bool = True,
     lines: bool = True,
     study_template: bool = True,
+    fixes: bool = False,
 ) -> Trace:
     """Cut `source` into chunks, record what the engine does with each, and say what went wrong.
 
     `lines=False` saves the second run, which finds the lines of a real engine's source that ran.
+    With `fixes`, a server's faulty run is also tried on our plugin and on a newer release.
     """
     paste, filled = read_source(source, settings, study_template)
     if ready := maybe_without_an_engine(paste, settings, filled):
         return ready
     recording = recording_of(paste, filled)
     trace = registry.get(settings.engine).record(recording, inspect=inspect)
-    check_trace(trace, paste, recording, filled, lines=inspect and lines)
+    check_trace(trace, paste, recording, filled, lines=inspect and lines, fixes=fixes)
     return trace
 
 
@@ -55,10 +57,17 @@ def maybe_without_an_engine(paste: Paste, asked: Settings, filled: Settings) -> 
 
 
 def check_trace(
-    trace: Trace, paste: Paste, recording: Recording, settings: Settings, *, lines: bool = True
+    trace: Trace,
+    paste: Paste,
+    recording: Recording,
+    settings: Settings,
+    *,
+    lines: bool = True,
+    fixes: bool = False,
 ) -> None:
     """Add to what an engine recorded all that only the paste and the analysis can say."""
     from playground.analysis.findings import add_findings
+    from playground.service.fixes import add_fixes
     from playground.service.source_lines import add_lines
 
     add_what_the_paste_showed(trace, paste, recording)
@@ -80,6 +89,8 @@ def check_trace(
     add_findings(trace, recording, engine, doubt, paste.unmarked)
     if lines:
         add_lines(trace, recording, engine, settings.lines_at)
+    if fixes:
+        add_fixes(trace, recording, engine)
     if not trace["message"]["tool_calls"] and settings.cut_after is None:
         said = " ".join(finding["message"] for finding in trace["findings"])
         trace["notes"] += [hint for hint in hints(recording, settings.format) if hint not in said]

@@ -114,7 +114,9 @@ def _verdict(engine: Engine, source: str, settings: Settings) -> Verdict:
 def _run(engine: Engine, source: str, settings: Settings) -> tuple[str, str, list[Finding]]:
     try:
         # No finding needs a parser's insides, and watching them takes most of a long run's time.
-        trace = trace_source(source, replace(settings, engine=engine.key), inspect=False)
+        trace = trace_source(
+            source, replace(settings, engine=engine.key), inspect=False, fixes=True
+        )
     except InputError as error:
         return "unsupported", str(error), []
     except EngineError as error:

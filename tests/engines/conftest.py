@@ -19,6 +19,12 @@ def default_engine_settings():
     config.configure()
 
 
+@pytest.fixture(autouse=True)
+def without_fixes(monkeypatch):
+    """They cost runs, and depend on which releases are installed. test_fixes.py turns them on."""
+    monkeypatch.setenv("CHUNKSCOPE_FIXES", "0")
+
+
 @pytest.fixture(scope="session")
 def accepts():
     """Whether xgrammar takes a text as a whole turn, under a structural tag or EBNF."""

@@ -68,6 +68,11 @@ class HostedEngine(PythonEngine):
             trace["engine"]["checkout"] = {"folder": checkout.folder, "commit": checkout.commit}
         return trace
 
+    def maybe_record_on_our_plugin(self, recording: Recording) -> Trace | None:
+        from playground.engines.host.trial import maybe_trial
+
+        return maybe_trial(self, recording)
+
     def _record(
         self,
         launch: Launch,

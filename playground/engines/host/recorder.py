@@ -46,9 +46,12 @@ class Recorder:
         # Where the engine was just before the time limit, unless it has replied since.
         self._stuck: Mapping[str, Any] | None = None
 
-    def run(self, worker: Worker, watch: Watch, *, inspect: bool, timeout: float) -> None:
+    def run(
+        self, worker: Worker, watch: Watch, *, inspect: bool, timeout: float, on_twin: bool = False
+    ) -> None:
         window = self._recording.window and self._recording.window._asdict()
-        worker.send({"job": self._job, "inspect": inspect, "window": window, "timeout": timeout})
+        request = {"job": self._job, "inspect": inspect, "window": window, "timeout": timeout}
+        worker.send({**request, "on_twin": True} if on_twin else request)
         try:
             self._read(worker, watch, timeout)
         except TimeoutError:

@@ -3,12 +3,16 @@
 from pathlib import Path
 
 from parsers.inspection import Format
+from playground.engines.host.versions import is_older
 from playground.model.adapter import Adapter
 from playground.model.errors import InputError
 
+# The first release that loads plugins.
+OLDEST = "0.5.11"
+
 _GENERAL = [
-    "It needs SGLang 0.5.11 or later. If PYTHONPATH is already set, add the folder to it, and if "
-    "SGLANG_PLUGINS is, add chunkscope.",
+    f"It needs SGLang {OLDEST} or later. If PYTHONPATH is already set, add the folder to it, and "
+    "if SGLANG_PLUGINS is, add chunkscope.",
     "SGLang's gateway and its Rust server have parsers of their own, and load no plugin.",
     "On /v1/responses, SGLang does not tell a parser why the output ended, so a call that only the "
     "end of the turn would close is taken for cut off.",
@@ -46,6 +50,9 @@ class SglangAdapter(Adapter):
             folder
             / "entry_points.txt": f"[sglang.srt.plugins]\nchunkscope = {path.stem}:register\n",
         }
+
+    def serves(self, format: Format, version: str) -> bool:
+        return not (format.needs_token_ids or is_older(version, OLDEST))
 
     def caveats(self, format: Format | None) -> list[str]:
         notes = [_ERGO] if not format or format.needs_token_ids else []

@@ -26,6 +26,9 @@ class VllmAdapter(Adapter):
             flags += ["--reasoning-parser-plugin", str(path), "--reasoning-parser", parser]
         return flags
 
+    def serves(self, format: Format, version: str) -> bool:
+        return not is_hard_wired(format)
+
     def caveats(self, format: Format | None) -> list[str]:
         notes = [HARMONY] if format is None or is_hard_wired(format) else []
         if format and format.needs_token_ids:

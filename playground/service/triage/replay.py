@@ -160,9 +160,9 @@ class Replay:
         settings = replace(self._settings, engine=release.key)
 
         def run() -> Trace:
-            trace = trace_source(self._source, settings, inspect=False)
+            trace = trace_source(self._source, settings, inspect=False, fixes=not self.evidence)
             is_evidence = trace["verdict"] == "faulty" and not (self.evidence or "failure" in trace)
-            return trace_source(self._source, settings) if is_evidence else trace
+            return trace_source(self._source, settings, fixes=True) if is_evidence else trace
 
         return self._doing(f"Running {release.label}", run)
 

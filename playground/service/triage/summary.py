@@ -7,6 +7,7 @@ from playground.analysis.bisection import WRONG
 from playground.analysis.flags import SetupFinding
 from playground.analysis.verdict import BLAME
 from playground.model.trace import Cause, Finding
+from playground.service.fixes import plugin_offer
 from playground.service.triage.replies import Output, Run, Triage
 
 # These say that something could not be checked, which is not the fault that was reported.
@@ -60,7 +61,7 @@ def _of_a_parser(triage: Triage, run: Run) -> Answer:
         sentences.append(f"{later['label']} is wrong too, so report it with the test.")
     elif later is run and "newest" in run["roles"]:
         sentences.append("No later release was run, so report it with the test.")
-    return Answer("parser", sentences)
+    return Answer("parser", [*sentences, lead and plugin_offer(lead, run["label"])])
 
 
 def _of_the_flags(finding: SetupFinding) -> Answer:

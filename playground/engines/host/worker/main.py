@@ -6,6 +6,9 @@ with what was `raised`. A request with a `window` is a run for the lines of the 
 ends with the window, and its result is `None` unless the non-streaming parse is wanted too.
 A run that is about to reach its time limit says where it is `stuck`.
 
+A request to `fork` makes a twin with that plugin, which replies as a worker does at start. One
+that is `on_twin` is passed to it.
+
 Every reply is flushed, so the steps before a hang or a crash are not lost.
 """
 
@@ -18,7 +21,7 @@ import os
 import signal
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from types import FrameType, ModuleType
@@ -30,6 +33,7 @@ from .lifeline import end_with_parent
 from .line_recorder import LineRecorder
 from .observer import Observer
 from .protocol import Delta, Driver, Job, StateReader, Window
+from .twin import Twin
 
 Reply = dict[str, object]
 Action = Callable[[], Delta | None]
@@ -44,6 +48,16 @@ def main(engine: str, torch: str, plugin: str | None = None) -> None:
     """`torch` is `stand-in` for an engine that imports PyTorch, and otherwise `none`."""
     send = _take_stdout()
     end_with_parent()
+    _serve(engine, torch, plugin, send, sys.stdin.buffer)
+
+
+def _serve(
+    engine: str,
+    torch: str,
+    plugin: str | None,
+    send: Callable[[Reply], None],
+    lines: Iterable[bytes],
+) -> None:
     # Searching an engine's two thousand modules for garbage takes a tenth of its start-up.
     gc.disable()
     try:
@@ -56,8 +70,17 @@ def main(engine: str, torch: str, plugin: str | None = None) -> None:
     gc.freeze()
     gc.enable()
     send({"ready": inventory, "version": inventory["version"]})
-    for line in sys.stdin.buffer:
+    twin = None
+    for line in lines:
         request = json.loads(line)
+        if "fork" in request:
+            if twin:
+                twin.end()
+            twin = Twin(partial(_serve, engine, "none", request["fork"], send))
+            continue
+        if twin and request.get("on_twin"):
+            twin.ask(line)
+            continue
         for reply in _run(
             engine, plugin, request["job"], request["inspect"], request.get("window")
         ):
