@@ -146,6 +146,15 @@ def test_a_check_that_hangs_and_a_full_backlog_are_told_and_give_their_memory_ba
     assert budget.take(2 * len(STREAM))
 
 
+def test_it_goes_on_if_its_pages_port_is_taken(ends):
+    with running_proxy(ends.url, "--page-port", ends.listener.getsockname()[1]) as proxy:
+        ends.port = proxy.port
+        said = proxy.stderr.readline()
+        assert "goes on without its page" in said
+        assert f"Cannot listen on {ends.host}: Address already in use." in said
+        assert ends.exchange(streamed(EVENTS))[1] == STREAM
+
+
 def test_it_listens_on_loopback_alone(ends):
     with listen(0, Upstream(ends.url)) as listener:
         assert listener.getsockname()[0] == "127.0.0.1"
