@@ -37,6 +37,8 @@ class Seen(NamedTuple):
     parsed_reasoning: bool = False
     # The model's own text has a thinking block.
     thinks: bool = False
+    # The report may be about calls, and not only about reasoning.
+    wants_calls: bool = True
 
 
 def flag_findings(
@@ -44,7 +46,7 @@ def flag_findings(
 ) -> Iterator[SetupFinding]:
     """`written` are the formats that go with the model's name."""
     formats = [seen.format] if seen.format else list(written)
-    if not seen.parsed_call:
+    if (seen.wants_calls or seen.format) and not seen.parsed_call:
         yield from _on_the_tool_parser(started, written, seen, formats)
     if not seen.parsed_reasoning:
         yield from _on_the_reasoning_parser(started, [*written] or formats, seen)

@@ -1,5 +1,6 @@
 """The findings of a paste and those of its run, as one list."""
 
+from playground.analysis.output import UNFINISHED_KINDS
 from playground.model.trace import Finding, Trace, is_servers_trace
 
 # These are the set-up's only when events may have been left out of the capture.
@@ -32,7 +33,7 @@ def merged(trace: Trace, of_the_paste: list[Finding], of_the_run: list[Finding])
     findings = _together(trace, of_the_paste, of_the_run)
     # Our own words on a broken output say more than a server's error about it.
     findings.sort(key=lambda each: (each["kind"], each["cause"]) == ("server_error", "model"))
-    _blame_the_setup(findings)
+    _blame_the_setup(findings, is_reported="report" in trace)
     return findings
 
 
@@ -50,12 +51,19 @@ def _together(
     return [*(each for each in of_the_paste if each not in minor), *new, *minor]
 
 
-def _blame_the_setup(findings: list[Finding]) -> None:
+def _blame_the_setup(findings: list[Finding], *, is_reported: bool) -> None:
     """Once the text was captured or read wrongly, nothing else can be held against anyone."""
     root = next((f for f in findings if f["cause"] == "setup" and f["kind"] not in _HARMLESS), None)
     if root is None:
         return
-    findings.sort(key=lambda finding: finding is not root)
-    for finding in findings:
+    # What a reporter left out of an output does not spoil the part before it.
+    gap = root["start"] if is_reported and root["kind"] == "damaged_capture" else 0
+    shown = [f for f in findings if f["cause"] == "model" and f["end"] < gap and _is_final(f)]
+    findings.sort(key=lambda finding: (finding not in shown, finding is not root))
+    for finding in findings[len(shown) :]:
         if finding["cause"] != "setup" and finding["kind"] not in ("crash", "server_error"):
             finding["cause"], finding["remedy"] = "setup", root["remedy"]
+
+
+def _is_final(finding: Finding) -> bool:
+    return finding["kind"] not in (*UNFINISHED_KINDS, "missing_closer", "server_error")

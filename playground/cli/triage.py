@@ -12,12 +12,14 @@ from rich.console import Console
 from rich.text import Text
 
 from playground.analysis.bisection import WRONG
-from playground.cli.options import add_shared_options, read_request
+from playground.cli.options import add_shared_options, read_settings
 from playground.cli.output import print_json, print_notes, tell, visible
 from playground.cli.progress import progress_line
+from playground.inputs.files import read_file
 from playground.model.errors import InputError
 from playground.service import operations
 from playground.service.requests import TriageRequest
+from playground.service.run_files import with_report_opened
 from playground.service.triage.replies import Run, Triage
 
 _MOST_SHOWN = 100
@@ -39,7 +41,10 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("Choose one of --json and --markdown. The JSON has the reply too.")
     if args.test and args.test.exists():
         raise InputError(f"{str(args.test)!r} exists already, so name another file for the test.")
-    request = TriageRequest(*read_request(args, names_its_engine=True), args.model, args.install)
+    asked = read_settings(args, names_its_engine=True)
+    request = with_report_opened(
+        TriageRequest(read_file(args.file), asked, args.model, args.install)
+    )
     with progress_line() as line, closing(operations.TRIAGE(request)) as replies:
         task = line.add_task("", total=None)
         for reply in filter(None, replies):
@@ -105,7 +110,9 @@ def _run_lines(run: Run) -> Iterator[Text]:
         message = run["findings"][run["leading_finding"]]["message"]
         yield Text(visible(f"  Step {run['step'] + 1}, {chunk}: {message}"))
         flags = " ".join(_flag(*each) for each in run["settings"].items())
-        yield Text(visible(f"  To step through it: chunkscope trace FILE {flags}"), "dim")
+        piped = f"printf %s {shlex.quote(run['source'])} | " if "source" in run else ""
+        command = f"{piped}chunkscope trace {'-' if piped else 'FILE'} {flags}"
+        yield Text(visible(f"  To step through it: {command}"), "dim")
     elif run["verdict"] not in ("sound", "missing"):
         yield Text(visible(f"  {run['summary']}"))
 

@@ -65,6 +65,8 @@ class PasteFinding(NamedTuple):
     # The delta that shows it. Without one, it is about the whole paste.
     step: int | None = None
     quote: Quote | None = None
+    # The output before this offset is as the model wrote it, so what is wrong there still counts.
+    since: int = 0
 
 
 class Paste(NamedTuple):

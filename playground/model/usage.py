@@ -23,3 +23,5 @@ class Usage(NamedTuple):
     # Where the chat template is, in Markdown, if the parser is made from it.
     template_place: str | None = None
     signs: tuple[Sign, ...] = ()
+    # The start of a call in a format that the server itself asks for, whatever the model's is.
+    generic_call: Sign | None = None

@@ -1,5 +1,8 @@
 """What a paste showed of itself, put into the trace that was made from it."""
 
+from bisect import bisect_right
+from operator import itemgetter
+
 from playground.inputs.paste import Paste, PasteFinding
 from playground.model.recording import Recording
 from playground.model.trace import Finding, Trace, is_servers_trace
@@ -17,7 +20,9 @@ def add_what_the_paste_showed(trace: Trace, paste: Paste, recording: Recording) 
         trace["prompt"] = paste.prompt
     last = len(trace["steps"]) - 1
     for found in (each for given in paste.findings for each in blamed(given, recording)):
-        if found.step is None:
+        if found.since:
+            step = min(bisect_right(trace["steps"], found.since, key=itemgetter("end")), last)
+        elif found.step is None:
             # A bad capture spoils the run from its start, and a server's error comes at its end.
             step = 0 if found.cause == "setup" and found.kind not in _AT_THE_END else last
         elif is_servers_trace(trace) and found.step < last:
@@ -33,7 +38,7 @@ def _finding(trace: Trace, found: PasteFinding, step: int) -> Finding:
         "kind": found.kind,
         "message": found.message,
         "step": step,
-        "start": steps[step - 1]["end"] if step else 0,
+        "start": min(found.since, steps[step]["end"]) or (steps[step - 1]["end"] if step else 0),
         "end": steps[step]["end"],
         "cause": found.cause or "parser",
         "remedy": found.remedy,

@@ -156,7 +156,7 @@ export function mount(root, catalog) {
     definitionPanel: edit(DEFINITION),
     onTemplate: template.open,
   });
-  addTriage(triage, { root, column, notes: messages.notes, inputs, engines, stepper, views });
+  addTriage(triage, { root, column, messages, inputs, engines, views });
   if (catalog.proxy) column.prepend(replyList({ inputs, live, views }, mounted.signal));
   forwardIdleKeys(views.shownStepper);
   const desk = h("div.desk", {}, column, views.element);

@@ -67,5 +67,7 @@ function item(cursor, { kind, message, step, start, end, cause }) {
 function noFindings({ live, trace }) {
   if (live) return h("p.muted", {}, "None so far. The full checks run at the end.");
   if (!isAllClear(trace)) return h("p.muted", {}, "None, but this run was not fully checked.");
+  // Someone saw a fault, and a run without it, perhaps on another engine, does not disprove that.
+  if (trace.report) return h("p.muted", {}, "None in this run, which does not clear the report.");
   return h("p.all-clear", {}, icon("check"), "Nothing went wrong in this run.");
 }

@@ -14,15 +14,16 @@ export function startTriage({ inputs, session, engines }) {
   return new Triage({ inputs, session, engines, stream: new Stream("triage") });
 }
 
-/** Put the panel in the `column` of inputs. While it is shown, the run's `notes` are at its foot. */
-export function addTriage(triage, { root, column, notes, inputs, engines, stepper, views }) {
+/** Put the panel in the `column` of inputs. While it is shown, the run's notes are at its foot. */
+export function addTriage(triage, { root, column, messages, inputs, engines, views }) {
+  const { notes } = messages;
   const [source, tools] = [".source", ".tools"].map((box) => column.querySelector(box));
   const place = (where) => placeButton(where, triage, source.querySelector("textarea"));
   const body = h(
     "div.triage-body",
     {},
     answerView(triage, views.stepOn),
-    progressView(triage, engines),
+    progressView(triage, engines, messages.error),
     setupForm(triage, { inputs, engines, place, toolsArea: tools.querySelector("textarea") }),
     evidenceView(triage, { inputs, place, said: notes }),
   );
@@ -38,17 +39,7 @@ export function addTriage(triage, { root, column, notes, inputs, engines, steppe
   triage.watch(show);
   show();
   tools.before(element);
-  withholdAllClear(stepper);
   for (const type of ["pointerdown", "keydown"]) {
     views.element.addEventListener(type, () => triage.letBe());
   }
-}
-
-/** Someone saw a fault, and a run without it, perhaps on another engine, does not disprove that. */
-function withholdAllClear({ cursor, element }) {
-  cursor.watchRun(({ trace }) => {
-    if (!trace.report) return;
-    const words = "None in this run, which does not clear the report.";
-    element.querySelector(".all-clear")?.replaceWith(h("p.muted", {}, words));
-  });
 }

@@ -5,7 +5,8 @@ import { icon } from "../lib/icons.js";
 import { megabytes } from "../page/sizes.js";
 import { redrawn } from "./redraw.js";
 
-export function progressView(triage, engines) {
+/** `said` holds the error of the page's own run, which is not said twice. */
+export function progressView(triage, engines, said) {
   const button = (label, onclick) => h("button.btn", { type: "button", onclick }, label);
   const offer = ({ needed, isInstalling }) => {
     if (isInstalling) return button("Stop", () => triage.again());
@@ -22,6 +23,13 @@ export function progressView(triage, engines) {
     h("p", {}, error, h("button.action", { type: "button", onclick: retry }, "Try again")),
   ];
   const retry = () => triage.again();
+  const problem = h("div.problem", { role: "alert", "data-testid": "triage-error" });
+  const sayOnce = () => {
+    const isSaid = triage.error && !said.hidden && said.textContent.includes(triage.error);
+    problem.style.display = isSaid ? "none" : "";
+  };
+  triage.watch(sayOnce);
+  new MutationObserver(sayOnce).observe(said, { attributes: true, childList: true, subtree: true });
   return [
     redrawn(
       h("div.triage-running", { "data-testid": "triage-running" }),
@@ -36,7 +44,7 @@ export function progressView(triage, engines) {
       offer,
     ),
     redrawn(
-      h("div.problem", { role: "alert", "data-testid": "triage-error" }),
+      problem,
       triage,
       ({ error }) => error,
       failure,

@@ -57,12 +57,17 @@ export class Triage {
   }
 
   /** Put one of the answer's runs in the stepper, at its wrong step if it has one. */
-  show({ settings, step }) {
+  show({ settings, step, source }) {
     this.#leads = false;
-    this.#session.showRun(showing(this.#inputs.value, settings), step ?? undefined);
+    const at = step ?? undefined;
+    if (!source) return this.#session.showRun(showing(this.#inputs.value, settings), at);
+    // A reconstructed output takes the report's place, and going back returns to the report.
+    this.#session.openResult({ source });
+    this.#session.showRun(settings, at);
   }
 
-  isShown({ settings }) {
+  isShown({ settings, source }) {
+    if (source) return false;
     const { value } = this.#inputs;
     const { report: _, ...wanted } = showing(value, settings);
     return Object.keys(wanted).every((key) => wanted[key] === value[key]);
@@ -117,7 +122,7 @@ export class Triage {
 
 /** The reporter's own run or else, once none can come, any that went wrong. */
 function mostTelling({ runs, done }) {
-  const made = runs.filter(canBeShown);
+  const made = runs.filter((run) => canBeShown(run) && !run.source);
   return made.find(({ roles }) => roles.includes("reported")) ??
     (done && made.find(({ step }) => step !== null));
 }

@@ -16,4 +16,10 @@ USAGE = Usage(
             "Start it with --jinja.",
         ),
     ),
+    generic_call=Sign(
+        r'\s*\{\s*"tool_?calls?"\s*:',
+        "This call is in llama.cpp's generic format, which the server itself asks for when it "
+        "does not know the chat template's.",
+        "Look for 'Chat format: Generic' in the log, and try a template that supports tools.",
+    ),
 )

@@ -2,12 +2,11 @@
 
 from playground.inputs.paste import Paste, choose, counted, damaged_capture
 from playground.inputs.reader import read_capture
-from playground.inputs.reports.ranks import is_shortened
+from playground.inputs.reports.fragments import maybe_whole_call
+from playground.inputs.reports.ranks import maybe_gap
 from playground.inputs.reports.report import Report
 from playground.model.errors import NoOutputError
 from playground.model.secrets import without_secrets
-
-_NO_CALL = "No call was found in this part of a bug report, which may not be the model's own text."
 
 
 def paste_of(report: Report, tokenizer: str | None, capture: int | None) -> Paste:
@@ -28,15 +27,18 @@ def paste_of(report: Report, tokenizer: str | None, capture: int | None) -> Past
         f"Read this as a bug report, and used {which}, at line {line}. Triage reads all of it."
     ]
     notes += ["The capture option chooses another."] * (count > 1)
+    is_a_quote = block.is_logged and not (paste.cuts or any(f.quote for f in paste.findings))
+    if is_a_quote and paste.deltas is None and (whole := maybe_whole_call(paste.text)):
+        paste = paste._replace(text=whole)
+        notes.append("The log lacks the call's outer markers, so they were put back.")
     findings = list(paste.findings)
-    if paste.deltas is None and is_shortened(paste.text):
+    if paste.deltas is None and (gap := maybe_gap(paste.text)) is not None:
         said = "The report shows only part of this output."
-        findings.append(damaged_capture(said, "Ask for the whole of it."))
+        findings.append(damaged_capture(said, "Ask for the whole of it.")._replace(since=gap))
     return paste._replace(
         text=without_secrets(paste.text),
         notes=(*notes, *report.notes, *paste.notes),
         findings=tuple(findings),
         captures=count,
-        doubt=paste.doubt or _NO_CALL,
         report=report,
     )

@@ -20,6 +20,7 @@ from playground.model.secrets import without_secrets
 MAX_OUTPUTS = 50
 # GitHub takes 65,536 characters in a post, so these allow for a long thread with its logs.
 MAX_LINES = 50_000
+MAX_TAGS = 30_000
 MAX_SETUP_CHARACTERS = 300_000
 BLANKED = "A key or a token in the report was blanked."
 
@@ -35,6 +36,10 @@ def read_report(source: str) -> Report:
     if pasted.count("\n") > MAX_LINES:
         raise InputError(
             f"This bug report is over the limit of {MAX_LINES:,} lines. Leave out part of its logs."
+        )
+    if pasted.count("<") > MAX_TAGS:
+        raise InputError(
+            f"This bug report is over the limit of {MAX_TAGS:,} tags. Shorten its longest output."
         )
     text = without_secrets(pasted)
     pieces = pieces_of(text)

@@ -164,6 +164,7 @@ def _parsers_in_words(name: str, text: str) -> Iterator[tuple[re.Match[str], Fac
     for pattern in (
         rf"\b{kind}[*`:| ]+(?:is |set to )?`?([\w.-]++)",
         rf"(?<![\w.-])([\w.-]++)[`\"']? {kind}\b",
+        rf"\b(\w+?)_{name.partition('-')[0]}_parser\b",  # The name of its file.
     ):
         for found in find_all(pattern, text):
             if (fact := _fact(found, 1)).value.lower() in known:

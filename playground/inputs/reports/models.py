@@ -12,9 +12,11 @@ from playground.inputs.reports.servers import either, find, find_all, servers
 
 _HUB = r"(?:https?://(?:huggingface\.co|hf\.co|ollama\.com(?:/library)?)/)"
 _VALUE = rf"[\s*`|\[\"'-]{{0,12}}{_HUB}?(?P<model>(?!_No response)[\w/][^\n`|,(\]*\"']{{1,100}})"
+# A script's variable, or an expression.
+_CODE = r" ?(?:[\w.]++[(\[]|[a-z_.]++[,)\s])"
 _FIELDS = (
     alone_on_a_line("models?") + _VALUE,
-    rf"^[-*| ]{{0,8}}model(?: name| id)?\** ?[:|=]{_VALUE}",
+    rf"^[-*| ]{{0,8}}model(?: name| id)?\** ?(?:[:|]|=(?!{_CODE})){_VALUE}",
 )
 _NOT_A_MODEL = r"\.(?:py|go|jinja|cpp)\b|parser|detector"
 _MOST_MENTIONS = 50

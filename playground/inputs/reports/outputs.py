@@ -10,6 +10,7 @@ from playground.inputs.reader import read_capture
 from playground.inputs.reports import markers
 from playground.inputs.reports.loose_values import maybe_value_at
 from playground.inputs.reports.pieces import Piece
+from playground.inputs.reports.printed_fields import maybe_printed_reply
 from playground.inputs.reports.quoted_outputs import is_in_a_string, quoted_outputs
 from playground.inputs.reports.ranks import Rank, rank_of_capture, rank_of_text
 from playground.inputs.reports.report import Block, BlockKind
@@ -66,7 +67,7 @@ def shown_in(piece: Piece) -> Iterator[Shown]:
         for kind, text, rank, captures in _readings(piece, role):
             # A sentence more often holds a sketch than a block does.
             is_slight = piece.is_inline and rank > Rank.RAW
-            block = Block(kind, text, piece.place, label)
+            block = Block(kind, text, piece.place, label, is_logged=piece.kind == "log")
             yield Shown(block, role, max(rank, Rank.PARTIAL) if is_slight else rank, captures)
 
 
@@ -83,7 +84,7 @@ def _rank_of(output: str) -> Rank:
 
 
 def _readings(piece: Piece, role: Role | None) -> list[Reading]:
-    text = piece.text
+    text = maybe_printed_reply(piece.text) or piece.text
     paste = _maybe_paste(text)
     if found := _maybe_capture(paste, text) or _maybe_mended(text):
         return [found]

@@ -49,6 +49,12 @@ def rank_of_capture(paste: Paste) -> Rank:
 
 
 def is_shortened(text: str) -> bool:
-    """Whether the reporter left part of it out."""
-    ends_early = re.search(rf"(?:{_GAP}|[^\w.]\.\.\.)\Z", text.rstrip()[-20:])
-    return bool(ends_early or re.search(rf"(?m)^ *+{_GAP} *+$", text))
+    return maybe_gap(text) is not None
+
+
+def maybe_gap(text: str) -> int | None:
+    """Where the reporter first left part of it out."""
+    text = text.rstrip()
+    inside = re.search(rf"(?m)^ *+{_GAP} *+$|\.\.\. ?[\[(<](?:truncated|snip)", text)
+    found = inside or re.compile(rf"(?:{_GAP}|[^\w.]\.\.\.)\Z").search(text, max(len(text) - 20, 0))
+    return found.start() if found else None

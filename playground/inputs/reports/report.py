@@ -29,6 +29,8 @@ class Block(NamedTuple):
     label: str = ""
     # Which reply in `text` it is. A block that holds several is listed once for each.
     capture: int = 1
+    # A log quotes it, and so may have only the inside of a call.
+    is_logged: bool = False
 
 
 class Report(NamedTuple):

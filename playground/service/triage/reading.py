@@ -1,5 +1,6 @@
 """All of a triage that needs no real engine."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,13 +11,20 @@ from playground.model.errors import InputError
 from playground.model.messages import Tool
 from playground.model.model_names import formats_written_by
 from playground.model.settings import AUTO
-from playground.model.trace import Trace, is_servers_trace
+from playground.model.trace import Trace, is_client_trace, is_servers_trace
 from playground.service.sources import make_recording
+from playground.service.triage.errors import gist
+from playground.service.triage.judgement import judge, short, what_came
 from playground.service.triage.missing import ask_for, what_is_missing
+from playground.service.triage.reconstruction import expected_calls
 from playground.service.triage.replies import Found, Output, Triage, Where
 from playground.service.triage.subject import MAX_OUTPUTS, Subject
 
 _LONGEST_VALUE = 160
+_OF_CALLS = re.compile(
+    r"(?i)(?<![a-z-])(?:tools?(?![a-z])(?!.call.parser|.choice\b)|function.?call)|工具"
+)
+_OF_REASONING = re.compile(r"(?i)reason|think")
 
 
 def first_triage(subject: Subject) -> Triage:
@@ -26,16 +34,17 @@ def first_triage(subject: Subject) -> Triage:
     if len(report.outputs) > MAX_OUTPUTS:
         notes.append(f"Of its {len(report.outputs):,} outputs, the first {MAX_OUTPUTS} are listed.")
     missing = list(what_is_missing(subject, tools))
+    findings = list(_findings(subject, tools))
     triage = Triage(
         is_report=subject.is_report,
         summary="",
         cause=None,
         setup=subject.setup,
         tools=tools,
-        outputs=[_output(subject, *each) for each in subject.traces.items()],
+        outputs=[_output(subject, findings, *each) for each in subject.traces.items()],
         chosen=(subject.settings.capture or 1) if subject.traces else None,
         found=sorted(_found(subject, tools), key=lambda found: found["start"]),
-        findings=list(_findings(subject)),
+        findings=findings,
         missing=missing,
         ask=ask_for(missing),
         runs=[],
@@ -67,10 +76,15 @@ def _where(subject: Subject, place: Place) -> Where:
     return {"start": place.start, "end": place.end, "line": line}
 
 
-def _output(subject: Subject, capture: int, run: Trace | str) -> Output:
+def _output(subject: Subject, flags: list[SetupFinding], capture: int, run: Trace | str) -> Output:
     block = subject.report.outputs[capture - 1 if subject.is_report else 0]
     trace = None if isinstance(run, str) else run
+    cause, said = judge(subject, trace, flags) if trace else (None, "")
+    if trace and not cause and is_client_trace(trace):
+        said = " ".join(filter(None, [what_came(trace["message"]), _wanted(subject), said]))
     return {
+        "cause": cause,
+        "shows": "" if cause else said,
         "capture": capture,
         "kind": block.kind,
         "label": block.label,
@@ -80,6 +94,12 @@ def _output(subject: Subject, capture: int, run: Trace | str) -> Output:
         "summary": trace["summary"] if trace else str(run),
         **_where(subject, block.place),
     }
+
+
+def _wanted(subject: Subject) -> str | None:
+    for first, *_ in expected_calls(subject):
+        return f"The report expects {first['name']} with {short(first['arguments'])}."
+    return None
 
 
 def _found(subject: Subject, tools: list[Tool] | None) -> Iterator[Found]:
@@ -98,19 +118,12 @@ def _found(subject: Subject, tools: list[Tool] | None) -> Iterator[Found]:
             yield {"what": what, "value": _one_line(fact.value), **_where(subject, fact.place)}
 
 
-def gist(error: str) -> str:
-    """The line of a traceback or a log that says what happened."""
-    lines = error.strip().splitlines() or [""]
-    telling = (line for line in reversed(lines) if "error" in line.lower())
-    return next(telling, lines[-1])
-
-
 def _one_line(text: str) -> str:
     line = " ".join(text[: 4 * _LONGEST_VALUE].split())
     return line[:_LONGEST_VALUE] + "…" * (len(line) > _LONGEST_VALUE)
 
 
-def _findings(subject: Subject) -> Iterator[SetupFinding]:
+def _findings(subject: Subject, tools: list[Tool] | None) -> Iterator[SetupFinding]:
     if not (engine := subject.engine):
         return
     setup, report = subject.setup, subject.report
@@ -119,9 +132,16 @@ def _findings(subject: Subject) -> Iterator[SetupFinding]:
     flags = report.flags if subject.has_whole_command else None
     parsers = setup["tool_parser"], setup["reasoning_parser"]
     written = formats_written_by(setup["model"] or "")
-    yield from flag_findings(
-        Started(engine, setup["model"], *parsers, flags), written, _seen(subject)
-    )
+    seen = _seen(subject)._replace(wants_calls=_is_about_calls(report.text, tools))
+    yield from flag_findings(Started(engine, setup["model"], *parsers, flags), written, seen)
+
+
+def _is_about_calls(text: str, tools: list[Tool] | None) -> bool:
+    """A title that speaks only of reasoning outweighs a mention of tools further down."""
+    title = re.search(r"(?im)^(?:# |title:|\[bug\]).*", text[:1_000])
+    if title and _OF_REASONING.search(title[0]) and not tools:
+        text = title[0]
+    return bool(tools or _OF_CALLS.search(text))
 
 
 def _seen(subject: Subject) -> Seen:

@@ -21,6 +21,8 @@ from playground.service.requests import Caller, RunRequest
 from playground.service.runs import trace_source
 from playground.service.triage import releases
 from playground.service.triage.history import find_the_fix
+from playground.service.triage.reconstruction import maybe_reproducing
+from playground.service.triage.relevance import maybe_doubt
 from playground.service.triage.replies import Run, Triage
 from playground.service.triage.server_settings import as_the_server_got_it, with_renamed_parsers
 from playground.service.triage.subject import Subject
@@ -30,18 +32,30 @@ Result = TypeVar("Result")
 Work = Generator[None, None, Result]
 
 _HUNT_SECONDS = 5.0
+# The settings that a reconstructed output cannot take from the report.
+_OF_A_GUESS = ("format", "tools", "raw")
 
 
 class Replay:
     """Adds its results to `triage` as they come."""
 
     def __init__(
-        self, subject: Subject, engine: Engine, triage: Triage, caller: Caller, *, install: bool
+        self,
+        subject: Subject,
+        engine: Engine,
+        triage: Triage,
+        guesses: list[str],
+        caller: Caller,
+        *,
+        install: bool,
     ) -> None:
         self._subject, self._engine, self._triage = subject, engine, triage
         self._caller, self._install = caller, install
         self._source, self._settings = as_the_server_got_it(subject, engine, triage)
         self._installed = engine.installed_versions()
+        # Outputs to try in place of the model's own. They are dropped once one fits.
+        self._guesses = guesses
+        self._is_hunted = False
         # The run that shows a parser's fault, with the lines of its source.
         self.evidence: Trace | None = None
 
@@ -49,17 +63,21 @@ class Replay:
         engine = self._engine
         stated = releases.maybe_release(engine, self._subject.setup["version"])
         is_own = engine.is_users_own() or engine.has_plugin() or not engine.capabilities.releases
+        if self._guesses and not (stated or is_own):
+            return  # Only the reporter's release can bear a guess out.
         if is_own:
             yield from self._add_run(engine, "reported")
         elif stated in self._installed:  # It need not wait for the index.
             yield from self._add_release(stated, "reported")
-        if not engine.capabilities.releases:
+        if not engine.capabilities.releases or (self._guesses and stated in self._installed):
             return
         offered = yield from self._offered()
         reported = None if is_own else stated
         if reported and reported not in self._installed:
             reported = self._stand_in(reported, offered)
             yield from self._add_release(reported, "reported")
+        if self._guesses:
+            return
         newest = yield from self._add_the_newest(reported, offered)
         if self._triage["runs"][0]["verdict"] in WRONG and reported and newest:
             settings = replace(self._settings, engine=engine.name)
@@ -129,6 +147,8 @@ class Replay:
         try:
             if role == "newest" and self._triage["runs"]:
                 self._follow_renamings(release)
+            if self._guesses and not (yield from self._reconstruct(release)):
+                return
             trace = yield from self._trace(release)
             is_first = all(run["message"] is None for run in self._triage["runs"])
             if is_first and not trace["findings"] and (yield from self._hunt(release, trace)):
@@ -147,6 +167,16 @@ class Replay:
                 with suppress(InputError):  # Some runs have nothing to be held against.
                     name, text = exports.export(trace, "pytest")
                     self._triage["test"] = {"name": name, "text": text}
+
+    def _reconstruct(self, release: Engine) -> Work[bool]:
+        settings = replace(self._settings, engine=release.key)
+        found = yield from self._doing(
+            f"Trying a reconstructed output on {release.label}",
+            lambda: maybe_reproducing(self._subject, self._guesses, settings),
+        )
+        if found:
+            self._source, self._settings, self._guesses = found.source, found.settings, []
+        return bool(found)
 
     def _follow_renamings(self, release: Engine) -> None:
         assert self._subject.trace
@@ -179,7 +209,7 @@ class Replay:
             return found
 
         if chunking := (yield from self._doing(f"Trying other cuts on {release.label}", hunt)):
-            self._settings = replace(self._settings, chunking=chunking)
+            self._settings, self._is_hunted = replace(self._settings, chunking=chunking), True
             self._triage["notes"].append(
                 "The report has no chunks. The fault shows only under some cuts, which were found "
                 "by a search."
@@ -193,7 +223,7 @@ class Replay:
     def _run_of(self, release: Engine, role: str, trace: Trace) -> Run:
         lead = trace["leading_finding"]
         step = None if lead is None else trace["findings"][lead]["step"]
-        return {
+        run: Run = {
             **self._empty_run(release, role, trace["verdict"], trace["summary"]),
             "findings": trace["findings"],
             "leading_finding": lead,
@@ -201,6 +231,15 @@ class Replay:
             "step": step,
             "chunk": None if step is None else [*chunks_of(trace), None][step],
         }
+        if not self._subject.raw_text:
+            run["source"] = self._source
+            ran = asdict(self._settings)
+            run["settings"] |= {key: ran[key] for key in _OF_A_GUESS}
+        elif trace["verdict"] in WRONG and (
+            doubt := maybe_doubt(self._subject, trace, is_hunted=self._is_hunted)
+        ):
+            run["doubt"] = doubt
+        return run
 
     def _add_no_run(
         self, release: Engine, role: str, verdict: str, why: str, *, lacks_parser: bool = False
@@ -219,7 +258,7 @@ class Replay:
     def _empty_run(self, release: Engine, role: str, verdict: str, summary: str) -> Run:
         ran, keys = asdict(self._settings), ("tool_parser", "reasoning_parser", "chunking")
         settings: dict[str, object] = {key: ran[key] for key in keys if ran[key]}
-        if self._source is not self._subject.source:
+        if self._subject.raw_text and self._source is not self._subject.source:
             settings["reparse"] = True
         return Run(
             roles=[role],

@@ -42,6 +42,9 @@ class Output(Where):
     format: str | None
     findings: list[Finding]
     summary: str
+    # Whose fault it shows. Where it cannot tell, `shows` says what it does show, if anything.
+    cause: Cause | None
+    shows: str
 
 
 class Missing(TypedDict):
@@ -70,6 +73,10 @@ class Run(TypedDict):
     chunk: str | None
     # The settings that give this run of the same source, besides those of the request.
     settings: dict[str, object]
+    # The output that ran, if the report lacks the model's own and this one was reconstructed.
+    source: NotRequired[str]
+    # Why its fault may not be the one that was reported.
+    doubt: NotRequired[str]
 
 
 class Needed(TypedDict):

@@ -25,7 +25,8 @@ def _paragraphs(triage: Triage, evidence: Trace | None) -> Iterator[str]:
     if stated:
         yield prose(f"This was read from the report: {', '.join(stated)}.")
     yield "\n".join(f"- {prose(_result(triage, run))}" for run in triage["runs"] if run["message"])
-    outputs = [each for each in triage["outputs"] if each["capture"] == triage["chosen"]]
+    # The findings of an output that settles nothing would hand out remedies all the same.
+    outputs = [e for e in triage["outputs"] if e["capture"] == triage["chosen"] and e["cause"]]
     findings = [*triage["findings"], *(each for output in outputs for each in output["findings"])]
     others = {f["message"]: f["remedy"] or "" for f in findings if f["message"] not in summary}
     if others:

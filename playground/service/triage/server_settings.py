@@ -24,13 +24,13 @@ def as_the_server_got_it(subject: Subject, engine: Engine, triage: Triage) -> Ru
     if not engine.capabilities.named_parsers:
         tool = reasoning = None
     settings = replace(settings, tool_parser=tool, reasoning_parser=reasoning)
-    if subject.trace and is_client_trace(subject.trace):
-        return RunRequest(subject.raw_text or "", _of_the_content(subject.trace, settings))
+    if subject.raw_text and subject.trace and is_client_trace(subject.trace):
+        return RunRequest(subject.raw_text, of_the_content(subject.trace, settings))
     return RunRequest(subject.source, settings)
 
 
-def _of_the_content(trace: Trace, settings: Settings) -> Settings:
-    """Nothing was parsed out of the reply, so its content can be judged as the model's text."""
+def of_the_content(trace: Trace, settings: Settings) -> Settings:
+    """For a text that stands for the model's own, in place of the reply that `trace` shows."""
     spec = format_spec(trace)
     return replace(
         settings,

@@ -22,7 +22,7 @@ from playground.service.triage.replies import Setup
 # Each output is run, and a longer list is no help in choosing.
 MAX_OUTPUTS = 20
 # Of a command that was shortened, or that reads more flags from elsewhere.
-_PARTIAL = re.compile(r"\.\.\.|…|\$\{?[A-Za-z_@]*(ARGS|FLAGS|OPTS|@)|--config\b")
+_PARTIAL = re.compile(r"\.\.\.|…|\$\{?[A-Za-z_@]*(ARGS|FLAGS|OPTS|@)|--config\b|\\\s*\Z")
 
 
 class Subject(NamedTuple):
@@ -45,7 +45,14 @@ class Subject(NamedTuple):
 
     @property
     def has_whole_command(self) -> bool:
-        return bool(self.report.command and not _PARTIAL.search(self.report.command.value))
+        if not (command := self.report.command):
+            return False
+        before, after = (
+            self.report.text[: command.place.start],
+            self.report.text[command.place.end :],
+        )
+        is_cut_off = before.count("```") % 2 and not after.strip()
+        return not (is_cut_off or _PARTIAL.search(command.value))
 
     @property
     def raw_text(self) -> str | None:

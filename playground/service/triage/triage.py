@@ -8,6 +8,7 @@ from playground.model.errors import InputError
 from playground.model.trace import Trace
 from playground.service.requests import Caller, TriageRequest
 from playground.service.triage.reading import first_triage
+from playground.service.triage.reconstruction import guesses
 from playground.service.triage.replies import Triage
 from playground.service.triage.reply import reply_to
 from playground.service.triage.subject import read_subject
@@ -26,10 +27,11 @@ def triage(request: TriageRequest, caller: Caller) -> Generator[Triage | None, N
         )
     subject = read_subject(request)
     found, evidence = first_triage(subject), None
-    if subject.engine and subject.raw_text:
+    guessed = guesses(subject)
+    if subject.engine and (subject.raw_text or guessed):
         from playground.service.triage.replay import Replay  # It needs other processes.
 
-        replay = Replay(subject, subject.engine, found, caller, install=request.install)
+        replay = Replay(subject, subject.engine, found, guessed, caller, install=request.install)
         sent = None
         with closing(replay.run()) as work:
             for _ in work:

@@ -67,7 +67,9 @@ def test_a_sound_run_is_no_all_clear():
 
 def test_cuts_are_searched_since_a_report_has_none(server):
     server("rcr")
-    found = triage(report())
+    assert "may not be the reporter's" in triage(report())["summary"]
+    found = triage(report() + "It happens only when I stream.")
+    assert found["cause"] == "parser"
     assert runs(found) == [("vllm@0.1.0", "faulty"), ("vllm@0.2.0", "sound")]
     assert found["runs"][0]["chunk"] == CALL
     assert found["runs"][1]["settings"]["chunking"] == found["runs"][0]["settings"]["chunking"]

@@ -187,7 +187,8 @@ ISSUES = {
                 "0.12.3",
                 "With `qwen3-coder:30b` the call never arrives.",
                 curl("qwen3-coder:30b", EDIT, path="11434/api/chat"),
-                log='time=2026-03-03T10:00:00Z level=TRACE source=qwen3coder.go:84 msg="qwen events parsed" events='
+                log="time=2026-03-03T10:00:00Z level=TRACE "
+                'source=qwen3coder.go:84 msg="qwen events parsed" events='
                 + json.dumps(f"[{{raw:\n{xml('edit', 'line', 'if a < b && c:')}\n}}]")
                 + " state=0",
             ),
@@ -205,7 +206,8 @@ ISSUES = {
                 fence(
                     json.dumps(
                         {
-                            "error": "error parsing tool call: raw='{\"port\":\"Brest\"]}', err=invalid character ']'"
+                            "error": "error parsing tool call: "
+                            "raw='{\"port\":\"Brest\"]}', err=invalid character ']'"
                         }
                     )
                 ),
