@@ -1,6 +1,6 @@
 """A triage's answer in a few sentences. Someone saw a fault, so it is never an all-clear."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from playground.analysis.bisection import WRONG
@@ -20,7 +20,7 @@ _RECONSTRUCTED = (
 
 class Answer(NamedTuple):
     cause: Cause | None
-    sentences: list[str | None]
+    sentences: Sequence[str | None]
 
 
 def add_summary(triage: Triage) -> None:
