@@ -1,6 +1,7 @@
 """What the model may have written, when a report has only what the server made of it."""
 
 import json
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -22,7 +23,9 @@ from playground.service.triage.server_settings import of_the_content
 from playground.service.triage.subject import Subject
 
 # The cuts are lost too. These are the usual ones, and those of a server that sends several tokens.
-_CHUNKINGS = ("markers:4", "markers:1", "markers:16", "whole")
+_CHUNKINGS = ("markers:4", "markers:1", "markers:16", "whole", "chars:8", "chars:20", "chars:40")
+# No further run is begun after this. A compiled server takes seconds for each.
+_MOST_SECONDS = 10.0
 _MOST_EXPECTED = 2
 
 
@@ -79,11 +82,17 @@ def maybe_reproducing(subject: Subject, texts: list[str], settings: Settings) ->
     assert subject.trace
     came = subject.trace["message"]
     settings = replace(of_the_content(subject.trace, settings), starts_in_reasoning=False)
-    for text in texts:
-        for chunking in (*_CHUNKINGS, *_as_streamed(subject.trace, text)):
-            tried = replace(settings, chunking=chunking)
-            if _is_wrong_as(trace_source(text, tried, inspect=False), came, text, tried):
-                return RunRequest(text, tried)
+    plans = [(text, chunking) for chunking in _CHUNKINGS for text in texts]
+    first = len(texts)
+    plans[first:first] = [(t, cuts) for t in texts for cuts in _as_streamed(subject.trace, t)]
+    deadline = None
+    for number, (text, chunking) in enumerate(plans):
+        tried = replace(settings, chunking=chunking)
+        if _is_wrong_as(trace_source(text, tried, inspect=False), came, text, tried):
+            return RunRequest(text, tried)
+        deadline = deadline or time.monotonic() + _MOST_SECONDS  # The first run loads the engine.
+        if number + 1 >= first and time.monotonic() > deadline:
+            break
     return None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import TypeVar
 
 from playground import exports
@@ -14,12 +14,11 @@ from playground.model.engine import Engine
 from playground.model.errors import EngineError, InputError, MissingParserError, UndrivableError
 from playground.model.trace import (
     Trace,
-    chunks_of,
 )
 from playground.service.investigations import hunt_source
 from playground.service.requests import Caller, RunRequest
 from playground.service.runs import trace_source
-from playground.service.triage import releases
+from playground.service.triage import releases, runs
 from playground.service.triage.history import find_the_fix
 from playground.service.triage.reconstruction import maybe_reproducing
 from playground.service.triage.relevance import maybe_doubt
@@ -32,8 +31,6 @@ Result = TypeVar("Result")
 Work = Generator[None, None, Result]
 
 _HUNT_SECONDS = 5.0
-# The settings that a reconstructed output cannot take from the report.
-_OF_A_GUESS = ("format", "tools", "raw")
 
 
 class Replay:
@@ -221,30 +218,21 @@ class Replay:
         return (yield from threads.waiting_for(work))
 
     def _run_of(self, release: Engine, role: str, trace: Trace) -> Run:
-        lead = trace["leading_finding"]
-        step = None if lead is None else trace["findings"][lead]["step"]
-        run: Run = {
-            **self._empty_run(release, role, trace["verdict"], trace["summary"]),
-            "findings": trace["findings"],
-            "leading_finding": lead,
-            "message": trace["message"],
-            "step": step,
-            "chunk": None if step is None else [*chunks_of(trace), None][step],
-        }
-        if not self._subject.raw_text:
-            run["source"] = self._source
-            ran = asdict(self._settings)
-            run["settings"] |= {key: ran[key] for key in _OF_A_GUESS}
-        elif trace["verdict"] in WRONG and (
-            doubt := maybe_doubt(self._subject, trace, is_hunted=self._is_hunted)
-        ):
+        run = runs.traced(self._subject, self._request, release, role, trace)
+        is_wrong = trace["verdict"] in WRONG
+        if is_wrong and (doubt := maybe_doubt(self._subject, trace, is_hunted=self._is_hunted)):
             run["doubt"] = doubt
         return run
+
+    @property
+    def _request(self) -> RunRequest:
+        return RunRequest(self._source, self._settings)
 
     def _add_no_run(
         self, release: Engine, role: str, verdict: str, why: str, *, lacks_parser: bool = False
     ) -> None:
-        self._triage["runs"].append(self._empty_run(release, role, verdict, why))
+        run = runs.untraced(self._subject, self._request, release, role, verdict, why)
+        self._triage["runs"].append(run)
         setup, flags = self._subject.setup, self._subject.report.flags
         is_named = setup["tool_parser"] or setup["reasoning_parser"]
         is_stock = not any(flag.endswith("plugin") for flag in flags)
@@ -254,22 +242,3 @@ class Replay:
             self._triage["findings"].append(
                 {"kind": "unknown_parser", "cause": "setup", "message": message, "remedy": None}
             )
-
-    def _empty_run(self, release: Engine, role: str, verdict: str, summary: str) -> Run:
-        ran, keys = asdict(self._settings), ("tool_parser", "reasoning_parser", "chunking")
-        settings: dict[str, object] = {key: ran[key] for key in keys if ran[key]}
-        if self._subject.raw_text and self._source is not self._subject.source:
-            settings["reparse"] = True
-        return Run(
-            roles=[role],
-            engine=release.key,
-            label=release.label,
-            verdict=verdict,
-            summary=summary,
-            findings=[],
-            leading_finding=None,
-            message=None,
-            step=None,
-            chunk=None,
-            settings={"engine": release.key, **settings},
-        )

@@ -1,5 +1,6 @@
 """A triage as a reply to the report, in Markdown."""
 
+import re
 from collections.abc import Iterator
 
 from playground.exports.markdown import sections_of
@@ -10,6 +11,9 @@ from playground.service.triage.replies import Run, Triage
 
 # GitHub takes 65,536 characters in a comment.
 _MOST_DETAIL = 50_000
+# Between two words that are each set as code.
+_WORD_GAP = re.compile(r"(?<![`\\])` `(?!`)")
+_OUR_COMMAND = re.compile(r"(?<= )(`chunkscope [\w .@-]+`[,.]?)(?: |\Z)")
 _NAMES = {"tool_parser": "tool parser", "reasoning_parser": "reasoning parser"}
 _ROLES = {"reported": "yours", "newest": "the newest that was tried"}
 
@@ -20,7 +24,8 @@ def reply_to(triage: Triage, evidence: Trace | None) -> str:
 
 def _paragraphs(triage: Triage, evidence: Trace | None) -> Iterator[str]:
     summary = triage["summary"]
-    yield prose(summary.partition(" Still missing: ")[0].replace("the reporter's", "your"))
+    said = summary.partition(" Still missing: ")[0].replace("the reporter's,", "yours,")
+    yield _as_prose(said.replace("the reporter's", "your").replace("The reporter's", "Your"))
     stated = [f"{_NAMES.get(key, key)} {value}" for key, value in triage["setup"].items() if value]
     if stated:
         yield prose(f"This was read from the report: {', '.join(stated)}.")
@@ -35,6 +40,12 @@ def _paragraphs(triage: Triage, evidence: Trace | None) -> Iterator[str]:
     yield triage["ask"].strip()
     if evidence:
         yield from _details(evidence)
+
+
+def _as_prose(sentences: str) -> str:
+    parts = _OUR_COMMAND.split(sentences)
+    parts[::2] = [_WORD_GAP.sub(" ", prose(each)) for each in parts[::2]]
+    return " ".join(filter(None, parts))
 
 
 def _result(triage: Triage, run: Run) -> str:

@@ -54,6 +54,7 @@ def test_a_wrong_reply_is_reconstructed_if_that_gives_the_same_reply(server):
     assert "reconstructed" in found["summary"]
     assert found["runs"][0]["source"] == CALL
     assert found["test"]
+    assert """`'{"days": 2}'`""" in found["reply"]
 
 
 @pytest.mark.parametrize("history", ["rwr", "rrr"])

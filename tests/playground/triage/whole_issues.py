@@ -52,7 +52,7 @@ ISSUES = {
                 vllm(QWEN, "hermes"),
                 script(QWEN, TIDE),
                 "This is what I get:",
-                stream("tide", '{"port": "Br', 'est"}}'),
+                stream("tide", '{"port": "Brest"}}'),
             ),
             ("Does it happen with `stream=False`?", "No, that works."),
         ),
