@@ -124,7 +124,8 @@ def _arguments_or_any_text(format: Format, tool: Tool) -> Node:
         return _arguments(format, tool)
     except ValueError:
         template = format.spelling.call
-        closer = text_of(template[template.index(ARGUMENTS) + 1 :]).strip(BLANKS)
+        after = template[template.index(ARGUMENTS) + 1 :] or format.spelling.between[:1]
+        closer = text_of(after).strip(BLANKS)
         return {"type": "any_text", "excludes": [closer] if closer else []}
 
 

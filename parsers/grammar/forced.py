@@ -6,8 +6,19 @@ from ..format import Format
 from ..schema import Schema
 from ..spelling import text_of
 from ..tools import read_tools
-from .calls import call_tags, runs_to_the_end
-from .nodes import BLANKS, Node, either, json_schema, optional, sequence, triggered, whitespace
+from ..writing import spell_turn
+from .calls import MAX_OPEN_CALLS, call_tags, runs_to_the_end
+from .nodes import (
+    BLANKS,
+    Node,
+    either,
+    json_schema,
+    optional,
+    separated,
+    sequence,
+    triggered,
+    whitespace,
+)
 from .python import call_list
 from .schemas import Definitions
 
@@ -40,6 +51,9 @@ def _calls(format: Format, tools: list[dict[str, Any]], one_call: bool) -> Node:
     if spelling.dialect.python:
         begin, end = (text_of(part).strip(BLANKS) for part in (spelling.begin, spelling.end))
         return {"type": "grammar", "grammar": call_list(format, tools, begin, end, one=one_call)}
+    if layout.between:
+        message = either([_message(format, tool) for tool in tools])
+        return separated(message, text_of(spelling.between), 1 if one_call else MAX_OPEN_CALLS)
     tags = call_tags(format, tools, one=one_call, loosely=True)
     calls = triggered(tags, at_least_one=True, stop_after_first=one_call or runs_to_the_end(format))
     opener, closer = _stripped(format)
@@ -48,6 +62,14 @@ def _calls(format: Format, tools: list[dict[str, Any]], one_call: bool) -> Node:
     if layout.always_content:
         calls = sequence(optional(sequence(opener, whitespace(), closer)), whitespace(), calls)
     return sequence(calls, _maybe(text_of(layout.end).strip(BLANKS)))
+
+
+def _message(format: Format, tool: dict[str, Any]) -> Node:
+    """A call that is a message of its own, whose header may name the tool before the call does."""
+    [tag] = call_tags(format, [tool], loosely=True)
+    written = spell_turn(format, "", [{"name": tool["name"], "arguments": {}}])
+    header = written[: max(written.find(tag.begin), 0)]
+    return sequence(_maybe(header), tag.begin, tag.content, tag.end)
 
 
 def _answer(format: Format, schema: Schema) -> Node:
