@@ -110,7 +110,7 @@ def recording_of(paste: Paste, settings: Settings) -> Recording:
         notes=(*paste.notes, *on_tools, *request.notes, *selection.notes),
         tool_parser=settings.tool_parser or None,
         reasoning_parser=settings.reasoning_parser or None,
-        detected=settings.format == AUTO,
+        detected=asked == AUTO,
         tool_choice=request.tool_choice,
         parallel_tool_calls=request.parallel_tool_calls,
         skip_special_tokens=request.skip_special_tokens if skips is None else skips,

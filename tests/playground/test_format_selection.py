@@ -33,3 +33,8 @@ def test_the_tokens_have_the_outputs_own_suffix(asked):
 def test_a_saved_trace_keeps_the_suffix():
     recording = make_recording(SAMPLES["hy_v3"].replace(">", ":9f3a>"), Settings())
     assert format_of(Builtin().record(recording)).tokens == recording.format.tokens
+
+
+def test_the_name_of_a_plugins_parser_gives_the_format():
+    recording = make_recording("Hello.", Settings(tool_parser="chunkscope_glm47"))
+    assert (recording.format.name, recording.detected) == ("glm47", False)

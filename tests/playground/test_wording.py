@@ -16,7 +16,7 @@ MEANT = re.compile(
     r"--(tool-call-parser|reasoning-parser|enable-auto-tool-choice)|chunkscope \w+.*"
     r"|start the server with --.*"
 )
-TERMINAL_ONLY = ("cli", "exports", "proxy")
+TERMINAL_ONLY = ("cli", "exports", "plugins", "proxy")
 
 
 def sentences(path):

@@ -19,6 +19,7 @@ class Output(NamedTuple):
     text: str
     ids: list[int]
     finish_reason: str | None
+    choice: int = 0
 
 
 class Pause:
@@ -100,7 +101,9 @@ class Backend:
         self.base_model_paths = [SimpleNamespace(name=MODEL)]
         # What the model has written and the server has yet to read.
         self.outputs: deque[Output] = deque()
+        # What the server asked the model for.
         self.sampling: Any = None
+        self.options: dict[str, Any] = {}
         # The variables of the server's generator, as it began to read.
         self.reader_locals: dict[str, Any] = {}
 
@@ -120,17 +123,21 @@ class Backend:
     async def get_tokenizer(self, *_: object) -> Any:
         return self.renderer.tokenizer
 
-    def generate(self, _: object, sampling: Any, *__: object, **___: object) -> AsyncIterator[Any]:
-        self.sampling = sampling
+    def generate(self, _: object, sampling: Any, *__: object, **options: Any) -> AsyncIterator[Any]:
+        self.sampling, self.options = sampling, options
         return self.results()
 
     async def results(self) -> AsyncIterator[Any]:
         self.reader_locals = dict(sys._getframe(1).f_locals)
         completion, result = part("CompletionOutput"), part("RequestOutput")
-        prompt, ids, reason = self.renderer.prompt["prompt"], self.renderer.ids, None
-        while not reason:
+        prompt, ids, running = self.renderer.prompt["prompt"], self.renderer.ids, self.sampling.n
+        while running:
             while not self.outputs:
                 await Pause()
-            text, new_ids, reason = self.outputs.popleft()
-            output = completion(0, text, new_ids, None, None, finish_reason=reason)
-            yield result("request", prompt, ids, None, [output], bool(reason))
+            outputs = [
+                completion(choice, text, new_ids, None, None, finish_reason=reason)
+                for text, new_ids, reason, choice in self.outputs
+            ]
+            self.outputs.clear()
+            running -= sum(bool(output.finish_reason) for output in outputs)
+            yield result("request", prompt, ids, None, outputs, not running)

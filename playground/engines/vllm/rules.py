@@ -9,7 +9,6 @@ from .release import parser_class
 # Parser classes that treat `tool_choice` in a way of their own, as does any server of gpt-oss.
 NEVER_READ_JSON = {"CohereCommandParser", "ParserEngine"}
 DROP_CALLS = {*NEVER_READ_JSON, "KimiK3Parser"}
-JSON_RULES = {"json_calls", "json_arguments"}
 
 
 def rules_for_calls(model: Model, parts: Parts) -> list[str]:
@@ -33,7 +32,7 @@ def rules_for_calls(model: Model, parts: Parts) -> list[str]:
         rules.append("json_calls")
     if isinstance(choice, dict):
         rules.append("stop_after_call")
-    is_ours = job["tool_parser"].startswith(OUR_PLUGIN) and not {*rules} & JSON_RULES
+    is_ours = job["tool_parser"].startswith(OUR_PLUGIN)
     if job["parallel_tool_calls"] is False and (is_ours or limits_calls()):
         rules.append("first_call_only")
     return rules

@@ -82,7 +82,9 @@ class Exchange:
                 self.choices += json.loads(data).get("choices", ())
 
 
-def new_serving(backend: Backend, names: Names) -> Any:
+def new_serving(backend: Backend, names: Names, route: Any = None) -> Any:
+    """`route` is the class of Chat Completions, unless a subclass is given."""
+    route = route or part("OpenAIServingChat")
     tool, reasoning = names
     offered = {
         "engine_client": backend,
@@ -105,11 +107,11 @@ def new_serving(backend: Backend, names: Names) -> Any:
     # A server sets this on the class, which here outlives it.
     if tool and getattr(kind := parser_class("tool", tool), "model_can_reason", False):
         kind.model_can_reason = False
-    wanted = parameters(part("OpenAIServingChat"))
+    wanted = parameters(route)
     for name, home in RENDERING.items():
         if name in wanted:
             offered[name] = construct(part(home), offered)
-    serving = construct(part("OpenAIServingChat"), offered)
+    serving = construct(route, offered)
     skip_chat_template(serving, backend)
     return serving
 

@@ -57,12 +57,12 @@ class Turn:
             events = self.parser.feed(text, ids if ids is None else ())
         else:
             events = self._feed_pieces(text, ids)
-        return self._wanted(events) if self.one_call or self._hidden else events
+        return self.wanted(events) if self.one_call or self._hidden else events
 
     def finish(self, *, stopped: bool) -> tuple[Event, ...]:
         """Pass `stopped` only if the model is known to have ended the turn itself."""
         events = self.parser.feed(self._held) if self._held else ()
-        return self._wanted(events + self.parser.finish("stop" if stopped else "length"))
+        return self.wanted(events + self.parser.finish("stop" if stopped else "length"))
 
     def _feed_pieces(self, text: str, ids: Sequence[int]) -> tuple[Event, ...]:
         events: list[Event] = []
@@ -85,7 +85,8 @@ class Turn:
         self._held = max(filter(text.endswith, starts), key=len, default="")
         return text.removesuffix(self._held)
 
-    def _wanted(self, events: tuple[Event, ...]) -> tuple[Event, ...]:
+    def wanted(self, events: tuple[Event, ...]) -> tuple[Event, ...]:
+        """Without what the request leaves out."""
         wanted: list[Event] = []
         for event in events:
             if isinstance(event, Content):

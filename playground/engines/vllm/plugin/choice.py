@@ -8,7 +8,8 @@ from playground.plugins.runtime.model import Model, Thinking
 from playground.plugins.runtime.turn import Turn
 
 from . import requests
-from .release import part
+from .bare_calls import BareCalls
+from .release import HAS_ONE_PARSER, part
 
 Delta = dict[str, Any]
 
@@ -38,7 +39,12 @@ class Choice:
         calls = calls and requests.wants_calls(request)
         # The text runs behind the ids while it may hold a stop string. A grammar matches text, so
         # under one the model may spell a marker in ordinary tokens.
-        by_text = getattr(request, "stop", None) or (calls and requests.forces_call(request))
+        is_forced = calls and requests.forces_call(request)
+        by_text = is_forced or getattr(request, "stop", None)
+        self._one_call = calls and requests.wants_one_call(request)
+        self._bare = None
+        if is_forced and not HAS_ONE_PARSER:
+            self._bare, calls = BareCalls(requests.maybe_named_tool(request)), False
         self._turn = Turn(
             model,
             thinking=thinking,
@@ -46,16 +52,19 @@ class Choice:
             reads_reasoning=reasoning,
             reads_calls=calls,
             keeps_markers=before_stock,
-            one_call=calls and requests.wants_one_call(request),
+            one_call=self._one_call,
             by_id=not (by_text or after_stock),
         )
 
     def step(self, text: str, ids: Sequence[int] | None, *, finished: bool) -> Delta | None:
         """vLLM does not say why a stream ended, but keeps the id of the token that stopped it."""
         events = self._turn.feed(text, ids)
+        stopped = finished and self._may_stop and self.model.has_stopped(ids or ())
         if finished:
-            stopped = self._may_stop and self.model.has_stopped(ids or ())
             events += self._turn.finish(stopped=stopped)
+        if bare := self._bare:
+            events = bare.read(events) + (bare.finish(stopped=stopped) if finished else ())
+            events = self._turn.wanted(events)
         delta = openai_delta(events)
         if delta and not self._shows_reasoning:
             delta.pop("reasoning", None)
@@ -71,7 +80,9 @@ class Choice:
 
     def calls(self) -> list[tuple[str, Any]]:
         """The id and the function of each that is finished."""
-        calls = self._turn.message.tool_calls[: 1 if self._turn.one_call else None]
+        calls = (self._bare or self._turn).parser.message.tool_calls[
+            : 1 if self._one_call else None
+        ]
         function = part("FunctionCall")
         ids = "id" in function.model_fields
         return [

@@ -55,7 +55,7 @@ class _Ours:
 
 
 class ToolParser(_Ours, part("ToolParser")):  # type: ignore[misc]
-    # A release with no `Parser` forces a call with a grammar of its own, and reads that itself.
+    # A release with no `Parser` forces a call with a grammar of its own.
     supports_required_and_named = not HAS_ONE_PARSER
 
     def adjust_request(self, request: Any) -> Any:

@@ -12,7 +12,7 @@ from collections.abc import AsyncIterator, Callable
 from typing import Any
 
 from .classes import is_ours
-from .release import GENERATORS, HAS_ONE_PARSER, NO_HARMONY, part, wrap
+from .release import GENERATORS, NO_HARMONY, part, wrap
 
 # What a server, or the `Parser` that it holds, has called its parsers' classes.
 _TOOL_FIELDS = ("tool_parser", "tool_parser_cls")
@@ -28,8 +28,7 @@ class Relay:
         server, self.request = arguments["self"], arguments["request"]
         if getattr(server, "use_harmony", False):
             raise ValueError(NO_HARMONY)
-        is_forced = requests.forces_call(self.request)
-        self.calls = is_ours(tool) and (HAS_ONE_PARSER or not is_forced)
+        self.calls = is_ours(tool)
         self.reasoning = is_ours(reasoner) and not (self.calls and tool.entry is not reasoner.entry)
         self.after_stock = bool(reasoner) and not self.reasoning
         self.before_stock = not self.calls and requests.wants_calls(self.request)
@@ -89,7 +88,7 @@ class Relay:
                 thinking_after(self.model, self.request, result.prompt_token_ids),
                 reasoning=self.reasoning,
                 calls=self.calls,
-                after_stock=self.after_stock,
+                after_stock=self.after_stock or hasattr(output, "has_lost_reasoning"),
                 before_stock=self.before_stock,
             )
         self.outputs[index] = output
@@ -100,7 +99,8 @@ class Relay:
         content = delta.pop("content", "")
         unsent = self.unsent.setdefault(index, {})
         unsent |= {key: unsent[key] + new if key in unsent else new for key, new in delta.items()}
-        return _with(output, text=content)
+        # The mark is for another plugin, which must not put markers back from these ids.
+        return _with(output, text=content, has_lost_reasoning=True)
 
     async def stream(self, events: AsyncIterator[str]) -> AsyncIterator[str]:
         async for event in events:
@@ -169,8 +169,6 @@ def _generate(original: Callable[..., Any], server: Any, *args: Any, **kwargs: A
         return original(server, *args, **kwargs)
     arguments = inspect.signature(original).bind(server, *args, **kwargs).arguments
     relay = Relay(dict(arguments), tool, reasoner)
-    if not (relay.calls or relay.reasoning):
-        return original(server, *args, **kwargs)
     made = original(relay.arguments.pop("self"), **relay.arguments)
     return relay.stream(made) if hasattr(made, "__aiter__") else relay.whole(made)
 
