@@ -12,7 +12,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run check test test-js test-firefox test-engines test-models test-space
 .PHONY: lint format bundle scoreboard install browser engines releases
-.PHONY: release-matrix test-setup
+.PHONY: plugin-matrix bench-plugins release-matrix test-setup
 .PHONY: bench bench-commands bench-ready bench-page bench-awkward bench-load bench-servers bench-proxy fuzz
 
 run: $(VENV)/.runtime-ready
@@ -46,6 +46,10 @@ test-space: browser $(VENV)/space/.ready
 release-matrix: engines
 	$(BIN)/python -m scripts.release_matrix $(ARGS)
 
+# `ARGS="-k vllm_usual"` runs one release.
+plugin-matrix: engines releases engine-vllm@0.36.0
+	$(BIN)/pytest tests/engines/plugin_matrix.py $(ARGS)
+
 bench: engines browser
 	$(BIN)/python -m tests.bench.core $(ARGS)
 
@@ -69,6 +73,9 @@ bench-servers: engines
 
 bench-proxy: $(VENV)/.dev-ready
 	$(BIN)/python -m tests.bench.proxy $(ARGS)
+
+bench-plugins: engines
+	$(BIN)/python -m tests.bench.plugins $(ARGS)
 
 fuzz: $(VENV)/.fuzz-ready
 	for name in core definitions pastes links templates options proxy reports; do \
