@@ -5,7 +5,7 @@ No engine is needed to see them, or to step through their failures.
 
 import gzip
 import json
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import TypedDict
@@ -15,6 +15,8 @@ from playground.model.errors import InputError
 from playground.model.trace import Trace
 
 FOLDER = ASSETS / "scoreboard"
+# It ends the key of a column in which a server runs our plugin.
+_PLUGIN = "-plugin"
 
 
 class Cell(TypedDict):
@@ -44,6 +46,40 @@ class Group(TypedDict):
     trace: Trace
 
 
+class Cost(TypedDict):
+    """Microseconds of CPU for a chunk, inside a server. A parser that did not run has none."""
+
+    stock: float | None
+    plugin: float | None
+
+
+def plugin_key(engine: str) -> str:
+    return engine + _PLUGIN
+
+
+def engine_of(key: str) -> str:
+    return key.removesuffix(_PLUGIN)
+
+
+def keys(engines: Iterable[str], servers: Container[str]) -> list[str]:
+    """Of the columns. Each of `servers` has its plugin's beside its own."""
+    return [key for each in engines for key in [each, plugin_key(each)][: 1 + (each in servers)]]
+
+
+def costs_file(engine: str) -> Path:
+    return FOLDER / f"{engine}-costs.json"
+
+
+def costs_of(engine: str) -> dict[str, Cost]:
+    file = costs_file(engine)
+    return dict(json.loads(file.read_text("utf-8"))) if file.is_file() else {}
+
+
+def store_costs(engine: str, costs: dict[str, Cost]) -> None:
+    lines = (f"{json.dumps(name)}: {json.dumps(cost)}" for name, cost in costs.items())
+    costs_file(engine).write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+
+
 def column_file(engine: str) -> Path:
     return FOLDER / f"{engine}.json"
 
@@ -53,8 +89,9 @@ def groups_file(engine: str) -> Path:
 
 
 def columns(engines: Iterable[str]) -> list[Column]:
-    """Of those engines that have been recorded."""
-    files = map(column_file, engines)
+    """Those that have been recorded, of these engines and of our plugin in them."""
+    names = list(engines)
+    files = map(column_file, keys(names, names))
     return [json.loads(file.read_text("utf-8")) for file in files if file.is_file()]
 
 

@@ -1,5 +1,6 @@
 """The views of the Learn and Define tabs."""
 
+from parsers.inspection import all_formats
 from playground.engines import registry
 from playground.learn import gallery, scoreboard
 from playground.learn.definition_lesson import about_definition_lesson, load_definition_lesson
@@ -31,13 +32,21 @@ def learn_view(request: LearnRequest) -> dict[str, object]:
         case "exhibit":
             return gallery.exhibit(request.name, trace_source)
         case "scoreboard":
-            columns = scoreboard.columns(registry.KEYS)
-            return {
-                "columns": [{**c, "reads": registry.get(c["engine"]).formats()} for c in columns]
-            }
+            return {"columns": list(map(_described, scoreboard.columns(registry.KEYS)))}
         case "scoreboard_cell":
             return {"groups": scoreboard.groups_of(request.name, registry.KEYS)}
         case "translate":
             message = request.reasoning, request.content, request.calls
             return {"translations": translate(request.formats, *message, request.tokenizer)}
     raise InputError(f"Unknown view {request.view!r}.")
+
+
+def _described(column: scoreboard.Column) -> dict[str, object]:
+    """With the formats that it could have a cell for, and what a chunk costs in each."""
+    engine = registry.get(scoreboard.engine_of(column["engine"]))
+    costs = scoreboard.costs_of(engine.key)
+    if engine.key == column["engine"]:
+        return {**column, "reads": engine.formats(), "costs": costs}
+    adapter = engine.adapter()
+    reads = [each.name for each in all_formats() if adapter.serves(each, column["version"])]
+    return {**column, "reads": reads, "costs": costs, "plugin_for": engine.key}

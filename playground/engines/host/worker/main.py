@@ -7,7 +7,7 @@ ends with the window, and its result is `None` unless the non-streaming parse is
 A run that is about to reach its time limit says where it is `stuck`.
 
 A request to `fork` makes a twin with that plugin, which replies as a worker does at start. One
-that is `on_twin` is passed to it.
+that is `on_twin` is passed to it. A request to `time` a job gets its `seconds`.
 
 Every reply is flushed, so the steps before a hang or a crash are not lost.
 """
@@ -33,6 +33,7 @@ from .lifeline import end_with_parent
 from .line_recorder import LineRecorder
 from .observer import Observer
 from .protocol import Delta, Driver, Job, StateReader, Window
+from .timing import maybe_seconds
 from .twin import Twin
 
 Reply = dict[str, object]
@@ -73,6 +74,10 @@ def _serve(
     twin = None
     for line in lines:
         request = json.loads(line)
+        if "time" in request:
+            make_driver = _module(engine, "driver").Driver
+            send({"seconds": maybe_seconds(make_driver, request["time"], request["repeats"])})
+            continue
         if "fork" in request:
             if twin:
                 twin.end()
