@@ -70,7 +70,7 @@ def views(app):
         expect(app.page.locator(f".learn {ready}").first).to_be_visible()
         yield name
         if name == "Scoreboard":
-            app.page.get_by_role("button", name="pythonic on vLLM").click()
+            app.page.get_by_role("button", name="pythonic on vLLM:").click()
             expect(app.page.locator(".causes li").first).to_be_visible()
             yield "A score's causes"
     app.page.locator(".lesson-cards button").first.click()

@@ -55,14 +55,21 @@ def test_the_gallery_opens_where_it_goes_wrong_with_no_engine_installed(app):
     expect(app["exhibit"].get_by_test_id("compare-offset")).to_have_text("offset 20")
 
 
+def test_a_plugins_score_says_how_to_get_it_and_what_a_chunk_costs(app):
+    open_view(app, "Scoreboard")
+    app.page.get_by_role("button", name="pythonic on SGLang + plugin:").click()
+    expect(app["scoreboard-cell"]).to_contain_text("chunkscope plugin sglang --format pythonic")
+    expect(app["scoreboard-cell"]).to_contain_text("µs with the stock parser")
+
+
 def test_a_failing_score_opens_in_the_stepper_with_no_engine_installed(app):
     open_view(app, "Scoreboard")
     expect(app["scoreboard-cell"]).to_contain_text("seed 0")
-    app.page.get_by_role("button", name="pythonic on vLLM").click()
+    app.page.get_by_role("button", name="pythonic on vLLM:").click()
     app["scoreboard-cell"].get_by_role("button", name="a negative number").click()
     app.settle()
     assert app.step > 1
     expect(app["stepper"]).to_contain_text("vLLM is at fault")
     app.open_tab("Learn")
     app.click("Method")
-    expect(app.page.get_by_role("button", name="pythonic on vLLM")).to_be_focused()
+    expect(app.page.get_by_role("button", name="pythonic on vLLM:")).to_be_focused()

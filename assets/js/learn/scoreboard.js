@@ -2,6 +2,7 @@
 
 import { fill, h, panel, scroller } from "../lib/dom.js";
 import { asker, stepThrough } from "./asking.js";
+import { costOf, howToGet, usualCost } from "./scoreboard-plugins.js";
 
 export function scoreboard({ send, formats, onOpen }) {
   const detail = h("div.shown", { "data-testid": "scoreboard-cell" });
@@ -39,8 +40,10 @@ export function scoreboard({ send, formats, onOpen }) {
 }
 
 function table(columns, formats, onPick) {
-  const head = ({ title, version }) =>
-    h("th", { scope: "col" }, title, h("span.muted", {}, version));
+  const head = (column) => {
+    const below = [column.version, usualCost(column)].filter(Boolean);
+    return h("th", { scope: "col" }, column.title, below.map((text) => h("span.muted", {}, text)));
+  };
   const row = ({ name }) =>
     h(
       "tr",
@@ -59,14 +62,16 @@ function table(columns, formats, onPick) {
 function score(column, format, onPick) {
   const cell = column.cells[format];
   if (!cell) {
-    return h("span.muted", {}, column.reads.includes(format) ? "not recorded" : "no parser");
+    const lack = column.plugin_for ? "cannot serve" : "no parser";
+    return h("span.muted", {}, column.reads.includes(format) ? "not recorded" : lack);
   }
   const { passed, failed, unchecked } = cell;
   const text = passed + failed ? `${passed}/${passed + failed + unchecked}` : "unchecked";
-  if (!failed && !unchecked) return h("span.score", { "data-tone": "content" }, text);
+  const isClean = !failed && !unchecked;
+  if (isClean && !column.plugin_for) return h("span.score", { "data-tone": "content" }, text);
   return h("button.score", {
     type: "button",
-    "data-tone": !failed ? "marker" : failed > passed ? "dropped" : "held",
+    "data-tone": isClean ? "content" : !failed ? "marker" : failed > passed ? "dropped" : "held",
     "aria-label": `${format} on ${column.title}: ${text}`,
     onclick: (event) => onPick(column, format, event.currentTarget),
   }, text);
@@ -88,6 +93,12 @@ function method(columns) {
       "is not a rate of failure in use, and one fault can fail many cases.",
       "The built-in parser decides which turns are well-formed, so its own column shows only " +
       "that chunking does not change its result.",
+      "A plugin's column is that parser inside the server's own serving code, with no GPU. " +
+      "Choose any of its scores to see how to get it. Where the server reads a model only with " +
+      "code of its own, the plugin cannot serve it.",
+      "A time is the CPU that the server spends on a chunk of four characters, its response " +
+      "included, in a call with 1 KB of code. It is the median over the formats that both the " +
+      "stock parser and the plugin read.",
     ].map((text) => h("p", {}, text)),
     h("ul", {}, columns.map(recording)),
     h("p", {}, "To run it on your own engine, use ", h("code", {}, "chunkscope audit"), "."),
@@ -113,6 +124,8 @@ function cellPanel({ column, format, back }, groups, onOpen) {
     "Causes",
     h("p", {}, `On ${column.title} ${column.version}, ${passed} passed and ${failed} failed.`),
     unchecked > 0 && h("p", {}, `${unchecked} could not be checked. ${reason}`),
+    costOf(column, format),
+    column.plugin_for && howToGet(column, format),
     groups.length > 0 && h("ol", {}, groups.map(item)),
   );
   const toMethod = h("button.btn", { type: "button", onclick: back }, "Method");

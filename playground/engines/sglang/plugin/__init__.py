@@ -8,8 +8,9 @@ from playground.plugins.runtime.catalog import Entry
 
 def register(entries: Sequence[Entry]) -> None:
     """SGLang calls this in each of its processes, and in the first before it reads its flags."""
-    from .detectors import ReasoningDetector, ToolDetector
+    from .reasoning import ReasoningDetector
     from .serving import extend_servers
+    from .tools import ToolDetector
 
     tools = import_module("sglang.srt.function_call.function_call_parser").FunctionCallParser
     reasoning = import_module("sglang.srt.parser.reasoning_parser").ReasoningParser
