@@ -6,6 +6,9 @@ from playground.model.printable import escape_controls
 
 # No markup, link, mention, emoji or reference to an issue is made of these alone.
 _PLAIN_WORD = re.compile(r"(?!www\.|gh-\d)['\"(]*[^\W_](?:[\w',.\-]*[^\W_])?['\",.;:?)]*|\"+", re.I)
+# A command of ours is already a code span, and is kept whole so that it can be copied.
+_OUR_COMMAND = re.compile(r"`chunkscope [\w .-]+`[,.]?(?!\S)")
+_WORD = re.compile(rf"{_OUR_COMMAND.pattern}|\S+")
 
 
 def fenced(text: str, language: str) -> str:
@@ -15,9 +18,13 @@ def fenced(text: str, language: str) -> str:
 
 def prose(text: str) -> str:
     """One paragraph, in which each word that could be taken for markup is a code span."""
-    words = escape_controls(text).split()
-    line = " ".join(word if _PLAIN_WORD.fullmatch(word) else _code(word) for word in words)
+    words = _WORD.findall(escape_controls(text))
+    line = " ".join(word if _is_safe(word) else _code(word) for word in words)
     return re.sub(r"^(\d+)(?=[.)] )", r"\1\\", line)  # It would begin a list.
+
+
+def _is_safe(word: str) -> bool:
+    return bool(_PLAIN_WORD.fullmatch(word) or _OUR_COMMAND.fullmatch(word))
 
 
 def _code(word: str) -> str:

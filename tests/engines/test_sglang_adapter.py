@@ -54,7 +54,9 @@ def test_streamed_and_whole_agree_with_the_builtin_parser(probe, format):
     calls = [[call.name, call.arguments] for call in ours.tool_calls]
     assert (len(calls), message["calls"], message["finish_reason"]) == (2, calls, "tool_calls")
     assert (message["reasoning"], message["content"]) == (ours.reasoning or "", ours.content or "")
-    # As on /v1/responses, where one detector hands text to the other.
+    # As on /v1/responses, where one detector hands text to the other. Neither is told of a stop
+    # token, which is all that closes Beam's last call.
+    text += "<|call|>" * (format.name == "beam")
     case = {"name": f"chunkscope_{format.name}", "tools": TOOLS, "text": text}
     thought, content, found = probe("detectors_alone", case)
     assert (thought.strip(), content.strip(), found) == ((ours.reasoning or "").strip(), "", calls)

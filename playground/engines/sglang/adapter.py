@@ -14,8 +14,8 @@ _GENERAL = [
     f"It needs SGLang {OLDEST} or later. If PYTHONPATH is already set, add the folder to it, and "
     "if SGLANG_PLUGINS is, add chunkscope.",
     "SGLang's gateway and its Rust server have parsers of their own, and load no plugin.",
-    "On /v1/responses, SGLang does not tell a parser why the output ended, so a call that only the "
-    "end of the turn would close is taken for cut off.",
+    "On /v1/responses, SGLang makes the calls' ids itself, and does not tell a parser why the "
+    "output ended, so a call that only the end of the turn would close is taken for cut off.",
 ]
 _ERGO = (
     "SGLang does not start an Ergo model with any parsers but its own, so chunkscope_ergo cannot "
