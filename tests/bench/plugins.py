@@ -3,11 +3,10 @@
 import argparse
 import time
 
-from scripts.chunk_costs import with_plugin
-
 from playground.engines import registry
 from playground.engines.host import pool
 from playground.model.adapter import PLUGIN_PREFIX
+from scripts.chunk_costs import with_plugin
 from tests.bench.workloads import WORKLOADS, recording_of
 
 FORMATS = ["hermes", "qwen3_coder", "pythonic", "cohere_command4"]
