@@ -42,8 +42,8 @@ class Turn:
         # A call that is left in the content must not show what the server would have skipped.
         self._hidden = () if reads_calls or keeps_markers else model.hidden_markers
         self._special = model.special.keys()
-        # Without `by_id`: foreign tokens whose text is yet to come, and what may be its start.
-        self._awaited: list[str] = []
+        # Without `by_id`: the foreign tokens whose ids have come, and what may start one.
+        self._awaited: set[str] = set()
         self._held = ""
 
     @property
@@ -73,15 +73,13 @@ class Turn:
 
     def _without_foreign(self, text: str, ids: Sequence[int]) -> str:
         foreign = self.model.foreign
-        self._awaited += [foreign[number] for number in ids if number in foreign]
+        self._awaited.update(foreign[number] for number in ids if number in foreign)
         if not self._awaited:
             return text
         text, self._held = self._held + text, ""
-        for token in list(self._awaited):
-            if token in text:
-                text = text.replace(token, "", 1)
-                self._awaited.remove(token)
-        starts = (t[:n] for t in set(self._awaited) for n in range(1, len(t)))
+        for token in self._awaited:
+            text = text.replace(token, "")
+        starts = (t[:n] for t in self._awaited for n in range(1, len(t)))
         self._held = max(filter(text.endswith, starts), key=len, default="")
         return text.removesuffix(self._held)
 

@@ -34,6 +34,7 @@ class Choice:
     ) -> None:
         """The last two say that one of vLLM's parsers reads the text first, or the content next."""
         self.model = model
+        self.is_over = False
         self._shows_reasoning = getattr(request, "include_reasoning", True)
         self._may_stop = not getattr(request, "ignore_eos", False)
         calls = calls and requests.wants_calls(request)
@@ -61,6 +62,7 @@ class Choice:
         events = self._turn.feed(text, ids)
         stopped = finished and self._may_stop and self.model.has_stopped(ids or ())
         if finished:
+            self.is_over = True
             events += self._turn.finish(stopped=stopped)
         if bare := self._bare:
             events = bare.read(events) + (bare.finish(stopped=stopped) if finished else ())

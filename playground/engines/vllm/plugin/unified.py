@@ -97,7 +97,7 @@ class Parser(part("DelegatingParser")):  # type: ignore[misc]
         *,
         finished: bool,
     ) -> Any:
-        if (choice := self.choice) is None:
+        if (choice := self.choice) is None or choice.is_over:
             self._prompt_ids = prompt_token_ids or self._prompt_ids
             choice = self.choice = self._new_choice(request)
         if not self.stock:
