@@ -7,7 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from parsers.inspection import resolve_format
 from playground.engines.host import config
+from tests.engines.plugin_support import answer_of, start_in, written
+from tests.engines.vllm_plugin_support import HERON
 
 WORKER = Path(__file__).with_name("xgrammar_worker.py")
 XGRAMMAR = Path(sys.prefix, "xgrammar")
@@ -44,3 +47,26 @@ def accepts():
 
         yield ask
         worker.kill()
+
+
+@pytest.fixture(scope="session")
+def probes(tmp_path_factory):
+    """Each loads two different plugins, and each of those for both of its flags."""
+    heron = written("vllm", tmp_path_factory.mktemp("heron"), resolve_format(HERON))
+    plain = written("vllm", tmp_path_factory.mktemp("plain"))
+    started = {}
+
+    def probe(key):
+        if key not in started:
+            started[key] = start_in(key, "tests.engines.vllm_probe", heron, plain)
+        return started[key]
+
+    yield probe
+    for process in started.values():
+        process.communicate()
+
+
+@pytest.fixture
+def release(request, probes):
+    """Asks `vllm_probe.py` a question, in the release that is the parameter."""
+    return lambda *question: answer_of(probes(request.param), question)
