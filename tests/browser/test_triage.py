@@ -151,3 +151,11 @@ def test_a_link_made_before_any_answer_has_no_key_and_no_leftovers(app):
     app.click("Share")
     expect(app["share-error"]).to_contain_text("could not be checked for keys")
     expect(app["share-link"]).to_be_hidden()
+
+
+def test_invalid_tools_are_said_once(app):
+    paste_report(app, REPORT.replace("vllm", "own").replace("vLLM", "Own"))
+    app["triage-tools"].get_by_role("button").first.click()
+    app["tools"].fill("[{")
+    expect(app["triage-error"]).to_contain_text("Invalid JSON")
+    expect(app.page.locator(".problem:visible")).to_have_count(1)
