@@ -22,10 +22,12 @@ def default_engine_settings():
     config.configure()
 
 
-@pytest.fixture(autouse=True)
-def without_fixes(monkeypatch):
+@pytest.fixture(scope="module", autouse=True)
+def without_fixes():
     """They cost runs, and depend on which releases are installed. test_fixes.py turns them on."""
-    monkeypatch.setenv("CHUNKSCOPE_FIXES", "0")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CHUNKSCOPE_FIXES", "0")
+        yield
 
 
 @pytest.fixture(scope="session")

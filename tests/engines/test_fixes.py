@@ -14,7 +14,7 @@ from playground.service.requests import ExportRequest, RunRequest
 from playground.service.runs import trace_source
 from playground.service.verdicts import verdicts
 
-# Both servers' usual releases get this wrong, and SGLang's gets the second wrong too.
+# vLLM's usual release gets the first wrong. SGLang's gets the second wrong, as vLLM 0.26.0 does.
 PROSE = 'Hello.[tide(port="Brest")]'
 SIGN = "[f(n=-5)]"
 COMMAND = "chunkscope plugin {} --format pythonic --out chunkscope-plugin"
