@@ -77,9 +77,14 @@ function score(column, format, onPick) {
   }, text);
 }
 
+/** The version is the engine's, so it comes before "+ plugin". */
+function release({ title, version }) {
+  return title.replace(/ \+|$/, (rest) => ` ${version}${rest}`);
+}
+
 function method(columns) {
-  const recording = ({ title, version, cases, seed, date }) =>
-    h("li", {}, h("b", {}, `${title} ${version}`), `: ${cases} cases, seed ${seed}, on ${date}`);
+  const recording = ({ cases, seed, date, ...column }) =>
+    h("li", {}, h("b", {}, release(column)), `: ${cases} cases, seed ${seed}, on ${date}`);
   const body = scroller(
     "About the scores",
     h("p.lead", {}, "Choose an amber or red score to see its causes and step through each."),
@@ -122,7 +127,7 @@ function cellPanel({ column, format, back }, groups, onOpen) {
   };
   const body = scroller(
     "Causes",
-    h("p", {}, `On ${column.title} ${column.version}, ${passed} passed and ${failed} failed.`),
+    h("p", {}, `On ${release(column)}, ${passed} passed and ${failed} failed.`),
     unchecked > 0 && h("p", {}, `${unchecked} could not be checked. ${reason}`),
     costOf(column, format),
     column.plugin_for && howToGet(column, format),
