@@ -103,7 +103,8 @@ function method(columns) {
       "code of its own, the plugin cannot serve it.",
       "A time is the CPU that the server spends on a chunk of four characters, its response " +
       "included, in a call with 1 KB of code. It is the median over the formats that both the " +
-      "stock parser and the plugin read.",
+      "stock parser and the plugin read. A parser that holds arguments back until they are whole " +
+      "costs less there, since its server has nothing to send.",
     ].map((text) => h("p", {}, text)),
     h("ul", {}, columns.map(recording)),
     h("p", {}, "To run it on your own engine, use ", h("code", {}, "chunkscope audit"), "."),

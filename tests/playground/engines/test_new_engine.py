@@ -120,10 +120,12 @@ def test_an_engine_is_named_only_in_its_folder_and_the_registry():
         for path in (ROOT / "playground").rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.Constant) and node.value in names
-        if path.parent != folder / node.value and path != folder / "registry.py"
+        if folder / node.value not in path.parents and path != folder / "registry.py"
     }
     assert named == {
         ("model/settings.py", "builtin"),  # the default
         ("engines/host/worker/no_torch.py", "transformers"),  # the library, which others import
         ("engines/vllm/release.py", "transformers"),  # the library again
+        ("engines/vllm/adapter.py", "transformers"),  # and as a name that a plugin must not take
+        ("engines/sglang/adapter.py", "transformers"),
     }
