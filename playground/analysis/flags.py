@@ -55,7 +55,8 @@ def flag_findings(
 def signs_in(text: str, engine: Engine) -> Iterator[SetupFinding]:
     for sign in engine.usage.signs if engine.usage else ():
         if re.search(sign.pattern, text):
-            yield _finding("server_setup", sign.message, sign.remedy)
+            kind = "server_setup" if sign.cause == "setup" else "server_error"
+            yield {**_finding(kind, sign.message, sign.remedy), "cause": sign.cause}
 
 
 def _on_the_tool_parser(

@@ -2,13 +2,16 @@
 
 from typing import NamedTuple
 
+from playground.model.trace import Cause
+
 
 class Sign(NamedTuple):
-    """Words that the server prints, or a flag, which show that it was set up wrongly."""
+    """Words that the server prints, or a flag, which show a fault with no run."""
 
     pattern: str
     message: str
     remedy: str
+    cause: Cause = "setup"
 
 
 class Usage(NamedTuple):
@@ -22,6 +25,8 @@ class Usage(NamedTuple):
     companion_flag: str | None = None
     # Where the chat template is, in Markdown, if the parser is made from it.
     template_place: str | None = None
+    # Its parser refuses a call that breaks the schema of its tool.
+    checks_schemas: bool = False
     signs: tuple[Sign, ...] = ()
     # The start of a call in a format that the server itself asks for, whatever the model's is.
     generic_call: Sign | None = None

@@ -9,7 +9,14 @@ USAGE = Usage(
         "reply to `/completion`, and paste what comes back"
     ),
     template_place="`chat_template` in the reply of `/props`",
+    checks_schemas=True,
     signs=(
+        Sign(
+            r"(?:what\(\): +|\"message\": ?\")Invalid diff: ",
+            "Its parse of more of the output took back what it had already sent, so it gave up.",
+            "Try a later build, or a request without streaming.",
+            "parser",
+        ),
         Sign(
             r"param requires --jinja|--no-jinja",
             "The server does not use the model's chat template, so it has no tool parser.",

@@ -167,5 +167,9 @@ def _parsers_in_words(name: str, text: str) -> Iterator[tuple[re.Match[str], Fac
         rf"\b(\w+?)_{name.partition('-')[0]}_parser\b",  # The name of its file.
     ):
         for found in find_all(pattern, text):
-            if (fact := _fact(found, 1)).value.lower() in known:
-                yield found, fact._replace(value=fact.value.lower())
+            fact = _fact(found, 1)
+            word = fact.value.lower()
+            # "The GLM parser" is whichever one that family has for the model.
+            is_a_family = word != fact.value and sum(str(k).startswith(word) for k in known) > 1
+            if word in known and not is_a_family:
+                yield found, fact._replace(value=word)

@@ -107,7 +107,9 @@ def _readings(piece: Piece, role: Role | None) -> list[Reading]:
 def _only_quotes(text: str) -> bool:
     """Its first marker is in a string, and that is not one of a call's arguments."""
     first = markers.marker().search(text)
-    if first is None or markers.maybe_unmarked_call(text[: first.start()]):
+    # A printed reply looks like a call in Python.
+    is_printed = "role='assistant'" in text
+    if first is None or (not is_printed and markers.maybe_unmarked_call(text[: first.start()])):
         return False
     return is_in_a_string(first)
 

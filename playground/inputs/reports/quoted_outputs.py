@@ -12,7 +12,9 @@ from playground.inputs.reports import markers
 from playground.inputs.reports.bare_outputs import output_end
 
 _NAMED_STRING = re.compile(rf"""\b(\w{{1,40}}+)["']? ?[:=] ?b?({QUOTED})""")
-_INPUTS_NAME = re.compile(r"(?i)prompt|template|grammar|format|request|stop|trigger|regex|pattern")
+_INPUTS_NAME = re.compile(
+    r"(?i)prompt|template|grammar|format|request|stop|trigger|regex|pattern|diff"
+)
 _CONVERSATION = re.compile(r"""\brole["']? ?[:=] ?["'](?:user|system)""")
 _OUTPUTS_NAME = re.compile(
     r"(?i)\b(?:\w{0,16}(?:output|text|content|message|response|completion)|raw"
@@ -23,14 +25,17 @@ _NEXT_RECORD = (
     r"\n(?=\[?\d{2}|\d+\.\d\d\.|\(\w+ pid|(?:DEBUG|INFO|WARNING|ERROR|srv|slot|Pars\w+) )"
 )
 _MOST_RECORDS = 2_000
-_IN_A_STRING = re.compile(r"""[=:(] ?\[?[bfr]?["'][^"']*+$""")
+_IN_A_STRING = re.compile(r"""[=:(] ?\[?[bfr]?(?:"[^"]*+|'[^']*+)$""")
+_STRING_ALONE = re.compile(rf"(?m)^ *+({QUOTED}) *+$")
 # A token is a few characters long, and an output with a call is far longer.
 _LONGEST_CHUNK = 16
 
 
 def is_in_a_string(use: re.Match[str]) -> bool:
-    before = use.string[max(use.start() - 300, 0) : use.start()].rpartition("\n")[2]
-    return _IN_A_STRING.search(before) is not None
+    start = max(use.start() - 300, 0)
+    start = use.string.rfind("\n", start, use.start()) + 1 or start
+    alone = _STRING_ALONE.match(use.string, start)
+    return bool(alone or _IN_A_STRING.search(use.string, start, use.start()))
 
 
 def quoted_outputs(log: str) -> list[str]:
@@ -49,6 +54,7 @@ def _quoted(log: str) -> Iterator[str]:
     for string in _NAMED_STRING.finditer(kept):
         if not _INPUTS_NAME.search(string[1]):
             by_name[string[1]].append(unquoted(string[2]))
+    by_name[""] = [unquoted(string) for string in _STRING_ALONE.findall(kept)]
     for texts in by_name.values():
         if len(texts) > 2 and median(map(len, texts)) < _LONGEST_CHUNK:
             yield from [json.dumps(texts, ensure_ascii=False)] * markers.has_a_call("".join(texts))

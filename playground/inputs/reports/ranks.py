@@ -8,6 +8,8 @@ from playground.inputs.paste import Paste
 from playground.inputs.reports import markers
 
 _GAP = r"(?:\(\.\.\.\)|\[\.\.\.\]|…|[\[(<](?:truncated|snip)[\])>])"
+# In the place of arguments or of a value. Inside a string, it does no harm.
+_MASK = r"(?:(?<=[{(\[])|(?<=\": ))(?:\*{3,}+|(?i:<redacted>|\[redacted\]))(?=[,})\]])"
 _SKETCH = re.compile(r"(?:[>{\[]|: ) ?(?:\.\.\.|…) ?[<}\],]|<function-name>")
 # Detection is given only the start of a long output.
 _LONGEST_SAMPLE = 5_000
@@ -55,6 +57,6 @@ def is_shortened(text: str) -> bool:
 def maybe_gap(text: str) -> int | None:
     """Where the reporter first left part of it out."""
     text = text.rstrip()
-    inside = re.search(rf"(?m)^ *+{_GAP} *+$|\.\.\. ?[\[(<](?:truncated|snip)", text)
+    inside = re.search(rf"(?m)^ *+{_GAP} *+$|\.\.\. ?[\[(<](?:truncated|snip)|{_MASK}", text)
     found = inside or re.compile(rf"(?:{_GAP}|[^\w.]\.\.\.)\Z").search(text, max(len(text) - 20, 0))
     return found.start() if found else None

@@ -3,9 +3,10 @@
 import re
 
 from playground.analysis.flags import SetupFinding
+from playground.analysis.output import UNFINISHED_KINDS
 from playground.analysis.verdict import OF_EITHER
 from playground.model.messages import AssistantMessage
-from playground.model.trace import Cause, Finding, Trace, is_client_trace
+from playground.model.trace import Cause, Finding, Trace, is_client_trace, is_servers_trace
 from playground.service.triage.subject import Subject
 
 # These say that something could not be checked, which is not the fault that was reported.
@@ -13,6 +14,10 @@ ASIDES = ("missing_finish_reason", "unchecked_schema", "no_schema")
 # These are about what the reporter pasted, and not about what the server did.
 OF_THE_PASTE = ("damaged_capture", "partial_quote", "unknown_dialect")
 _LONGEST_SHOWN = 120
+_SAYS_IT_STOPPED = re.compile(
+    r"(?i)\b(?:cut.off|truncat|incomplete|unfinished|token limit|stop(?:s|ped)\b|ends (?:in|af))"
+    r"""|\b(?:finish|done).reason["'`]? ?(?:[:=]|is|was) ?["'`]?(?:length|stop)"""
+)
 
 
 def judge(subject: Subject, trace: Trace, flags: list[SetupFinding]) -> tuple[Cause | None, str]:
@@ -25,6 +30,8 @@ def judge(subject: Subject, trace: Trace, flags: list[SetupFinding]) -> tuple[Ca
         return None, _of_a_part(findings, lead)
     if generic := _maybe_generic(subject, trace):
         return None, generic
+    if doubt := _maybe_doubt(subject, trace, lead):
+        return None, f"{lead['message']} {doubt}"
     is_parsed = is_client_trace(trace)
     if is_parsed and lead["kind"] in OF_EITHER:
         return None, f"{lead['message']} The model may have written that, or the parser made it."
@@ -34,6 +41,21 @@ def judge(subject: Subject, trace: Trace, flags: list[SetupFinding]) -> tuple[Ca
         if lead["cause"] == "model" and not (subject.setup["tool_parser"] or trace["tools"]):
             return None, f"{lead['message']} Whether a marker was due depends on the request."
     return lead["cause"], trace["summary"]
+
+
+def _maybe_doubt(subject: Subject, trace: Trace, lead: Finding) -> str | None:
+    """What the report would have to say, before this finding could be held against anyone."""
+    is_said = not subject.is_report or _SAYS_IT_STOPPED.search(subject.report.text)
+    if lead["kind"] in UNFINISHED_KINDS and not (is_said or is_servers_trace(trace)):
+        return "Nothing says that the model stopped there, so the report may have only its start."
+    usage = subject.engine.usage if subject.engine else None
+    is_refused = (lead["kind"], lead["cause"]) == ("server_error", "parser") and trace["text"]
+    if is_refused and usage and usage.checks_schemas and not trace["tools"]:
+        return (
+            "The output that it quotes is well-formed, but this server also refuses a call that "
+            "breaks its tool's schema, and the tools are not known."
+        )
+    return None
 
 
 def _of_a_part(findings: list[Finding], lead: Finding) -> str:

@@ -77,9 +77,8 @@ def _of_a_parser(triage: Triage, run: Run) -> Answer:
 
 
 def _of_the_flags(finding: SetupFinding) -> Answer:
-    return Answer(
-        finding["cause"], [BLAME[finding["cause"]], finding["message"], finding["remedy"]]
-    )
+    blame = BLAME.get(finding["cause"], "The server is at fault.")
+    return Answer(finding["cause"], [blame, finding["message"], finding["remedy"]])
 
 
 def _not_reproduced(triage: Triage, run: Run, output: Output) -> Answer:
