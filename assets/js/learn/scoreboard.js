@@ -49,7 +49,9 @@ function table(columns, formats, onPick) {
       "tr",
       {},
       h("th", { scope: "row" }, h("code", {}, name)),
-      columns.map((column) => h("td", {}, score(column, name, onPick))),
+      columns.map((column) =>
+        h("td", { "data-engine": column.title }, score(column, name, onPick))
+      ),
     );
   return h(
     "table",
