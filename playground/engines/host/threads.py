@@ -30,9 +30,9 @@ def start(work: Callable[[], Result], watch: Watch) -> Future[Result]:
 
 def waiting_for(work: Callable[[], Result]) -> Generator[None, None, Result]:
     """Yields now and then until the work is done. Closing it stops the work."""
+    yield
     future = start(work, watch := Watch())
     try:
-        yield
         while not wait([future], SECONDS_BETWEEN_REPORTS).done:
             yield
     finally:
