@@ -1,4 +1,7 @@
-"""The page, driving the real engines."""
+"""The page, driving the real engines.
+
+They share one file, since each file that imports the browser's fixtures would start another.
+"""
 
 import pytest
 from playwright.sync_api import expect
@@ -14,6 +17,7 @@ __all__ = ["app", "context", "visit"]
 
 COMPILED = "unknown: a compiled parser shows only its deltas, errors and log"
 NEGATIVE_FRACTION = '[f(d={"a": {"b": -0.25}})]'
+TIDE = '<tool_call>\n{"name": "tide", "arguments": {"port": "Brest"}}\n</tool_call>'
 THIRTY_CALLS = "[" + ", ".join(f"tide(port='number {n}', days={n})" for n in range(30)) + "]"
 
 
@@ -113,3 +117,13 @@ def test_from_a_paste_to_ollamas_error_and_on_to_a_go_template(app):
     app.press("Escape")
     app.settle()
     assert (app.text("error"), "Brest" in app.text("client-message")) == ("", True)
+
+
+def test_in_llama_cpp_a_refused_chunk_is_explained_and_a_real_fault_is_blamed(app):
+    run_on(app, "llama.cpp", f"{TIDE}\nDone.")
+    assert "grammar would not let the model write" in app.page.inner_text("body")
+    assert "Nothing went wrong" not in app.page.inner_text("body")
+    assert app.page.evaluate(OVERFLOW) == [0, 0]
+
+    run_on(app, "llama.cpp", "<|tool_call_start|>[tide(neap=True)]<|tool_call_end|>")
+    assert "llama.cpp is at fault" in app.page.inner_text("body")
