@@ -3,7 +3,6 @@
 import re
 
 from playground.analysis.flags import SetupFinding
-from playground.analysis.output import UNFINISHED_KINDS
 from playground.analysis.verdict import OF_EITHER
 from playground.model.messages import AssistantMessage
 from playground.model.trace import Cause, Finding, Trace, is_client_trace, is_servers_trace
@@ -13,6 +12,7 @@ from playground.service.triage.subject import Subject
 ASIDES = ("missing_finish_reason", "unchecked_schema", "no_schema")
 # These are about what the reporter pasted, and not about what the server did.
 OF_THE_PASTE = ("damaged_capture", "partial_quote", "unknown_dialect")
+_CUT_OFF = ("cut_off_call", "cut_off_marker", "unclosed")
 _LONGEST_SHOWN = 120
 _SAYS_IT_STOPPED = re.compile(
     r"(?i)\b(?:cut.off|truncat|incomplete|unfinished|token limit|stop(?:s|ped)\b|ends (?:in|af))"
@@ -46,7 +46,7 @@ def judge(subject: Subject, trace: Trace, flags: list[SetupFinding]) -> tuple[Ca
 def _maybe_doubt(subject: Subject, trace: Trace, lead: Finding) -> str | None:
     """What the report would have to say, before this finding could be held against anyone."""
     is_said = not subject.is_report or _SAYS_IT_STOPPED.search(subject.report.text)
-    if lead["kind"] in UNFINISHED_KINDS and not (is_said or is_servers_trace(trace)):
+    if lead["kind"] in _CUT_OFF and not (is_said or is_servers_trace(trace)):
         return "Nothing says that the model stopped there, so the report may have only its start."
     usage = subject.engine.usage if subject.engine else None
     is_refused = (lead["kind"], lead["cause"]) == ("server_error", "parser") and trace["text"]
