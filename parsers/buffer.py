@@ -1,9 +1,6 @@
 """The input, as the lexer and the readers see it."""
 
-import re
-
 BLANKS = " \t\r\n"
-BLANK_RUN = re.compile(f"[{BLANKS}]*").match
 
 # Unicode noncharacters, reserved for a program's internal use.
 MARK, NOT_MARK = "\ufdd0", "\ufdd1"
@@ -56,13 +53,6 @@ class Buffer:
 
     def end_stream(self, *, stopped: bool) -> None:
         self.final, self.stopped, self.is_lazy = True, stopped, False
-
-    def peek_past_blanks(self) -> str:
-        """Consume blanks and return the next character, or `""` if it has not arrived."""
-        text, pos = self.text, self.pos
-        if pos < len(text) and text[pos] in BLANKS:
-            self.pos = pos = BLANK_RUN(text, pos).end()  # type: ignore[union-attr]
-        return text[pos] if pos < len(text) else ""
 
     def is_at(self, token: str) -> bool | None:
         """Whether `token` comes next, or `None` if it is too early to say."""

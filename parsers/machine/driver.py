@@ -12,7 +12,7 @@ Invariants:
 import re
 from collections.abc import Callable, Sequence
 
-from ..buffer import BLANK_RUN, BLANKS
+from ..buffer import BLANKS
 from ..events import Diagnostic
 from ..format import Format
 from ..mentions import AFTER, BEFORE, REST_OF_TAG, judge_mention, judge_tag_start
@@ -29,6 +29,7 @@ from .literal_field import LiteralField
 from .output import Move
 from .patterns import Matcher, Vocabulary
 
+_BLANK_RUN = re.compile(f"[{BLANKS}]*").match
 _NEWLINES = re.compile(r"\n*").match
 
 
@@ -196,7 +197,7 @@ class Machine:
 
     def _skip_blanks(self) -> bool:
         buffer = self.buffer
-        start, buffer.pos = BLANK_RUN(buffer.text, buffer.pos).span()  # type: ignore[union-attr]
+        start, buffer.pos = _BLANK_RUN(buffer.text, buffer.pos).span()  # type: ignore[union-attr]
         if self.out.log is not None:
             self.out.mark(buffer.base + start, buffer.base + buffer.pos, "framing")
         return buffer.pos < len(buffer.text)

@@ -12,9 +12,10 @@ Each gives exactly the events that the machine would. Any other chunk goes to th
 from collections.abc import Callable
 
 from ..events import Arguments, Event, new_event
-from ..readers.items import SUSPECTS, VERBATIM
+from ..readers.dialects import JSON
+from ..readers.items import SUSPECTS
 from ..readers.literal import LiteralReader
-from ..readers.strings import escape
+from ..readers.strings import escape, string_reader
 from ..states import Sink
 from .driver import Machine
 from .fast_path import FastPath
@@ -22,6 +23,7 @@ from .fast_path import FastPath
 Events = tuple[Event, ...]
 
 _RAW_VALUE = Sink.RAW_VALUE
+_VERBATIM = string_reader('"', JSON, False).verbatim.fullmatch
 # Text that has been read stays in the buffer while a terminal arrives, up to this much.
 _MOST_KEPT = 200
 
@@ -94,7 +96,7 @@ class Feeder:
         if reader.place is not None and buffer.is_lazy:
             buffer.drop_what_is_read()
             self.next, self._reader = Feeder._more_items, reader
-            self._in_string = FastPath(SUSPECTS, VERBATIM, parts, Arguments, index)
+            self._in_string = FastPath(SUSPECTS, _VERBATIM, parts, Arguments, index)
             if reader.place.is_in_string and not buffer.text:
                 self.fast_path = self._in_string
         elif buffer.pos == len(buffer.text) and (string := reader.streaming_string):

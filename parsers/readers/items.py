@@ -26,8 +26,6 @@ _ENDS = r"(?=[ \n,\]})])"
 _WORD_SO_FAR = rf"[0-9A-Za-z.+-]{{0,{MAX_NAME}}}+"
 # What JSON does not spell in the same way inside a string.
 SUSPECTS = frozenset(['"', "\\", *map(chr, range(32))])
-# More of a string. Most chunks have no escape, and the first option spares them a repeated group.
-VERBATIM = re.compile(rf"{_CHARACTER}++(?!\\)|(?:{_CHARACTER}++|{_ESCAPE}){{1,1000}}").fullmatch
 
 
 class Place:

@@ -165,7 +165,7 @@ def read_whole(text: str, dialect: Dialect, members: bool = False) -> tuple[str,
     buffer.end_stream(stopped=True)
     reader = LiteralReader(buffer, dialect, members)
     reader.read()
-    if not reader.done or buffer.peek_past_blanks():
+    if not reader.done or text[buffer.pos :].strip(BLANKS):
         raise MalformedError(f"{excerpt(text)} is not one whole {dialect.name} value")
     return "".join(reader.released), reader.diagnostics
 
