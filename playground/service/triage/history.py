@@ -7,6 +7,7 @@ from playground.analysis.bisection import WRONG
 from playground.engines import registry
 from playground.service.bisection import bisect
 from playground.service.requests import BisectRequest, Caller, RunRequest
+from playground.service.triage.releases import key_of
 from playground.service.triage.replies import Triage
 
 
@@ -47,7 +48,7 @@ def find_the_fix(
     triage["history"] = f"It was fixed after {engine.title} {wrong}, and by {right}."
     if between and not install:
         label = f"a few of the {len(between)} releases of {engine.title} between those"
-        middle = registry.get(f"{engine.name}@{between[len(between) // 2]}")
+        middle = registry.get(key_of(engine, between[len(between) // 2]))
         label = label if between[1:] else middle.label
         triage["needed"].append(
             {"engine": middle.key, "label": label, "size": middle.install_size()}

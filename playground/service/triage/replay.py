@@ -12,9 +12,7 @@ from playground.engines.host import threads
 from playground.engines.host.watch import current_watch
 from playground.model.engine import Engine
 from playground.model.errors import EngineError, InputError, MissingParserError, UndrivableError
-from playground.model.trace import (
-    Trace,
-)
+from playground.model.trace import Trace
 from playground.service.investigations import hunt_source
 from playground.service.requests import Caller, RunRequest
 from playground.service.runs import trace_source
