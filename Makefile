@@ -11,7 +11,7 @@ export DENO_NO_UPDATE_CHECK := 1
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run check test test-js test-firefox test-engines test-models test-space
-.PHONY: lint format bundle scoreboard install browser engines releases
+.PHONY: lint format bundle scoreboard pictures install browser engines releases
 .PHONY: plugin-matrix bench-plugins release-matrix test-setup
 .PHONY: bench bench-commands bench-ready bench-page bench-awkward bench-load bench-servers bench-proxy fuzz
 
@@ -104,6 +104,10 @@ bundle: $(VENV)/.dev-ready
 # `ARGS="vllm --cases 30"` records one column, with fewer cases.
 scoreboard: $(VENV)/.runtime-ready
 	$(BIN)/python -m scripts.record_scoreboard $(ARGS)
+
+# The README's animation, and the screenshot in docs/page.md.
+pictures: browser engine-vllm
+	$(BIN)/python -m scripts.record_pictures
 
 install: $(VENV)/.runtime-ready
 

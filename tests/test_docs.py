@@ -28,6 +28,12 @@ def test_links_resolve(path):
     assert [target for target in targets if not (path.parent / target).exists()] == []
 
 
+def test_the_index_lists_every_page():
+    index = ROOT / "docs" / "README.md"
+    pages = {path.name for path in index.parent.glob("*.md")} - {index.name}
+    assert pages - set(re.findall(r"\]\(([^)]+)\)", PAGES[index])) == set()
+
+
 def test_what_follows_from_the_definitions_is_current():
     for path, text in current_files().items():
         assert path.read_text("utf-8") == text, "run: python -m scripts.write_format_docs"
