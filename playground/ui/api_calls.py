@@ -9,9 +9,10 @@ from playground.model import limits
 from playground.model.errors import InputError
 from playground.model.settings import Settings
 from playground.service import operations
+from playground.service.answers import json_text
 from playground.service.request_worker import Work
 from playground.service.requests import Caller, FieldError, HuntRequest, RunRequest, read
-from playground.ui.answers import json_text, one_line
+from playground.ui.page_tasks import one_line
 from playground.ui.queues import waits
 
 _OPTIONS = [field.name for field in fields(Settings) if field.name not in ("format", "tools")]

@@ -13,10 +13,11 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from playground.model.errors import InputError
+from playground.service import answers
 from playground.service.operations import LIVE, OPERATIONS, Operation
 from playground.service.request_workers import RequestWorkers, is_large
 from playground.service.requests import Caller
-from playground.ui import answers
+from playground.ui import page_tasks
 from playground.ui.queues import WorkQueues, queue_for
 from playground.ui.static import PREFIX
 from playground.ui.streams import LINES_TYPE, LineResponse
@@ -83,10 +84,12 @@ class _Endpoint:
 
     def _from_a_worker(self, http: Request, body: Sequence[bytes]) -> Response:
         name = self._operation.name
-        task = partial(answers.page_task, name, self._caller, dict(http.query_params))
+        task = partial(page_tasks.page_task, name, self._caller, dict(http.query_params))
         pieces = answers.with_refusal(self._workers.pieces(task, body))
         return LineResponse(http, self._queues, f"large {name}", pieces, self._answer_type)
 
     def _read_checked(self, body: Sequence[bytes]) -> Any:
-        checked = self._workers.pieces(partial(answers.checking_task, self._operation.name), body)
+        checked = self._workers.pieces(
+            partial(page_tasks.checking_task, self._operation.name), body
+        )
         return answers.read_request(self._operation, {}, b"".join(checked))

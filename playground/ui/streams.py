@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from playground.ui.answers import Lines
+from playground.service.answers import Lines
 from playground.ui.queues import WorkQueues
 
 LINES_TYPE = "application/x-ndjson"

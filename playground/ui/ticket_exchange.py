@@ -16,8 +16,8 @@ from starlette.routing import get_route_path  # type: ignore[attr-defined]
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from playground.model.errors import InputError
+from playground.service.answers import refusal
 from playground.service.request_workers import RequestWorkers, is_large
-from playground.ui.answers import refusal
 from playground.ui.api_calls import envelope_task
 from playground.ui.queues import WorkQueues
 from playground.ui.static import PREFIX

@@ -29,9 +29,9 @@ with atheris.instrument_imports(include=["playground", "parsers"]):
     from playground.model import limits
     from playground.model.errors import InputError
     from playground.model.settings import Settings
+    from playground.service import answers
     from playground.service.requests import Caller, RunRequest
     from playground.service.run_files import with_run_opened
-    from playground.ui import answers
 
 from tests.fuzz import seeds
 from tests.fuzz.runner import fuzz

@@ -2,19 +2,17 @@
 
 import json
 import re
-from collections.abc import Callable, Generator, Mapping
-from contextlib import closing
+from collections.abc import Generator, Mapping
+from contextlib import closing, suppress
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
-import meteorjson
-
 from playground.model import limits
+from playground.model.browser import IN_BROWSER
 from playground.model.errors import EngineError, InputError, NoOutputError
-from playground.service.operations import OPERATIONS, TRACE, TRACE_IN_PARTS, Operation
-from playground.service.request_worker import Work
+from playground.service.operations import TRACE, TRACE_IN_PARTS, Operation
 from playground.service.requests import Caller, read, read_json
-from playground.ui.queues import waits
 
 Lines = Generator[bytes, None, None]
 
@@ -46,23 +44,6 @@ def json_text(body: bytes) -> str:
 
 def _brackets(text: bytes) -> int:
     return text.count(b"[") + text.count(b"{")
-
-
-def page_task(name: str, caller: Caller, query: Mapping[str, str], body: bytes) -> Work:
-    """For a worker: the answer to one of the page's requests."""
-    operation = OPERATIONS[name]
-    request = read_request(operation, query, body)
-    return Work(encoded_replies(operation, request, caller), waits(name, request))
-
-
-def checking_task(name: str, body: bytes) -> Work:
-    """For a worker: the request again, once it is known to hold nothing but its own fields."""
-    read_request(OPERATIONS[name], {}, body)
-    return Work(one_line(lambda: encode(json.loads(json_text(body)))))
-
-
-def one_line(make: Callable[[], bytes]) -> Lines:
-    yield make()
 
 
 def encoded_replies(operation: Operation[Any, Any], request: Any, caller: Caller) -> Lines:
@@ -100,7 +81,14 @@ def refusal(error: Exception) -> bytes:
 
 
 def encode(reply: object) -> bytes:
+    if not IN_BROWSER:
+        import meteorjson
+
+        # It is far quicker, but refuses lone surrogates and huge numbers.
+        with suppress(TypeError):
+            return meteorjson.dumps(reply, default=asdict)
+    dumps = partial(json.dumps, separators=(",", ":"), default=asdict)
     try:
-        return meteorjson.dumps(reply, default=asdict)
-    except TypeError:  # It is far quicker, but refuses lone surrogates and huge numbers.
-        return json.dumps(reply, separators=(",", ":"), default=asdict).encode()
+        return dumps(reply, allow_nan=False).encode()
+    except ValueError:  # A number such as 1e999 was read as infinity, which JSON cannot spell.
+        return dumps(json.loads(dumps(reply), parse_constant=lambda _: None)).encode()
