@@ -1,10 +1,13 @@
 """A stranger's regular expression, compiled only if that is cheap."""
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from importlib import import_module
 
-if TYPE_CHECKING:
-    import regex
+from playground.model.browser import IN_BROWSER, stopped_after
+
+# Whether a text has a match. Raises `TimeoutError` after the given seconds.
+Search = Callable[[str, float], bool]
 
 # `regex` writes a repeated part out once for each repeat that is required, at some hundred bytes a
 # node, and no timeout covers that. Honest patterns stay in the hundreds.
@@ -14,13 +17,30 @@ _REQUIRED_REPEATS = re.compile(r"(\))?\{([0-9]+)|(\))\+")
 _VERBOSE = re.compile(r"\(\?[\w-]*x")
 
 
-def compile_pattern(pattern: str) -> "regex.Pattern[str]":
-    """Raises `ValueError` for a pattern that is too large, and `regex.error` for a wrong one."""
+def compile_pattern(pattern: str) -> Search:
+    """Raises `ValueError` for a pattern that is too large, and another for a wrong one."""
     if _VERBOSE.search(pattern) or _is_too_large(pattern):
         raise ValueError("a pattern is too large or complex")
-    import regex  # Few schemas have a pattern, and a browser has no build of this library.
+    if IN_BROWSER:
+        return _compile_in_a_browser(pattern)
+    import regex  # Few schemas have a pattern.
 
-    return regex.compile(pattern, cache_pattern=False)
+    compiled = regex.compile(pattern, cache_pattern=False)
+    return lambda text, seconds: bool(compiled.search(text, timeout=seconds))
+
+
+def _compile_in_a_browser(pattern: str) -> Search:
+    r"""There is no build of `regex` there. What `re` lacks, such as `\p{L}`, the browser has."""
+    try:
+        find = re.compile(pattern).search
+    except re.error:
+        find = import_module("js").RegExp.new(pattern, "u").test
+
+    def search(text: str, seconds: float) -> bool:
+        with stopped_after(seconds, pattern, text):
+            return bool(find(text))
+
+    return search
 
 
 def _is_too_large(pattern: str) -> bool:

@@ -81,9 +81,7 @@ class SchemaChecker:
         return check
 
     def _pattern(self, _: Any, pattern: str, value: object, __: Any) -> Iterator[ValidationError]:
-        if isinstance(value, str) and not self._compiled(pattern).search(
-            value, timeout=self._seconds_left()
-        ):
+        if isinstance(value, str) and not self._compiled(pattern)(value, self._seconds_left()):
             yield ValidationError(f"{value!r} does not match {pattern!r}")
 
 

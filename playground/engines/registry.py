@@ -2,7 +2,9 @@
 
 from importlib import import_module
 
+from playground.engines.absent import absent
 from playground.engines.host import config
+from playground.model.browser import IN_BROWSER
 from playground.model.engine import Engine
 from playground.model.errors import InputError
 from playground.model.trace import Trace
@@ -79,4 +81,4 @@ def maybe_get(key: str) -> Engine | None:
 
 def _kind(name: str) -> type[Engine]:
     kind: type[Engine] = import_module(f"{__package__}.{name.replace('.', '_')}.engine").ENGINE
-    return kind
+    return absent(kind) if IN_BROWSER and not kind.capabilities.in_process else kind

@@ -14,6 +14,7 @@ from parsers.inspection import load
 from playground.inputs.files import read_file
 from playground.inputs.forms.markdown import maybe_unwrap
 from playground.model import limits
+from playground.model.browser import IN_BROWSER, needs_a_server
 from playground.model.errors import InputError
 from playground.model.trace import GivenTemplate
 from playground.templates.template import ChatTemplate
@@ -64,6 +65,9 @@ def template_text_at(place: str) -> str:
 
 def template_text_of_model(name: str) -> str:
     """`name` is a folder or a Hub name, as for a tokenizer."""
+    if IN_BROWSER:
+        refusal = needs_a_server("Loading a model's template by name")
+        raise InputError(f"Paste the template, or open its file. {refusal}")
     folder = os.path.expanduser(name)  # noqa: PTH111 - pathlib's can raise
     files = Path(folder) if os.path.isdir(folder) else _download(name)  # noqa: PTH112
     settings: dict[str, Any] = {}

@@ -9,6 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from playground.model.browser import IN_BROWSER, needs_a_server
 from playground.model.errors import InputError
 
 # A large vocabulary takes about 200 MB once loaded.
@@ -85,6 +86,8 @@ def load_tokenizer(name: str) -> Any:
 
 
 def _from_pretrained(name: str) -> Any:
+    if IN_BROWSER:
+        raise InputError(needs_a_server("A tokenizer"))
     # Quietens advice, such as to install PyTorch, that does not apply to tokenizers.
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")

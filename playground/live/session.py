@@ -1,12 +1,7 @@
 """One live stream, as a series of answers for the page."""
 
-import asyncio
-import threading
-import time
-from collections.abc import AsyncIterator, Generator, Iterator
-from contextlib import suppress
+from collections.abc import AsyncIterator, Generator
 from dataclasses import replace
-from queue import SimpleQueue
 from typing import TypedDict
 
 from playground.inputs.forms.events import ServerEvent
@@ -16,14 +11,13 @@ from playground.live import local
 from playground.live.endpoints import endpoint_for, listed_endpoints
 from playground.live.follower import Follower
 from playground.live.prompt import Prompt
+from playground.live.pump import Pump
 from playground.live.replay import from_replay, replays
 from playground.live.request import LiveRequest, StreamError, notes_on
 from playground.live.server import from_server
 from playground.model.errors import InputError
 from playground.model.settings import Settings
 from playground.model.trace import Trace
-
-SECONDS_BETWEEN_ANSWERS = 0.1
 
 
 class Known(TypedDict):
@@ -64,7 +58,7 @@ def stream(
     """About ten answers a second, even when there is nothing new. Closing it ends the stream."""
     recording_of(Paste(""), replace(settings, chunking=None))  # Refuses bad settings at once.
     prompt = Prompt(notes=notes_on(request))
-    pump = _Pump(_events(request, settings, prompt, public))
+    pump = Pump(_events(request, settings, prompt, public))
     follower: Follower | None = None
     error = None
     try:
@@ -113,42 +107,3 @@ def _events(
     if request.source == "replay":
         return from_replay(request.name, prompt)
     raise InputError(f"Unknown source {request.source!r}. Use server, local or replay.")
-
-
-class _Pump:
-    """Reads a source on a thread of its own, so that a stalled one can still be stopped."""
-
-    def __init__(self, events: AsyncIterator[ServerEvent]) -> None:
-        self._queue: SimpleQueue[ServerEvent | Exception | None] = SimpleQueue()
-        self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
-        self._loop = self._runner.get_loop()
-        self._task = self._loop.create_task(self._read(events))
-        threading.Thread(target=self._run, daemon=True).start()
-
-    def batches(self) -> Iterator[list[ServerEvent]]:
-        """What has arrived, at each tick. A failure is raised after the events before it."""
-        while True:
-            time.sleep(SECONDS_BETWEEN_ANSWERS)
-            items = [self._queue.get() for _ in range(self._queue.qsize())]
-            yield [item for item in items if isinstance(item, ServerEvent)]
-            if items and isinstance(items[-1], Exception):
-                raise items[-1]
-            if items and items[-1] is None:
-                return
-
-    def stop(self) -> None:
-        with suppress(RuntimeError):  # The loop has closed, because the source is over.
-            self._loop.call_soon_threadsafe(self._task.cancel)
-
-    def _run(self) -> None:
-        with self._runner, suppress(asyncio.CancelledError):
-            self._loop.run_until_complete(self._task)
-
-    async def _read(self, events: AsyncIterator[ServerEvent]) -> None:
-        try:
-            async for event in events:
-                self._queue.put(event)
-        except Exception as error:  # noqa: BLE001 (`batches` raises it on the reading side)
-            self._queue.put(error)
-        else:
-            self._queue.put(None)

@@ -16,10 +16,16 @@ from playground.live.endpoints import Endpoint
 from playground.live.proxies import Proxy, maybe_proxy
 from playground.live.request import StreamError
 from playground.model import limits
+from playground.model.browser import IN_BROWSER
 
 Body = dict[str, object]
 
 _LONGEST_ERROR = 300
+# A browser does not tell a page which of these it was.
+_FROM_A_BROWSER = (
+    " The server must allow requests from this site (CORS), must not redirect them, and must use "
+    "https unless it is on your own machine. For any other, run: chunkscope serve"
+)
 _ADVICE = {
     401: "The key is missing or wrong.",
     403: "The key is not allowed to do this.",
@@ -73,6 +79,7 @@ async def post(
         cause = _safe(endpoint, str(error))
         raise StreamError(
             f"The connection to {endpoint.name}{through} was refused or failed ({cause})."
+            + _FROM_A_BROWSER * IN_BROWSER
         ) from None
     except (httpx2.HTTPError, httpx2.InvalidURL, httpx2.SSEError) as error:
         raise StreamError(

@@ -15,6 +15,7 @@ from playground.engines import registry
 from playground.engines.host import pool
 from playground.engines.host.process import WorkerDiedError
 from playground.engines.host.worker.lifeline import end_with_parent
+from playground.model.browser import IN_BROWSER
 from playground.model.engine import Engine
 from playground.model.errors import EngineError
 from playground.model.recording import Recording
@@ -22,7 +23,7 @@ from playground.service.own_worker import own_launch
 
 
 def try_chunking(engine: Engine, recording: Recording, seconds: float) -> Outcome:
-    if not engine.capabilities.in_process:
+    if IN_BROWSER or not engine.capabilities.in_process:
         return Outcome.of(engine.record(recording, inspect=False, timeout=seconds))
     launch = own_launch(engine.key, __name__, engine.key)
     format = recording.format

@@ -5,14 +5,17 @@ import json
 import signal
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import lru_cache
+from typing import Any
 
 from playground.engines.host.config import time_limit
 from playground.engines.host.pool import Pool
 from playground.engines.host.process import WorkerDiedError
 from playground.engines.host.worker.lifeline import end_with_parent
 from playground.model import limits
+from playground.model.browser import IN_BROWSER, stopped_after
 from playground.model.errors import InputError
 from playground.service.own_worker import own_launch
 from playground.templates.inference import infer
@@ -22,6 +25,8 @@ from playground.templates.rendering import compile_template
 from playground.templates.study import Study, study
 from playground.templates.template import ChatTemplate
 
+Job = Mapping[str, object]
+
 _LAUNCH = own_launch("template", __name__)
 # Not the engines' pool, whose workers give way: on a busy machine a sound template would time out.
 _POOL = Pool()
@@ -29,17 +34,26 @@ atexit.register(_POOL.shutdown)
 
 
 def study_in_a_worker(template: ChatTemplate, request: ChatRequest) -> tuple[Study, Inferred]:
-    with _POOL.borrow(_LAUNCH) as worker:
-        worker.send({"template": json.dumps(template), "request": request})
-        try:
-            reply = worker.receive(time.monotonic() + time_limit())
-        except (TimeoutError, WorkerDiedError):
-            raise InputError(
-                "The chat template was stopped, because it ran too long or took too much memory."
-            ) from None
+    job = {"template": json.dumps(template), "request": request}
+    try:
+        reply = _in_the_pages_worker(job) if IN_BROWSER else _in_a_process(job)
+    except (TimeoutError, MemoryError, WorkerDiedError):
+        raise InputError(
+            "The chat template was stopped, because it ran too long or took too much memory."
+        ) from None
     if "error" in reply:
         raise InputError(reply["error"])
     return reply["study"], reply["inferred"]
+
+
+def _in_a_process(job: Job) -> Mapping[str, Any]:
+    with _POOL.borrow(_LAUNCH) as worker:
+        worker.send(job)
+        return worker.receive(time.monotonic() + time_limit())
+
+
+def _in_the_pages_worker(job: Job) -> Any:
+    return json.loads(_answer(json.dumps(job), stopped_after))
 
 
 def serve() -> None:
@@ -48,16 +62,19 @@ def serve() -> None:
     _limit_memory()
     print(json.dumps({"ready": {}, "version": None}), flush=True)
     for line in sys.stdin.buffer:
-        job = json.loads(line)
-        try:
-            # A few renderings come first, so that an endless template is refused soon.
-            _limit_time(limits.MAX_RENDERING_SECONDS)
+        print(_answer(line, _ended_after), flush=True)
+
+
+def _answer(line: str | bytes, limited: Callable[..., AbstractContextManager[None]]) -> str:
+    job = json.loads(line)
+    try:
+        # A few renderings come first, so that an endless template is refused soon.
+        with limited(limits.MAX_RENDERING_SECONDS, job):
             rendered = study(_template(job["template"]), ChatRequest(*job["request"]))
-            _limit_time(limits.MAX_INFERENCE_SECONDS)
-            reply: object = {"study": rendered, "inferred": _infer(job["template"])}
-        except InputError as error:
-            reply = {"error": str(error)}
-        print(json.dumps(reply), flush=True)
+        with limited(limits.MAX_INFERENCE_SECONDS, job["template"]):
+            return json.dumps({"study": rendered, "inferred": _infer(job["template"])})
+    except InputError as error:
+        return json.dumps({"error": str(error)})
 
 
 # Each key press on the page, and each case of a file, asks about the same template again.
@@ -73,10 +90,12 @@ def _template(fields: str) -> ChatTemplate:
     return template
 
 
-def _limit_time(seconds: float) -> None:
+@contextmanager
+def _ended_after(seconds: float, *_: object) -> Iterator[None]:
     """The system ends the process, even inside C code. Time on a busy machine does not count."""
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_PROF, seconds)
+    yield
 
 
 def _limit_memory() -> None:

@@ -3,9 +3,11 @@
 import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, wait
+from contextvars import Context
 from typing import TypeVar
 
 from playground.engines.host.watch import Watch
+from playground.model.browser import IN_BROWSER
 
 Result = TypeVar("Result")
 
@@ -23,8 +25,11 @@ def start(work: Callable[[], Result], watch: Watch) -> Future[Result]:
         except Exception as error:  # noqa: BLE001 - it is raised again in the caller's thread
             future.set_exception(error)
 
-    # An executor's threads would hold up the exit after Ctrl-C until their engines had loaded.
-    threading.Thread(target=run, daemon=True).start()
+    if IN_BROWSER:  # There is no thread to start, and no engine to wait for.
+        Context().run(run)
+    else:
+        # An executor's threads would hold up the exit after Ctrl-C until their engines had loaded.
+        threading.Thread(target=run, daemon=True).start()
     return future
 
 

@@ -76,4 +76,4 @@ def test_a_pattern_that_would_fill_the_memory_is_not_compiled(pattern):
     ],
 )
 def test_an_honest_pattern_is_compiled(pattern, text):
-    assert compile_pattern(pattern).search(text)
+    assert compile_pattern(pattern)(text, 60)
