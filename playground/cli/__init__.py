@@ -38,6 +38,7 @@ COMMANDS = {
     "engines": "list or install the real engines",
     "grammar": "print a grammar for constrained decoding",
     "plugin": "write the built-in parser as a plugin for vLLM or SGLang",
+    "site": "write the page as static files that need no server",
 }
 
 

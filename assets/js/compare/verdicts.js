@@ -101,6 +101,7 @@ export class Verdicts {
 
   #cells({ engine, verdict, lead, findings }) {
     const tone = verdict in NOT_RUN ? "marker" : toneOf({ verdict, findings });
+    const lacksServer = verdict === "missing" && this.#context.engines.needServer;
     const opens = (step) => ({
       type: "button",
       onclick: () => this.#context.onOpen(withEngine(engine), step),
@@ -117,7 +118,11 @@ export class Verdicts {
     const shown = others.slice(0, MAX_OTHER_FINDINGS);
     const more = others.length - shown.length;
     return [
-      h("span.badge", { "data-tone": tone }, NOT_RUN[verdict] ?? verdict),
+      h(
+        "span.badge",
+        { "data-tone": tone },
+        lacksServer ? "needs a server" : NOT_RUN[verdict] ?? verdict,
+      ),
       h(
         "div.finding-list",
         {},

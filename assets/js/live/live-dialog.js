@@ -4,8 +4,8 @@ import { dialog } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
 import { liveForm } from "./live-form.js";
 
-export function liveDialog(live, offered) {
-  const { elements, read } = liveForm(offered);
+export function liveDialog(live, catalog) {
+  const { elements, read } = liveForm(catalog);
   const problem = h("p.problem", { role: "alert", "data-testid": "live-error" });
   const status = h("p.muted", { role: "status" });
   const start = h("button.btn.primary", { type: "submit" }, "Start");

@@ -11,15 +11,15 @@ const ABOUT = {
   replay: "A recording of a real model, played back at token pace. No model runs.",
 };
 
-/** `offered` is the server's list of sources. */
-export function liveForm(offered) {
+/** Takes the catalog, whose `live` is the server's list of sources. */
+export function liveForm({ live: offered, in_browser }) {
   const sources = [
     offered.local_model && ["local", "Local model"],
     (offered.any_url || offered.endpoints.length > 0) && ["server", "Server"],
     ["replay", "Replay"],
   ].filter(Boolean);
   let source = sources[0][0];
-  const fields = fieldsFor(offered);
+  const fields = fieldsFor(offered, !in_browser);
   const about = h("p.muted");
   const grid = h(
     "div.live-fields",
@@ -62,7 +62,7 @@ export function liveForm(offered) {
   return { elements: [picker, about, grid], read };
 }
 
-function fieldsFor({ any_url, endpoints, replays }) {
+function fieldsFor({ any_url, endpoints, replays }, hasTokenizers) {
   const select = (...options) => h("select.entry", {}, options);
   const text = (placeholder, attributes) =>
     h("input.entry", { type: "text", placeholder, spellcheck: "false", ...attributes });
@@ -91,7 +91,7 @@ function fieldsFor({ any_url, endpoints, replays }) {
       "Mode",
       select(
         option("raw", "raw: parse it here"),
-        option("chat", "chat: the server's deltas"),
+        h("option", { value: "chat", selected: !hasTokenizers }, "chat: the server's deltas"),
         option("tokens", "chat with tokens: both"),
         option("messages", "Anthropic Messages"),
         option("responses", "OpenAI Responses"),

@@ -19,7 +19,9 @@ export class Engines {
     this.keys = Object.keys(catalog.engines);
     /** The key of our own parser, which the others are held against. */
     this.reference = this.keys.find((key) => this.#capabilities(key).reference);
-    this.canInstall = !catalog.public;
+    /** On the static site, only the built-in engine can run. */
+    this.needServer = Boolean(catalog.in_browser);
+    this.canInstall = !catalog.public && !this.needServer;
     this.#requester = new Requester(server.engines, ({ engines }) => {
       this.#statuses = engines ?? this.#statuses;
       this.#announce();
@@ -93,7 +95,7 @@ export class Engines {
   /** The server asks an index for these, so that waits until someone wants them. */
   async askForReleases(key) {
     const name = this.plainKey(key);
-    if (!this.hasReleases(name) || this.#releases.has(name)) return;
+    if (this.needServer || !this.hasReleases(name) || this.#releases.has(name)) return;
     this.#releases.set(name, null);
     const { releases } = await this.#server.releases({ engine: name }).catch(() => ({}));
     if (releases) this.#releases.set(name, releases);
@@ -114,6 +116,7 @@ export class Engines {
   }
 
   label(key) {
+    if (this.needServer && key !== this.reference) return `${this.title(key)} (needs a server)`;
     if (this.isMissing(key)) return `${this.title(key)} (not installed)`;
     const version = !key.includes("@") && this.status(key)?.version;
     return version ? `${this.title(key)} ${version}` : this.title(key);
@@ -128,6 +131,7 @@ export class Engines {
 
   /** What to say while a run on these engines is under way. */
   waitingFor(...keys) {
+    if (this.needServer) return "Parsing…";
     const inWorkers = keys.filter((key) => !this.#capabilities(key).in_process);
     const cold = inWorkers.find((key) => !this.#started.has(key));
     if (cold) return `Starting ${this.title(cold)}. Its first run takes several seconds…`;

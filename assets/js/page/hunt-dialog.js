@@ -30,7 +30,7 @@ export function huntDialog(inputs, { engines, maxSeconds, onOpen }) {
     "form.sheet-foot",
     { onsubmit: (event) => (event.preventDefault(), start()) },
     h("label", {}, insideMarkers, "Also cut inside markers (synthetic)"),
-    h("label", { title: `This server allows ${maxSeconds} s at most` }, "Seconds", seconds),
+    h("label", { title: `A hunt may take ${maxSeconds} s at most` }, "Seconds", seconds),
     h("div.buttons", {}, stop, again, stepThrough),
   );
   const body = h("div.hunt-body", {}, intro, progress, status, problem, result);

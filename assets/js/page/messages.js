@@ -6,6 +6,7 @@ import { icon } from "../lib/icons.js";
 const WHERE = {
   local: "Parsed on this machine.",
   public: "Sent to this server to be parsed, and not kept there.",
+  browser: "Parsed in this browser, and sent nowhere.",
 };
 
 const UNSAVED = {
@@ -26,10 +27,10 @@ export class Messages {
   #unsaved;
 
   /** `onRanking` shows the formats that fit the text, and `onHistory` the recent runs. */
-  constructor(isPublic, { onRanking, onHistory }) {
+  constructor(catalog, { onRanking, onHistory }) {
     this.#onHistory = onHistory;
     this.#onRanking = onRanking;
-    this.#where = isPublic ? WHERE.public : WHERE.local;
+    this.#where = WHERE[catalog.in_browser ? "browser" : catalog.public ? "public" : "local"];
     this.showUnsaved(null);
   }
 

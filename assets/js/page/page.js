@@ -83,7 +83,7 @@ export function mount(root, catalog) {
     onTemplate: () => template.open(),
   });
   const grammar = grammarDialog(inputs, cursor, { formats: catalog.formats, send: server.grammar });
-  const messages = new Messages(catalog.public, {
+  const messages = new Messages(catalog, {
     onRanking: formats.open,
     onHistory: () => recent.open(),
   });
@@ -102,7 +102,7 @@ export function mount(root, catalog) {
   const triage = startTriage({ inputs, session, engines });
   const recent = historyDialog(history, session, engines);
   const live = new Live({ inputs, cursor, session, examples: catalog.examples });
-  const streams = liveDialog(live, catalog.live);
+  const streams = liveDialog(live, catalog);
   stepper.transport.append(cutShort(inputs, cursor, session));
   const onKind = (kind) => (stepper.tape.cutting = kind === "cuts");
   const pickers = [

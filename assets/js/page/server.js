@@ -6,17 +6,24 @@ export const NO_ANSWER =
 /** The body of a refusal for size is an answer like any other: `{error}`. */
 const TOO_LARGE = 413;
 
+let transport = overHttp;
+
+/** The static site answers in the browser. `send` takes what `overHttp` does, and gives a response. */
+export function useTransport(send) {
+  transport = send;
+}
+
 export function post(name, fields, signal) {
-  return send(name, "application/json", new Blob([JSON.stringify(fields)]), signal);
+  return transport(name, "application/json", new Blob([JSON.stringify(fields)]), signal);
 }
 
 /** The file as `{text}`, or `{error}` if it is not text. */
 export async function decode(file) {
   const query = new URLSearchParams({ name: file.name });
-  return (await send(`decode?${query}`, "application/octet-stream", file)).json();
+  return (await transport(`decode?${query}`, "application/octet-stream", file)).json();
 }
 
-async function send(path, type, body, signal) {
+async function overHttp(path, type, body, signal) {
   const response = await fetch(new URL(`../../${path}`, import.meta.url), {
     method: "POST",
     headers: { "Content-Type": type },

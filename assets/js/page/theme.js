@@ -1,4 +1,4 @@
-/** Light and dark. Gradio sets `dark` on the body from the system; a choice made here overrides it. */
+/** Light and dark. The body gets `dark` from the system, and a choice made here overrides it. */
 
 import { iconButton } from "../lib/icons.js";
 import { recall, remember } from "./storage.js";

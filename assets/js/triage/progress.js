@@ -13,8 +13,9 @@ export function progressView(triage, engines, said) {
     if (!needed.length) return null;
     if (engines.canInstall) return button(`Install ${listed(needed)}`, () => triage.install());
     const commands = needed.map(({ engine }) => `chunkscope engines install ${engine}`);
+    const why = engines.needServer ? "Real engines need a server" : "This server installs nothing";
     return [
-      h("p.muted", {}, "This server installs nothing. On your own machine, run:"),
+      h("p.muted", {}, `${why}. On your own machine, run:`),
       h("pre", {}, [...commands, "chunkscope triage report.md"].join("\n")),
     ];
   };

@@ -1,0 +1,103 @@
+/** The web worker. It takes each request one line further in turn, and hears the page between. */
+
+import { startPython } from "./worker-start.js";
+
+/** A live stream has nothing new until the event loop has run for a while. */
+const LIVE_PAUSE_MS = 100;
+const IDLE_MS = 300;
+
+const open = new Map(); // Each request's generator of lines, by its id.
+let python;
+let idle = null;
+let live = new AbortController();
+
+const handlers = { start, ask, cancel: ({ id }) => close(id) };
+self.onmessage = ({ data }) => guarded(() => handlers[data.type](data));
+
+async function start({ files, bytecode, overrun }) {
+  const { pyodide, maybeNewBytecode } = await startPython(files, bytecode);
+  const service = pyodide.pyimport("playground.site.worker");
+  const keepBytecode = () => {
+    const bytecode = maybeNewBytecode();
+    if (bytecode) postMessage({ type: "bytecode", bytecode });
+  };
+  const setAlarm = (work, seconds) => {
+    if (overrun.includes(work)) return false;
+    postMessage({ type: "alarm", work, seconds });
+    return true;
+  };
+  service.connect_alarm(setAlarm, () => postMessage({ type: "alarm" }));
+  python = { service, keepBytecode };
+  guardLiveRequests();
+  postMessage({ type: "ready" });
+  keepBytecode();
+}
+
+async function ask({ id, path, body }) {
+  const request = { id, isLive: path === "live" };
+  open.set(id, request);
+  const bytes = new Uint8Array(await body.arrayBuffer());
+  if (!open.has(id)) return;
+  if (request.isLive) request.fetches = live = new AbortController();
+  request.lines = python.service.answer(path, bytes);
+  while (open.has(id)) {
+    advance(request);
+    await (request.isLive ? pause(LIVE_PAUSE_MS) : nextTask());
+  }
+}
+
+function advance({ id, lines }) {
+  postMessage({ type: "running", id });
+  try {
+    const { done, value } = lines.next();
+    const bytes = value?.toJs();
+    value?.destroy();
+    if (!done) return postMessage({ type: "line", id, bytes }, [bytes.buffer]);
+    postMessage({ type: "end", id });
+  } catch (error) {
+    if (error.name !== "PythonError") throw error;
+    console.error(error);
+    postMessage({ type: "fault", id, cause: error.type });
+  }
+  close(id);
+}
+
+function close(id) {
+  const { lines, fetches } = open.get(id) ?? {};
+  open.delete(id);
+  lines?.return();
+  lines?.destroy();
+  fetches?.abort();
+  clearTimeout(idle);
+  idle = setTimeout(python.keepBytecode, IDLE_MS);
+}
+
+/** As from a server: a key follows no redirect, and a stream that is stopped stops its model. */
+function guardLiveRequests() {
+  const { fetch } = self;
+  self.fetch = (url, options) => {
+    const signal = AbortSignal.any([options.signal, live.signal]);
+    return fetch(url, { ...options, signal, redirect: "error", credentials: "omit" });
+  };
+}
+
+/** Python cannot go on after the browser's stack or memory has run out inside it. */
+async function guarded(work) {
+  try {
+    await work();
+  } catch (error) {
+    console.error(error);
+    postMessage({ type: "crash", cause: error.type ?? error.message });
+  }
+}
+
+function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/** A timer would wait 4 ms each time. */
+function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => (port1.onmessage = () => resolve(port1.close())));
+}
