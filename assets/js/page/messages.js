@@ -6,7 +6,7 @@ import { icon } from "../lib/icons.js";
 const WHERE = {
   local: "Parsed on this machine.",
   public: "Sent to this server to be parsed, and not kept there.",
-  browser: "Parsed in this browser, and sent nowhere.",
+  browser: "Parsed in this tab.",
 };
 
 const UNSAVED = {
