@@ -11,7 +11,7 @@ from typing import TextIO
 from playground.analysis.verdict import with_other_findings
 from playground.cli.options import add_shared_options, read_settings
 from playground.cli.output import json_text, visible
-from playground.cli.serve import read_port
+from playground.cli.serve import add_site_option, configure_site, read_port
 from playground.inputs.chunking import read_chunking
 from playground.inputs.recordings import make_recording
 from playground.model.settings import Settings
@@ -46,12 +46,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="also answer to this name, such as host.docker.internal; may be repeated",
     )
+    add_site_option(parser)
     add_shared_options(parser, json_help="print a line of JSON for each reply", file_help=None)
 
 
 def run(args: argparse.Namespace) -> None:
     upstream, settings = Upstream(args.upstream), read_settings(args)
     _check(settings)
+    if not args.no_page:
+        configure_site(args.site)
     names = names_for(server.HOST, args.allow_host, public=False)
     folder = Folder(args.out) if args.out else None
     listener = server.listen(args.port, upstream)

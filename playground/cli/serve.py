@@ -9,7 +9,7 @@ from playground.cli.engine_options import add_worker_options, configure_workers
 from playground.live import local
 from playground.live.endpoints import listed_endpoints
 from playground.model.errors import InputError
-from playground.service import hosting
+from playground.service import hosting, share_site
 
 _HIGHEST_PORT = 65535
 
@@ -39,11 +39,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME@PATH",
         help="also offer your own checkout, environment or build; may be repeated",
     )
+    add_site_option(parser)
     add_worker_options(parser)
+
+
+def add_site_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--site",
+        metavar="URL",
+        help="a static Chunkscope site, on which share links then open for anyone",
+    )
+
+
+def configure_site(given: str | None) -> None:
+    """The page reads it from the environment, which a proxy's page inherits."""
+    if given is not None:
+        os.environ[share_site.VARIABLE] = given
+    share_site.maybe_site()  # A mistake in it is reported now.
 
 
 def run(args: argparse.Namespace) -> None:
     configure_workers(args)
+    configure_site(args.site)
     _check_can_listen(args.host, args.port)
     _configure_live(args.model)
     hosting.listed_names(args.allow_host)

@@ -34,7 +34,7 @@ class Names(NamedTuple):
 
     def is_trusted(self, name: str) -> bool:
         """Whether a page from there may use the server."""
-        return _is_loopback(name) or any(fnmatchcase(name, each) for each in self.listed)
+        return is_loopback(name) or any(fnmatchcase(name, each) for each in self.listed)
 
 
 def on_space() -> bool:
@@ -49,7 +49,7 @@ def default_host() -> str:
 
 def is_public(host: str) -> bool:
     """Whether a server bound to `host` is public: on a Space, or anywhere but loopback."""
-    return on_space() or not _is_loopback(host)
+    return on_space() or not is_loopback(host)
 
 
 def names_for(host: str, allowed: Iterable[str] = (), *, public: bool) -> Names:
@@ -117,7 +117,7 @@ def _is_address(name: str) -> bool:
     return False
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host.strip("[]")).is_loopback
     except ValueError:

@@ -23,9 +23,14 @@ import(`${{window.gradio_config.root}}/{PREFIX}/js/page/page.js`).then((page) =>
 
 
 def build_page(
-    caller: Caller, workers: RequestWorkers, tickets: Tickets, *, has_proxy: bool = False
+    caller: Caller,
+    workers: RequestWorkers,
+    tickets: Tickets,
+    *,
+    has_proxy: bool = False,
+    site: str | None = None,
 ) -> gr.Blocks:
-    catalog = {**operations.CATALOG(EmptyRequest(), caller), "proxy": has_proxy}
+    catalog = {**operations.CATALOG(EmptyRequest(), caller), "proxy": has_proxy, "share_site": site}
     page = gr.Blocks(title="Chunkscope", fill_width=True, analytics_enabled=False)
     # Told of a Space, Gradio lays the Hub's header over our controls, with fonts from another site.
     page.space_id = None

@@ -20,6 +20,7 @@ from playground.service.host_check import HostCheck
 from playground.service.hosting import Names, is_public, names_for, on_space
 from playground.service.request_workers import RequestWorkers
 from playground.service.requests import Caller
+from playground.service.share_site import maybe_site
 from playground.ui.body_limit import BodyLimit
 from playground.ui.layout import build_page
 from playground.ui.proxy_replies import ReplyList
@@ -40,7 +41,7 @@ def serve(
 
     `replies` are a proxy's, which only a local page lists. `on_ready` gets the page's address.
     """
-    shared = _is_shared()
+    site, shared = maybe_site(), _is_shared()
     public = is_public(host) or shared
     caller = Caller.PUBLIC if public else Caller.LOCAL
     names = names_for(host, [*allowed_hosts, *_gradios_names(public=public)], public=public)
@@ -55,7 +56,9 @@ def serve(
     workers.pool.gives_way = True
     workers.warm_up()
     of_a_proxy = replies.routes() if replies and not public else []
-    page = build_page(caller, workers, tickets, has_proxy=bool(of_a_proxy))
+    page = build_page(caller, workers, tickets, has_proxy=bool(of_a_proxy), site=site)
+    if site:
+        print(f"* Share links open on {site}")
     _, address, _ = page.launch(
         prevent_thread_lock=on_ready is not None,
         server_name=host,

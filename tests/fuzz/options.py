@@ -1,7 +1,8 @@
-"""Fuzzes engines' keys and files of known failures. Run as `python -m tests.fuzz.options`.
+"""Fuzzes engines' keys, sites and known failures. Run as `python -m tests.fuzz.options`.
 
 The promise: each is refused with an `InputError`, or it is read. A key that is read names itself,
-can be ordered, and is no path, since it becomes part of a folder's name.
+can be ordered, and is no path, since it becomes part of a folder's name. A site's address is read
+as itself a second time, and has no login, query or fragment.
 """
 
 import json
@@ -15,6 +16,7 @@ with atheris.instrument_imports(include=["playground"]):
     from playground.cli.known_failures import read_known
     from playground.engines import registry
     from playground.engines.host import versions
+    from playground.service.share_site import read_site
 
 from playground.model.errors import InputError
 from tests.fuzz import seeds
@@ -32,6 +34,15 @@ def check_key(text):
         assert not versions.is_older(engine.version, engine.version)
 
 
+def check_site(text):
+    try:
+        site = read_site(text)
+    except InputError:
+        return
+    assert re.fullmatch(r"https?://[^/@?#\s]+/[^?#\s]*", site)
+    assert len(site) > 2000 or read_site(site) == site
+
+
 def check_known(data, file):
     file.write_bytes(data)
     try:
@@ -45,11 +56,13 @@ def check_known(data, file):
 if __name__ == "__main__":
     texts = [*registry.KEYS, "vllm@v0.13", "sglang@0.5.3.post2+cu129", "llama.cpp@b7880"]
     texts.append(json.dumps({"version": 1, "known_failures": {"cases.jsonl::sign": "It differs."}}))
+    texts += ["https://example.com:8443/a/index.html?b#c", "hf.co/spaces/a/b", "[::1]:80"]
     words = [*registry.KEYS, "@", ".post", ".dev", "rc", "+", "../", '"known_failures"']
     with tempfile.TemporaryDirectory() as folder:
 
         def check(data):
             check_key(seeds.as_text(data))
+            check_site(seeds.as_text(data))
             check_known(data, Path(folder, "known.json"))
 
         fuzz("options", check, [text.encode() for text in texts], words, max_length=512)
