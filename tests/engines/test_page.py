@@ -3,6 +3,8 @@
 They share one file, since each file that imports the browser's fixtures would start another.
 """
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -10,12 +12,14 @@ from tests.browser.conftest import app, context, visit
 from tests.browser.reports import REPORT, paste_report
 from tests.browser.server import running_app
 from tests.browser.test_layout import OVERFLOW
+from tests.browser.test_triage import link_of
 from tests.engines.ollama_support import UNCLOSED, XML_ERROR
 from tests.engines.test_ollama import GO_TEMPLATE, HERMES
 
 __all__ = ["app", "context", "visit"]
 
 COMPILED = "unknown: a compiled parser shows only its deltas, errors and log"
+SITE = "http://localhost/site/"
 NEGATIVE_FRACTION = '[f(d={"a": {"b": -0.25}})]'
 TIDE = '<tool_call>\n{"name": "tide", "arguments": {"port": "Brest"}}\n</tool_call>'
 THIRTY_CALLS = "[" + ", ".join(f"tide(port='number {n}', days={n})" for n in range(30)) + "]"
@@ -23,7 +27,8 @@ THIRTY_CALLS = "[" + ", ".join(f"tide(port='number {n}', days={n})" for n in ran
 
 @pytest.fixture(scope="module")
 def url(tmp_path_factory):
-    with running_app(tmp_path_factory.mktemp("server"), CHUNKSCOPE_TIMEOUT="8") as address:
+    folder = tmp_path_factory.mktemp("server")
+    with running_app(folder, CHUNKSCOPE_TIMEOUT="8", CHUNKSCOPE_SITE=SITE) as address:
         yield address
 
 
@@ -48,6 +53,19 @@ def test_from_a_paste_to_the_step_where_vllm_goes_wrong(app):
     assert "They conflict" in app.text("conflict")
     assert app.text("left-client-message").count("-0.0") == 1
     assert "-0.25" in app.text("right-client-message")
+
+
+def test_a_link_to_the_site_shows_vllms_step_and_source_with_no_engine(app, visit, url):
+    run_on(app, "vllm", NEGATIVE_FRACTION)
+    app["findings"].locator(".finding", has_text="stream_differs").click()
+    link, fields = link_of(app)
+    assert link.startswith(f"{SITE}#v1.")
+    assert len(link) < 65_536
+    assert ("engine" in fields, str(Path.home()) + "/" in fields["source"]) == (False, False)
+    reader = visit(link.replace(SITE, f"{url}/"))
+    parts = ("step-index", "lead", "findings", "step-changed", "step-source")
+    assert [reader.text(part) for part in parts] == [app.text(part) for part in parts]
+    assert "stored steps of vLLM" in reader.text("notes")
 
 
 def test_from_a_pasted_report_to_the_wrong_step_in_the_reporters_release(app):

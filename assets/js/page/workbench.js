@@ -47,7 +47,7 @@ export function workbench(parts) {
   });
   const hunt = huntDialog(inputs, { engines, maxSeconds: limits.seconds, onOpen });
   const exports = exportDialog(inputs, { engines, recognition, triage });
-  const share = shareDialog(inputs, cursor, recognition, limits.max_text_bytes);
+  const share = shareDialog(inputs, stepper, { recognition, engines, catalog });
   const borrow = (other, step) => {
     showDebug();
     session.borrow(other, step);

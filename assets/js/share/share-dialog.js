@@ -4,67 +4,98 @@ import { dialog } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
 import { copyButton } from "../lib/export.js";
 import { counted } from "../lib/text.js";
-import { exceeds } from "../page/sizes.js";
-import { cutsByTokens } from "../page/tokenizer.js";
-import { OWN, withSavedSettings } from "../page/inputs.js";
-import { LinkProblem, writeLink } from "./link.js";
-import { maybeRedacted, REDACTED, UNCHECKED } from "./redaction.js";
+import { compactPicker, option, switcher } from "../page/controls.js";
+import { destinations } from "./destinations.js";
+import { offerFor } from "./offer.js";
+import { REDACTED } from "./redaction.js";
 
 /** Chat tools and issue trackers begin to cut links off at about this length. */
 const LONG = 8000;
+const READABLE = "Nothing is stored on a server, and anyone who has the link can read it all.";
 
-export function shareDialog(inputs, cursor, recognition, maxTextBytes) {
+export function shareDialog(inputs, stepper, { recognition, engines, catalog }) {
+  const context = { recognition, engines, maxTextBytes: catalog.limits.max_text_bytes };
+  const places = destinations(catalog, location);
+  let [place] = places;
+  let offer = {};
+  let chosen = null; // The key of the link that the user picked, until the dialog is opened again.
+  let newest = null;
+
+  const where = h("p", { "data-testid": "share-where" });
+  const about = h("p.muted", { "data-testid": "share-holds" });
   const link = h("pre.sheet-text", { "data-testid": "share-link", tabindex: 0 });
-  const size = h("span.file-name");
+  const size = h("span.file-name", { role: "status" });
   const problem = h("p.problem", { role: "alert", "data-testid": "share-error" });
+  const warning = h("p.share-warning", { role: "status", "data-testid": "share-warning" });
   const redacted = h("p", { "data-testid": "share-redacted", hidden: true }, REDACTED);
   const copy = copyButton(link, "Copy the link");
-  const about = "The link itself holds the text, the tools, any definition or chat template, the " +
-    "options and this step. Nothing is stored on the server, and anyone who has the link can read it all.";
+  const contents = h("select", {
+    "data-testid": "share-contents",
+    onchange: () => {
+      chosen = contents.value;
+      show();
+    },
+  });
+  const picker = compactPicker("Holds", contents);
+  const opens = places.length > 1 &&
+    switcher("Where the link opens", places.map((each) => [each, each.label]), (picked) => {
+      place = picked;
+      make();
+    });
+  const choices = h("div.export-kinds", {}, opens, picker);
   const element = dialog(
     "share",
     "Share a link",
-    h("div.export-body", {}, h("p.muted", {}, about), redacted, problem, link),
+    h("div.export-body", {}, choices, where, about, redacted, warning, problem, link),
     h("div.sheet-foot", {}, size, copy),
   );
+  // A run may end, or a triage show another, while the dialog is open.
+  new MutationObserver(() => element.open && place.isSite && make())
+    .observe(stepper.element, { attributeFilter: ["data-status"] });
 
-  async function open() {
-    const { mayBeReport, isNew } = recognition;
-    const value = shared(withSavedSettings(inputs.value), cursor, isNew);
-    redacted.hidden = true;
-    try {
-      // A text that is too long for a link gets that refusal, and is not sent.
-      const isChecked = mayBeReport && !exceeds(value.source, maxTextBytes);
-      const safe = isChecked ? await maybeRedacted(value, isNew) : { inputs: value };
-      const fragment = safe && await writeLink(safe.inputs, maxTextBytes);
-      redacted.hidden = !safe?.isRedacted;
-      if (safe) show(location.origin + location.pathname + fragment, null);
-      else show("", `${UNCHECKED} No link was made.`);
-    } catch (error) {
-      if (!(error instanceof LinkProblem)) throw error;
-      show("", `${error.message} Export can make a file to send instead.`);
-    }
-    element.showModal();
+  async function make() {
+    const { cursor: { run, index }, element: { dataset: { status } } } = stepper;
+    const asked = newest = { value: inputs.value, run, index, status, isSite: place.isSite };
+    take({});
+    const made = await offerFor(asked, context);
+    if (asked === newest) take(made);
   }
 
-  function show(url, refusal) {
+  function take(made) {
+    offer = made;
+    const { links = [] } = offer;
+    const label = (each) => `${each.label} (${counted(addressOf(each).length, "character")})`;
+    fill(contents, links.map((each) => option(each.key, label(each))));
+    picker.hidden = links.length < 2;
+    choices.hidden = !opens && picker.hidden;
+    show();
+  }
+
+  function addressOf({ fragment }) {
+    return place.address + fragment;
+  }
+
+  function show() {
+    const shown = offer.links?.find(({ key }) => key === chosen) ?? offer.usual;
+    const url = shown ? addressOf(shown) : "";
     const advice = url.length > LONG && ". Some sites cut so long a link; Export can make a file.";
-    fill(problem, refusal);
+    const isBusy = !shown && !offer.problem;
+    contents.value = shown?.key;
+    fill(where, !offer.problem && place.words);
+    fill(about, shown && `${shown.holds} ${READABLE}`);
+    fill(warning, shown?.warning);
+    fill(problem, offer.problem);
     fill(link, url);
-    fill(size, url && counted(url.length, "character"), advice);
+    fill(size, isBusy && "Making the link…", url && counted(url.length, "character"), advice);
+    redacted.hidden = !offer.isRedacted;
     link.hidden = copy.disabled = !url;
   }
 
-  return { element, open };
-}
+  function open() {
+    chosen = null;
+    element.showModal();
+    return make();
+  }
 
-/** Cuts by tokens go as offsets, so that the reader needs no tokenizer. A new text has no run yet. */
-function shared(value, { run, index }, isNew) {
-  const byTokens = cutsByTokens(value) && run && !isNew;
-  return {
-    ...value,
-    ...(byTokens && { chunking: `cuts:${run.cuts().join(",")}` }),
-    definition: value.format === OWN ? value.definition : "",
-    step: isNew ? null : index,
-  };
+  return { element, open };
 }
