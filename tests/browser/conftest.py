@@ -1,4 +1,4 @@
-"""A real server and a real browser, shared by the browser tests."""
+"""A real server, or else the static site, and a real browser, shared by the browser tests."""
 
 import os
 from urllib.parse import urljoin
@@ -10,10 +10,12 @@ from playwright.sync_api import expect, sync_playwright
 from scripts.ensure_browser import find_chromium, find_firefox
 from tests.browser.driver import Playground
 from tests.browser.server import running_app, wait_until
+from tests.browser.tapped_site import is_stray, tapped_site
 
 # Only a failing test waits this long. On a busy machine, the workers give way to all else.
 PATIENCE_MS = 150_000
 
+ON_SITE = os.environ.get("CHUNKSCOPE_TEST_BUILD") == "site"
 IN_FIREFOX = os.environ.get("CHUNKSCOPE_TEST_BROWSER") == "firefox"
 FIREFOX_PREFERENCES = {
     # It has no permission for the clipboard that could be granted.
@@ -25,13 +27,49 @@ FIREFOX_PREFERENCES = {
 _resting_tabs = set()
 
 
-@pytest.fixture(scope="package")
-def url(tmp_path_factory):
+def pytest_collection_modifyitems(config, items):
+    left_out = [item for item in items if ON_SITE and _why_not_on_site(item)]
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = [item for item in items if item not in left_out]
+
+
+def _why_not_on_site(item):
+    marker = item.get_closest_marker("not_on_site")
+    return marker and marker.kwargs["reason"]
+
+
+def _server(tmp_path_factory):
     """With an empty cache, so vLLM and SGLang are missing whatever this machine has."""
     folder = tmp_path_factory.mktemp("server")
     missing = {"CHUNKSCOPE_VLLM_PYTHON": "", "CHUNKSCOPE_SGLANG_PYTHON": "", "PIP_NO_INDEX": "1"}
-    with running_app(folder, CHUNKSCOPE_CACHE=str(folder / "cache"), **missing) as address:
+    return running_app(folder, CHUNKSCOPE_CACHE=str(folder / "cache"), **missing)
+
+
+def _site(tmp_path_factory):
+    own = tmp_path_factory.getbasetemp()
+    return tapped_site((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "site")
+
+
+@pytest.fixture(scope="package")
+def url(tmp_path_factory):
+    with (_site if ON_SITE else _server)(tmp_path_factory) as address:
         yield address
+
+
+@pytest.fixture(autouse=ON_SITE)
+def no_stray_request(context, url):
+    """The site asks its host only for files, and nobody else but an endpoint that was typed in."""
+    strays = []
+
+    def note(request):
+        if is_stray(request, url, Playground.endpoints):
+            strays.append(f"{request.method} {request.url}")
+
+    Playground.endpoints.clear()
+    context.on("request", note)
+    yield strays
+    context.remove_listener("request", note)
+    assert strays == []
 
 
 @pytest.fixture(scope="package")
@@ -107,10 +145,10 @@ def visit(context):
         page.set_viewport_size({"width": width, "height": 900})
         page.emulate_media(color_scheme=color_scheme)
         page.set_default_timeout(PATIENCE_MS)
-        keep_frame = keep_frame and page in _resting_tabs and page.url == f"{address}/"
+        keep_frame = keep_frame and page in _resting_tabs and page.url == urljoin(address, ".")
         _resting_tabs.discard(page)
         if not keep_frame:
-            page.goto(urljoin(address, "/chunkscope/icon.svg"))
+            page.goto(urljoin(address, "chunkscope/icon.svg"))
             page.evaluate("localStorage.clear()")
             page.evaluate("(items) => { Object.assign(localStorage, items); }", storage)
         page.on("pageerror", note)
@@ -128,5 +166,5 @@ def visit(context):
 
 @pytest.fixture
 def app(visit, url):
-    """A new page with empty storage. Loading Gradio again would take longer than most tests."""
+    """A new page with empty storage. Starting Gradio or Python takes longer than most tests."""
     return visit(url, keep_frame=True)

@@ -2,26 +2,38 @@
 
 import json
 import re
+from contextlib import contextmanager
+from typing import ClassVar
 
 from playwright.sync_api import expect
 
 SERVER_CALLS = "**/chunkscope/trace"
 
 
-_REMOUNT = """async () => {
-  const { mount } = await import("/chunkscope/js/page/page.js");
-  const { props } = gradio_config.components.find(({ type }) => type === "html");
+_SCRIPTS = """() => new URL(
+  document.getElementById("site") ? "../" : "/chunkscope/js/",
+  document.querySelector("script[src$='site/main.js']")?.src ?? location,
+).href"""
+_REMOUNT = """async ([module, changes]) => {
+  const { mount } = await import(module);
+  const site = document.getElementById("site");
+  const catalog = site ? JSON.parse(site.textContent).catalog : JSON.parse(
+    gradio_config.components.find(({ type }) => type === "html").props.props.catalog
+  );
   localStorage.clear();
   getSelection().removeAllRanges();
   scrollTo(0, 0);
-  mount(document.querySelector(".playground"), JSON.parse(props.props.catalog));
+  mount(document.querySelector(".playground"), { ...catalog, ...changes });
 }"""
 _UNSETTLED = '[aria-busy=true], .streaming, button:text-is("Pause"), body.dark'
 
 
 class Playground:
+    # The addresses that have been typed into the form for a live stream, in any tab.
+    endpoints: ClassVar = set()
+
     def __init__(self, page, url=None):
-        """Load `url`. With none, build a new page inside the Gradio frame that the tab has."""
+        """Load `url`. With none, build a new page in the tab, which keeps its Gradio or Python."""
         self.page = page
         self.requests = []
         self._unanswered = set()
@@ -34,12 +46,16 @@ class Playground:
             page.on(event, listener)
         if url:
             page.goto(url)
+            self.settle()
         else:
-            page.evaluate(_REMOUNT)
-        self.settle()
+            self.remount()
 
     def __getitem__(self, test_id):
         return self.page.get_by_test_id(test_id)
+
+    @property
+    def on_site(self):
+        return self.page.evaluate("Boolean(globalThis.tap)")
 
     def _note(self, request):
         self.requests.append(request.url)
@@ -49,9 +65,30 @@ class Playground:
     def _strike(self, request):
         self._unanswered.discard(request)
 
+    def remount(self, **changes):
+        """Build a new page with empty storage, and with `changes` to its catalog."""
+        self.page.evaluate(_REMOUNT, [self.module("page/page.js"), changes])
+        self.settle()
+
+    def module(self, path):
+        """The address from which the page imports this file of `assets/js`."""
+        return self.page.evaluate(_SCRIPTS) + path
+
+    @contextmanager
+    def expect_dropped(self, operation):
+        """The block makes the page give up a request that is being answered."""
+        if self.on_site:
+            self.page.evaluate("tap.dropped = []")
+            yield
+            self.page.wait_for_function("(name) => tap.dropped.includes(name)", arg=operation)
+        else:
+            with self.page.expect_event("requestfailed", lambda r: r.url.endswith(f"/{operation}")):
+                yield
+
     def is_at_rest(self):
         """Whether nothing of this page is left running that could reach a page built over it."""
-        return not (self.page.locator(_UNSETTLED).count() or self._unanswered)
+        in_python = self.on_site and self.page.evaluate("tap.staysBusy()")
+        return not (in_python or self.page.locator(_UNSETTLED).count() or self._unanswered)
 
     def leave(self):
         """Make the tab fit for the next test."""
@@ -110,6 +147,8 @@ class Playground:
 
     def stream(self, source, **fields):
         """Fill in the form for a live stream, and start it."""
+        if "url" in fields:
+            self.endpoints.add(fields["url"])
         self.click("Stream")
         self.choose("Source", source)
         for name, value in fields.items():

@@ -16,7 +16,7 @@ def built_site(folder):
     return folder
 
 
-class _Files(SimpleHTTPRequestHandler):
+class Files(SimpleHTTPRequestHandler):
     def send_head(self):
         path = self.path.partition("?")[0].removeprefix(SUB_PATH)
         self.server.requests.append(path)
@@ -42,16 +42,16 @@ class Host(ThreadingHTTPServer):
 
     request_queue_size = 256  # The page asks for all its modules at once.
 
-    def __init__(self, folder):
-        super().__init__(("127.0.0.1", 0), partial(_Files, directory=folder))
+    def __init__(self, folder, handler):
+        super().__init__(("127.0.0.1", 0), partial(handler, directory=folder))
         self.url = f"http://127.0.0.1:{self.server_port}{SUB_PATH}"
         self.requests = []
         self.refuses = lambda path: False
 
 
 @contextmanager
-def hosting(folder):
-    with Host(folder) as host:
+def hosting(folder, handler=Files):
+    with Host(folder, handler) as host:
         Thread(target=host.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield host

@@ -130,6 +130,7 @@ def test_on_a_phone_axe_finds_nothing_and_no_view_scrolls_sideways(visit, url, a
     assert set(widths.values()) == {390}, widths
 
 
+@pytest.mark.not_on_site(reason="This opens neither build.")
 def test_axe_finds_nothing_in_the_html_export_but_a_planted_fault(context, tmp_path, axe):
     (tmp_path / "output.txt").write_text(DAMAGED, "utf-8")
     assert main(["trace", str(tmp_path / "output.txt"), "--html", str(tmp_path / "out.html")]) == 0

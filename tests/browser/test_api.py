@@ -6,6 +6,8 @@ from http.client import HTTPConnection
 import pytest
 from gradio_client.exceptions import AppError
 
+pytestmark = pytest.mark.not_on_site(reason="It has no HTTP API.")
+
 CALL = '<tool_call>{"name": "f", "arguments": {"n": 1}}</tool_call>'
 DEEP_TOOLS = '[{"name": "f", "parameters": ' + '{"items": ' * 300 + "{}" + "}" * 301 + "]"
 

@@ -1,5 +1,6 @@
 """Choosing an engine, and stepping through the kind of trace that a real one gives."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import SERVER_CALLS
@@ -29,12 +30,14 @@ CRASHED_TRACE = {
 
 def test_a_missing_engine_says_how_to_install_it_and_keeps_the_text(app):
     app.fill("input", "kept")
-    expect(app["engine-picker"]).to_contain_text("vLLM (not installed)")
+    lack = "needs a server" if app.on_site else "not installed"
+    expect(app["engine-picker"]).to_contain_text(f"vLLM ({lack})")
     app.select("engine-picker", "vllm")
     assert "chunkscope engines install vllm" in app.text("error")
     assert (app.status, app["input"].input_value()) == ("stale", "kept")
 
 
+@pytest.mark.not_on_site(reason="It starts no engine.")
 def test_a_slow_engine_is_announced_and_does_not_hold_up_the_built_in_one(app):
     held = []
 

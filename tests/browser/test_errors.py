@@ -1,5 +1,6 @@
 """Mistakes and slow answers keep the user's work and the last trace."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import SERVER_CALLS
@@ -15,6 +16,7 @@ def test_bad_tools_leave_the_last_trace_marked_stale(app):
     assert (app.status, app.text("error")) == ("current", "")
 
 
+@pytest.mark.not_on_site(reason="It loads no tokenizer.")
 def test_an_unknown_tokenizer_is_named(app):
     app.paste("kept")
     app.select("chunking", "tokens")
@@ -44,6 +46,7 @@ def test_an_empty_input_is_a_run_of_one_step(app):
     assert (app.status, app.step_count, app.text("client-message")) == ("current", 1, "")
 
 
+@pytest.mark.not_on_site(reason="It has no server to lose.")
 def test_a_lost_server_is_reported_and_can_be_retried(app):
     app.page.route(SERVER_CALLS, lambda route: route.abort())
     app.fill("input", "kept")

@@ -3,6 +3,8 @@
 The samples are in `tests/frozen`. Each `shown` is what that release's page showed for its sample.
 """
 
+from urllib.parse import urljoin
+
 import pytest
 from playwright.sync_api import expect
 
@@ -46,7 +48,7 @@ def test_a_stored_session_opens_whole(visit, url, name):
 def test_a_stored_history_and_a_downloaded_run_open_whole(context, url):
     stored = sample("storage-v2-history.json")
     page = context.new_page()  # A tab that has been used would go back to its own work.
-    page.goto(f"{url}/chunkscope/icon.svg")
+    page.goto(urljoin(url, "chunkscope/icon.svg"))
     page.evaluate(PUT_ITEMS, stored["storage"])
     app = Playground(page, url)
     assert_shows(app, stored["shown"])
@@ -107,6 +109,7 @@ def test_every_stored_trace_steps_to_its_message(app):
 
 
 @pytest.mark.parametrize("name", HTTP_API)
+@pytest.mark.not_on_site(reason="It has no HTTP API.")
 def test_an_endpoint_keeps_its_parameters_and_json_keys(client, name):
     released = HTTP_API[name]
     parameters = [

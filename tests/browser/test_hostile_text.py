@@ -39,6 +39,7 @@ def test_in_a_saved_trace(app, text):
         assert_harmless_at_each_end(app.page)
 
 
+@pytest.mark.not_on_site(reason="This opens neither build.")
 def test_in_an_exported_page(context):
     with context.new_page() as page:
         page.set_content(html(hostile("today")))

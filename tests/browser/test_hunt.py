@@ -20,11 +20,11 @@ def test_stopping_or_closing_drops_the_request(app):
     app.paste("word " * 3000)
     app.click("Hunt")
     expect(app["hunt-tried"]).to_contain_text("one chunk")
-    with app.page.expect_event("requestfailed", lambda request: request.url.endswith("/hunt")):
+    with app.expect_dropped("hunt"):
         app.click("Stop")
     assert app.text("hunt-status").startswith("Stopped")
     assert "No chunking" not in app.text("hunt-result")
     app.click("Hunt again")
     expect(app["hunt-tried"]).to_contain_text("one chunk")
-    with app.page.expect_event("requestfailed", lambda request: request.url.endswith("/hunt")):
+    with app.expect_dropped("hunt"):
         app.page.keyboard.press("Escape")

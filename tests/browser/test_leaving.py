@@ -2,6 +2,7 @@
 
 from collections import deque
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import Playground
@@ -19,6 +20,7 @@ def test_closing_the_tab_hangs_up_on_its_stream(context, url):
         assert server.hung_up.wait(60)
 
 
+@pytest.mark.not_on_site(reason="This starts a server of its own.")
 def test_closing_the_tab_ends_its_hunt(context, tmp_path):
     # The hunt below has work for longer than the test waits, and the time to do it in.
     with running_process(tmp_path, CHUNKSCOPE_TIMEOUT="3600") as (server, url):

@@ -3,6 +3,7 @@
 import json
 from threading import Event
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.server import running_app
@@ -92,6 +93,7 @@ def test_a_refusal_keeps_the_input_and_a_break_keeps_the_steps(app):
     assert (app.status, app.chunks.all_text_contents()) == ("current", ["a", "b"])
 
 
+@pytest.mark.not_on_site(reason="This starts a server of its own.")
 def test_a_public_server_offers_its_endpoints_and_no_url(visit, tmp_path):
     with scripted_server([200, *says("a"), "data: [DONE]\n\n"]) as server:
         listed = [{"name": "demo", "url": server.url, "model": "m", "key_variable": "DEMO_KEY"}]

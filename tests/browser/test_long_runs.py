@@ -57,6 +57,7 @@ def assert_steps_through(page, trace):
     assert part("client-message").text_content().endswith(f"{ending} valid JSON")
 
 
+@pytest.mark.not_on_site(reason="This opens neither build.")
 def test_it_reopens_on_the_command_line(longest):
     folder, trace = longest
     reopened = json.loads(chunkscope("trace", folder / "trace.json", "--json"))
@@ -64,6 +65,7 @@ def test_it_reopens_on_the_command_line(longest):
     assert same  # Not the comparison itself, whose report would be as long as the traces.
 
 
+@pytest.mark.not_on_site(reason="This opens neither build.")
 def test_it_reopens_offline(longest, context):
     folder, trace = longest
     offline = context.browser.new_context(offline=True)

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 from tokenizers import Tokenizer, decoders, models
 from transformers import PreTrainedTokenizerFast
@@ -31,6 +32,7 @@ def test_the_finish_reason_is_the_recorded_one_unless_chosen(app):
     assert "stop" in app.text("finish-reason")
 
 
+@pytest.mark.not_on_site(reason="It loads no tokenizer.")
 def test_token_ids_are_decoded_and_shown_with_their_steps(app, tmp_path):
     tokenizer = Tokenizer(models.BPE({"h": 0, "i": 1, "hi": 2}, [("h", "i")]))
     tokenizer.decoder = decoders.ByteLevel()

@@ -1,5 +1,7 @@
 """Text stays text, and goes only where the page says."""
 
+import pytest
+
 from tests.browser.server import running_app
 
 MARKUP = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'> ${6*7} {{x}} &amp;"
@@ -26,9 +28,10 @@ def test_the_page_makes_no_outside_request(visit, url):
     app.plot()
     app.page.wait_for_load_state("networkidle")
     assert [address for address in app.requests if not address.startswith(url)] == []
-    assert "this machine" in app.text("privacy")
+    assert ("this tab" if app.on_site else "this machine") in app.text("privacy")
 
 
+@pytest.mark.not_on_site(reason="This starts a server of its own.")
 def test_a_space_says_where_text_goes_and_loads_only_listed_tokenizers(visit, tmp_path):
     with running_app(tmp_path, SPACE_ID="someone/chunkscope", CHUNKSCOPE_TOKENIZERS="") as url:
         app = visit(url)

@@ -22,6 +22,8 @@ from tests.playground.proxy.support import (
     whole,
 )
 
+pytestmark = pytest.mark.not_on_site(reason="It has no proxy.")
+
 MARKUP = "<img src=x onerror=alert(1)>"
 
 

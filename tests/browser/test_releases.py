@@ -2,12 +2,14 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.releases import VERSIONS, answer, bisect
 from tests.browser.test_share import fragment
 
 
+@pytest.mark.not_on_site(reason="It installs nothing.")
 def test_the_picker_lists_releases_and_offers_to_install_one(app):
     answer(app, "releases", {"releases": VERSIONS, "installed": []})
     assert app["engine-picker"].locator("optgroup").count() == 0

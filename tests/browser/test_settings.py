@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import PreTrainedTokenizerFast
@@ -28,6 +29,7 @@ def test_changing_the_chunking_keeps_the_place(app):
     assert app.step_count == 2
 
 
+@pytest.mark.not_on_site(reason="It loads no tokenizer.")
 def test_a_tokenizer_in_a_folder_places_the_cuts(app, tmp_path):
     vocabulary = {"h": 0, "i": 1, "Ġ": 2, "hi": 3}
     tokenizer = Tokenizer(models.BPE(vocabulary, [("h", "i")]))

@@ -59,6 +59,7 @@ def test_a_bad_link_says_why_and_keeps_the_work(app, link, message):
     expect(app["input"]).to_have_value("mine")
 
 
+@pytest.mark.not_on_site(reason="This opens neither build.")
 def test_an_exported_file_steps_offline(context, tmp_path):
     (tmp_path / "output.txt").write_text(NASTY, "utf-8")
     assert main(["trace", str(tmp_path / "output.txt"), "--html", str(tmp_path / "out.html")]) == 0

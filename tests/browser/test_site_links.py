@@ -14,20 +14,16 @@ from tests.playground.traced_source import trace_with_lines
 
 __all__ = ["axe"]
 
+pytestmark = pytest.mark.not_on_site(reason="These are the links that a server makes.")
+
 SHOWN = ("step-chunk", "step-delta", "findings", "source-code", "source-locals", "engine")
 SITE = "https://example.com/chunkscope/"
-# A second server would cost more than all of these tests. tests/engines/test_page.py has one.
-MOUNT = """async (share_site) => {
-  const { mount } = await import("/chunkscope/js/page/page.js");
-  const { props } = gradio_config.components.find(({ type }) => type === "html");
-  mount(document.querySelector(".playground"), { ...JSON.parse(props.props.catalog), share_site });
-}"""
 
 
 @pytest.fixture
 def sender(app):
-    app.page.evaluate(MOUNT, SITE)
-    app.settle()
+    """A second server would cost more than all these tests. tests/engines/test_page.py has one."""
+    app.remount(share_site=SITE)
     return app
 
 

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from playground.exports.html import html
@@ -62,6 +63,7 @@ def test_a_step_outside_the_window_is_fetched(app):
     assert [(each["engine"], each["lines_at"]) for each in asked] == [("vllm", 1)]
 
 
+@pytest.mark.not_on_site(reason="This opens neither build.")
 def test_the_offline_file_has_the_panel(context, tmp_path):
     (tmp_path / "out.html").write_text(html(trace_with_lines()), "utf-8")
     with context.new_page() as page:

@@ -7,9 +7,9 @@ BARE_TRACE = {
     "message": {"finish_reason": "stop"},
 }
 
-MOUNT = """async (trace) => {
-  const { Stepper } = await import("/chunkscope/js/stepper/stepper.js");
-  const { Run } = await import("/chunkscope/js/model/run.js");
+MOUNT = """async ([scripts, trace]) => {
+  const { Stepper } = await import(`${scripts}stepper/stepper.js`);
+  const { Run } = await import(`${scripts}model/run.js`);
   const stepper = new Stepper();
   document.querySelector(".chunkscope").replaceChildren(stepper.element);
   stepper.cursor.open(new Run(trace), 0);
@@ -17,7 +17,7 @@ MOUNT = """async (trace) => {
 
 
 def test_a_trace_with_no_state_stack_or_spans_still_steps(app):
-    app.page.evaluate(MOUNT, BARE_TRACE)
+    app.page.evaluate(MOUNT, [app.module(""), BARE_TRACE])
     app.press("ArrowRight")
     assert (app.text("step-chunk"), app.text("client-message")) == ("b", "content a")
     for name in ("step-state", "step-stack", "step-held", "step-withheld"):

@@ -4,6 +4,7 @@ import base64
 import json
 import zlib
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.reports import KEY, NO_OUTPUT, OUTPUT, REPORT, paste_report, replays, settle
@@ -11,11 +12,6 @@ from tests.browser.test_layout import OVERFLOW
 
 SELECTED = "box => box.value.slice(box.selectionStart, box.selectionEnd)"
 CLIPBOARD = "navigator.clipboard.readText()"
-AS_PUBLIC = """async () => {
-  const { mount } = await import("/chunkscope/js/page/page.js");
-  const { props } = gradio_config.components.find(({ type }) => type === "html").props;
-  mount(document.querySelector(".playground"), { ...JSON.parse(props.catalog), public: true });
-}"""
 
 
 def correct(app, test_id, value):
@@ -76,6 +72,7 @@ def test_what_was_found_shows_its_place_and_can_be_corrected(app):
     expect(app["triage-version"]).to_be_focused()
 
 
+@pytest.mark.not_on_site(reason="It installs nothing.")
 def test_an_install_is_offered_and_stop_ends_its_request(app):
     replays(app)
     paste_report(app, REPORT)
@@ -92,8 +89,7 @@ def test_an_install_is_offered_and_stop_ends_its_request(app):
 
 def test_a_public_page_gives_the_command_to_install(app):
     replays(app)
-    app.page.evaluate(AS_PUBLIC)
-    app.settle()
+    app.remount(public=True)
     paste_report(app, REPORT)
     assert "chunkscope engines install vllm@0.36.0" in app.text("triage-install")
     assert app["triage-install"].get_by_role("button").count() == 0

@@ -40,6 +40,7 @@ def test_a_file_too_large_for_any_encoding_is_never_sent(app):
     assert not [address for address in app.requests if "/decode" in address]
 
 
+@pytest.mark.not_on_site(reason="It has no server to lose.")
 def test_a_file_that_gets_no_answer_says_so_and_keeps_the_text(app):
     app.fill("input", "kept")
     app.page.route(DECODE_CALLS, lambda route: route.abort())
