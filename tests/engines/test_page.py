@@ -55,7 +55,7 @@ def test_from_a_paste_to_the_step_where_vllm_goes_wrong(app):
     assert "-0.25" in app.text("right-client-message")
 
 
-def test_a_link_to_the_site_shows_vllms_step_and_source_with_no_engine(app, visit, url):
+def test_a_link_to_the_site_holds_vllms_step_and_source(app, visit, url):
     run_on(app, "vllm", NEGATIVE_FRACTION)
     app["findings"].locator(".finding", has_text="stream_differs").click()
     link, fields = link_of(app)

@@ -37,7 +37,7 @@ export function withoutPaths(trace) {
   const isOwnCode = trace.engine.plugin || trace.engine.checkout;
   const kept = new Set([...EVIDENCE, "lines", "new_lines", ...isOwnCode ? [] : ["functions"]]);
   const walk = (value, parent) => {
-    if (typeof value === "string") return scrub(value);
+    if (typeof value === "string") return /[\\/]/.test(value) ? scrub(value) : value;
     if (value === null || typeof value !== "object") return value;
     if (Array.isArray(value)) return value.map((each) => walk(each));
     return Object.fromEntries(
