@@ -11,10 +11,13 @@ const GRACE_MS = 2000;
 /** For a message that is already on its way when an alarm goes off. */
 const LATE_MS = 100;
 
+/** Until then, each key press is not made to wait for the same endless template. */
+const REMEMBERED_MS = 30_000;
+
 const STOPPED = "Stopped.";
 const INTERRUPTED = "The stream was stopped, because Python had to be started again.";
 const broke = (cause) =>
-  `This was too much for the browser's Python (${cause}). On your own machine, run: chunkscope serve`;
+  `The browser's Python could not finish: ${cause}. On your own machine, run: chunkscope serve`;
 
 export class Python {
   /** `{stage}`: "downloading" with `loaded` and `total`, "starting", "ready", or "failed" with `cause`. */
@@ -27,7 +30,7 @@ export class Python {
   #lastId = 0;
   #running = null; // The id of the request that the worker is busy with.
   #alarm = null;
-  #overrun = []; // The names of the work that has run out of time.
+  #overrun = []; // `{work, when}` for what has run out of time.
   #watchers = [];
   #firstStart = Promise.withResolvers();
 
@@ -53,8 +56,11 @@ export class Python {
   /** `onLine` gets the bytes of each line of the answer. Returns the function that cancels it. */
   ask(path, body, { onLine, onEnd }) {
     const id = ++this.#lastId;
+    if (!this.#requests.size) {
+      this.#overrun = this.#overrun.filter(({ when }) => performance.now() - when < REMEMBERED_MS);
+    }
     this.#requests.set(id, { path, body, onLine, onEnd, since: performance.now() });
-    if (this.state.stage === "ready") this.#worker.postMessage({ type: "ask", id, path, body });
+    if (this.state.stage === "ready") this.#send(id);
     this.start();
     this.#announce();
     return () => this.#cancel(id);
@@ -84,7 +90,7 @@ export class Python {
     if (!isCurrent()) return;
     this.#enter({ stage: "starting" });
     const bytecode = this.#bytecode ??= await maybeStoredBytecode();
-    worker.postMessage({ type: "start", files: this.#files, bytecode, overrun: this.#overrun });
+    worker.postMessage({ type: "start", files: this.#files, bytecode });
   }
 
   #receive({ type, id, ...message }) {
@@ -107,11 +113,15 @@ export class Python {
     }
   }
 
+  #send(id) {
+    const request = this.#requests.get(id);
+    request.since = performance.now();
+    const overrun = this.#overrun.map(({ work }) => work);
+    this.#worker.postMessage({ type: "ask", id, path: request.path, body: request.body, overrun });
+  }
+
   #sendAll() {
-    for (const [id, request] of this.#requests) {
-      request.since = performance.now();
-      this.#worker.postMessage({ type: "ask", id, path: request.path, body: request.body });
-    }
+    for (const id of this.#requests.keys()) this.#send(id);
     this.#enter({ stage: "ready" });
     this.#firstStart.resolve();
   }
@@ -125,7 +135,7 @@ export class Python {
   }
 
   #timeIsUp() {
-    this.#overrun.push(this.#alarm.work);
+    this.#overrun.push({ work: this.#alarm.work, when: performance.now() });
     this.#restart();
   }
 

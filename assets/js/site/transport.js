@@ -3,7 +3,9 @@
 /** `first` is the request with which the page opens, and its answer, which needs no Python. */
 export function transportTo(python, first) {
   return async (path, _type, body, signal) => {
-    if (path === "trace" && await asksFor(body, first.request)) return Response.json(first.answer);
+    if (path === "trace" && await asksFor(body, first.request)) {
+      return new Response(`${JSON.stringify(first.answer)}\n`);
+    }
     signal?.throwIfAborted();
     const lines = new ReadableStream({
       start(controller) {

@@ -6,15 +6,16 @@ import { startPython } from "./worker-start.js";
 const LIVE_PAUSE_MS = 100;
 const IDLE_MS = 300;
 
-const open = new Map(); // Each request's generator of lines, by its id.
+const open = new Map(); // Each request, by its id.
 let python;
+let running; // The request that was last taken further.
 let idle = null;
 let live = new AbortController();
 
 const handlers = { start, ask, cancel: ({ id }) => close(id) };
 self.onmessage = ({ data }) => guarded(() => handlers[data.type](data));
 
-async function start({ files, bytecode, overrun }) {
+async function start({ files, bytecode }) {
   const { pyodide, maybeNewBytecode } = await startPython(files, bytecode);
   const service = pyodide.pyimport("playground.site.worker");
   const keepBytecode = () => {
@@ -22,7 +23,7 @@ async function start({ files, bytecode, overrun }) {
     if (bytecode) postMessage({ type: "bytecode", bytecode });
   };
   const setAlarm = (work, seconds) => {
-    if (overrun.includes(work)) return false;
+    if (running.overrun.includes(work)) return false;
     postMessage({ type: "alarm", work, seconds });
     return true;
   };
@@ -33,8 +34,8 @@ async function start({ files, bytecode, overrun }) {
   keepBytecode();
 }
 
-async function ask({ id, path, body }) {
-  const request = { id, isLive: path === "live" };
+async function ask({ id, path, body, overrun }) {
+  const request = { id, overrun, isLive: path === "live" };
   open.set(id, request);
   const bytes = new Uint8Array(await body.arrayBuffer());
   if (!open.has(id)) return;
@@ -46,7 +47,8 @@ async function ask({ id, path, body }) {
   }
 }
 
-function advance({ id, lines }) {
+function advance(request) {
+  const { id, lines } = running = request;
   postMessage({ type: "running", id });
   try {
     const { done, value } = lines.next();
@@ -57,7 +59,7 @@ function advance({ id, lines }) {
   } catch (error) {
     if (error.name !== "PythonError") throw error;
     console.error(error);
-    postMessage({ type: "fault", id, cause: error.type });
+    postMessage({ type: "fault", id, cause: causeOf(error) });
   }
   close(id);
 }
@@ -87,8 +89,12 @@ async function guarded(work) {
     await work();
   } catch (error) {
     console.error(error);
-    postMessage({ type: "crash", cause: error.type ?? error.message });
+    postMessage({ type: "crash", cause: causeOf(error) });
   }
+}
+
+function causeOf({ type, message }) {
+  return /call stack|recursion/i.test(message) ? "the input is nested too deeply" : type ?? message;
 }
 
 function pause(milliseconds) {

@@ -85,6 +85,7 @@ def test_every_command_that_reads_is_covered():
         "engines",
         "grammar",
         "plugin",
+        "site",
         "infer",
     }
 
