@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from importlib import import_module
 
-from playground.model.browser import IN_BROWSER, stopped_after
+from playground.model.browser import IN_BROWSER
 
-# Whether a text has a match. Raises `TimeoutError` after the given seconds.
+# Whether a text has a match. Outside a browser, it raises `TimeoutError` after the given seconds.
 Search = Callable[[str, float], bool]
 
 # `regex` writes a repeated part out once for each repeat that is required, at some hundred bytes a
@@ -35,12 +35,7 @@ def _compile_in_a_browser(pattern: str) -> Search:
         find = re.compile(pattern).search
     except re.error:
         find = import_module("js").RegExp.new(pattern, "u").test
-
-    def search(text: str, seconds: float) -> bool:
-        with stopped_after(seconds, pattern, text):
-            return bool(find(text))
-
-    return search
+    return lambda text, _: bool(find(text))
 
 
 def _is_too_large(pattern: str) -> bool:

@@ -13,6 +13,7 @@ from referencing import Registry
 
 from parsers.inspection import types_named
 from playground.analysis.patterns import compile_pattern
+from playground.model.browser import stopped_after
 from playground.model.messages import Tool
 
 # For all the calls of one trace. Honest schemas take about a millisecond a call.
@@ -40,7 +41,11 @@ class SchemaChecker:
         if not self._schemas.get(name) or name in self.unchecked:
             return None
         try:
-            error = best_match(self._validator(name).iter_errors(json.loads(arguments)))
+            with stopped_after(SECONDS, self._schemas[name], arguments):
+                error = best_match(self._validator(name).iter_errors(json.loads(arguments)))
+        except (TimeoutError, RecursionError):
+            self.unchecked[name] = "it takes too long"
+            return None
         except Exception as failure:  # noqa: BLE001 (a wrong schema can raise anything)
             self.unchecked[name] = _shortened(str(failure).partition("\n")[0] or repr(failure))
             return None
@@ -70,7 +75,7 @@ class SchemaChecker:
 
     def _seconds_left(self) -> float:
         if (left := self._deadline - time.monotonic()) <= 0:
-            raise TimeoutError("it takes too long")
+            raise TimeoutError
         return left
 
     def _timed(self, keyword: Keyword) -> Keyword:

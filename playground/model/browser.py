@@ -30,14 +30,18 @@ def needs_a_server(subject: str, *commands: str) -> str:
 
 @contextmanager
 def stopped_after(seconds: float, *work: object) -> Iterator[None]:
-    """Raises `TimeoutError` if the block takes longer. `work` is all that the block depends on.
+    """In a browser, raises `TimeoutError` if the block takes longer, or overflows the stack.
 
     The page replaces the worker and sends the request again, and it is raised on that second pass.
+    `work` is all that the block depends on.
     """
+    if not IN_BROWSER:
+        yield
+        return
     from hashlib import sha256
 
     if not Alarm.start(sha256(ascii(work).encode()).hexdigest(), _SLOWDOWN * seconds):
-        raise TimeoutError("it takes too long")
+        raise TimeoutError
     try:
         yield
     finally:

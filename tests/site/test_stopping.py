@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.long_outputs import nested_array
@@ -49,8 +50,9 @@ def test_an_endless_template_can_be_stopped_from_its_dialog(app):
     app.page.keyboard.press("Escape")
 
 
-def test_a_pattern_that_takes_too_long_leaves_only_its_tool_unchecked(app):
-    schema = {"properties": {"port": {"pattern": "^(a|aa)+$"}}}
+@pytest.mark.parametrize("port", [{"pattern": "^(a|aa)+$"}, {"$ref": "#/properties/port"}], ids=str)
+def test_a_schema_that_never_ends_leaves_only_its_tool_unchecked(app, port):
+    schema = {"properties": {"port": port}}
     tools = json.dumps([{"name": "tide", "parameters": schema}])
     trace = ask(app.page, "trace", source=CALL.replace("Brest", "a" * 90 + "!"), tools=tools)[
         "trace"

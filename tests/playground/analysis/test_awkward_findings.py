@@ -52,7 +52,7 @@ def test_a_subschema_that_names_its_draft_is_still_stopped(monkeypatch):
     schema = {"$schema": "http://json-schema.org/draft-07/schema#", "pattern": "^(a|aa)+$"}
     violation, unchecked = verdict("a" * 200 + "?", schema)
     assert violation is None
-    assert unchecked in ("regex timed out", "it takes too long")
+    assert unchecked == "it takes too long"
 
 
 def test_a_key_that_is_called_schema_is_still_checked():
