@@ -11,9 +11,11 @@ export DENO_NO_UPDATE_CHECK := 1
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run check test test-js test-firefox test-engines test-models test-space
+.PHONY: test-site test-site-quick
 .PHONY: lint format bundle scoreboard pictures install browser engines releases
 .PHONY: plugin-matrix bench-plugins release-matrix test-setup
-.PHONY: bench bench-commands bench-ready bench-page bench-awkward bench-load bench-servers bench-proxy fuzz
+.PHONY: bench bench-commands bench-ready bench-page bench-awkward bench-load bench-servers bench-proxy
+.PHONY: bench-site fuzz
 
 run: $(VENV)/.runtime-ready
 	$(BIN)/chunkscope serve $(ARGS)
@@ -32,6 +34,15 @@ test-firefox: $(VENV)/firefox/.ready
 	$(BIN)/python scripts/ensure_browser.py firefox
 	CHUNKSCOPE_TEST_BROWSER=firefox PYTHONPATH=$(abspath $(VENV)/firefox) \
 		$(BIN)/pytest @tests/browser/firefox.txt $(ARGS)
+
+test-site: browser
+	$(BIN)/pytest tests/site $(ARGS)
+	CHUNKSCOPE_TEST_BUILD=site $(PYTEST) tests/browser $(ARGS)
+
+# In one process, since each would start a Python of its own in the browser.
+test-site-quick: browser
+	$(BIN)/pytest tests/site $(ARGS)
+	CHUNKSCOPE_TEST_BUILD=site $(BIN)/pytest @tests/browser/site.txt $(ARGS)
 
 test-engines: engines releases $(VENV)/xgrammar/.ready
 	$(PYTEST) tests/engines $(ARGS)
@@ -61,6 +72,9 @@ bench-ready: browser
 
 bench-page: browser
 	$(BIN)/python -m tests.bench.page $(ARGS)
+
+bench-site: browser
+	$(BIN)/python -m tests.bench.site $(ARGS)
 
 bench-awkward: $(VENV)/.dev-ready
 	$(BIN)/python -m tests.bench.awkward $(ARGS)
@@ -123,7 +137,7 @@ releases: $(addprefix engine-,sglang@0.4.10 sglang@0.5.9 ollama@0.12.3)
 engine-%: $(VENV)/.dev-ready
 	$(BIN)/chunkscope engines install $*
 
-# All that the five test targets need, but for Firefox. With `--jobs`, the installs overlap.
+# All that the test targets need, but for Firefox. With `--jobs`, the installs overlap.
 test-setup: browser engines releases $(patsubst %,$(VENV)/%/.ready,models space xgrammar firefox)
 
 # Each stamp is written last, so a step that was interrupted runs again.
