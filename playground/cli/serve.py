@@ -54,7 +54,7 @@ def add_site_option(parser: argparse.ArgumentParser) -> None:
 def configure_site(given: str | None) -> None:
     """The page reads it from the environment, which a proxy's page inherits."""
     if given is not None:
-        os.environ[share_site.VARIABLE] = given
+        os.environ[share_site.VARIABLE] = given.strip() and share_site.read_site(given)
     share_site.maybe_site()  # A mistake in it is reported now.
 
 

@@ -20,7 +20,10 @@ _LONGEST_ADDRESS = 2000
 def maybe_site() -> str | None:
     """The address that the operator gave, ready for a fragment to follow it."""
     given = os.environ.get(VARIABLE, "").strip()
-    return read_site(given) if given else None
+    try:
+        return read_site(given) if given else None
+    except InputError as error:
+        raise InputError(f"{VARIABLE}: {error}") from None
 
 
 def read_site(given: str) -> str:
@@ -72,6 +75,4 @@ def _space_itself(path: str) -> str:
 
 def _refusal(fault: str, example: str = "https://example.com/chunkscope/") -> InputError:
     """It does not quote the address, which may hold a password."""
-    return InputError(
-        f"The site's address (--site or {VARIABLE}) {fault}. Give one such as {example}"
-    )
+    return InputError(f"The site's address {fault}. Give one such as {example}")

@@ -73,4 +73,5 @@ def test_a_mistake_stops_the_start(command, flag, monkeypatch, capsys):
     monkeypatch.setenv(VARIABLE, "" if flag else "ftp://example.com")
     assert main([*command, *flag]) == 2
     [line] = capsys.readouterr().err.splitlines()
-    assert "(--site or CHUNKSCOPE_SITE) must start with https://" in line
+    assert "The site's address must start with https://" in line
+    assert (VARIABLE in line) == (not flag)
