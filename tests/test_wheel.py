@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from playground.site.contents import site_files
+
 ROOT = Path(__file__).resolve().parents[1]
 
 pytestmark = pytest.mark.slow
@@ -93,3 +95,14 @@ def test_the_installed_command_serves_the_page_and_its_own_assets(site, url):
         assert fetch(f"{url}/chunkscope/added.txt") == added.read_bytes()
     finally:
         added.unlink()
+
+
+def test_the_installed_command_writes_the_checkouts_static_site(site, tmp_path):
+    subprocess.run(
+        [site / "bin" / "chunkscope", "site", "out"],
+        cwd=tmp_path,
+        env={**os.environ, "PYTHONPATH": str(site)},
+        check=True,
+    )
+    # The page names the folder of the other files, and that is named after their hash.
+    assert (tmp_path / "out/index.html").read_bytes() == site_files(print)["index.html"]
