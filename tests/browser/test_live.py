@@ -83,11 +83,14 @@ def test_stop_hangs_up_and_keeps_the_recording_but_not_the_key(app):
 
 def test_a_refusal_keeps_the_input_and_a_break_keeps_the_steps(app):
     app.paste("kept")
-    with scripted_server([401, "{}"], [200, *says("a", "b"), BREAK]) as server:
+    shown = Event()  # A browser drops what it has not handed on when the connection breaks.
+    with scripted_server([401, "{}"], [200, *says("a", "b"), shown, BREAK]) as server:
         chat(app, server)
         expect(app["live-error"]).to_contain_text("401")
         assert app["input"].input_value() == app.on_tape("") == "kept"
         app.click("Start")
+        expect(app["client-message"]).to_have_text("content ab")
+        shown.set()
         app.await_recording()
     assert "broke" in app.text("error")
     assert (app.status, app.chunks.all_text_contents()) == ("current", ["a", "b"])

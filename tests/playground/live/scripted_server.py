@@ -35,7 +35,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append((self.path, dict(self.headers), body))
+        self.server.requests.append((self.path, self.headers, body))
         status, *parts = self.server.answers.pop(0)
         self.send_response(status)
         self.send_header(
