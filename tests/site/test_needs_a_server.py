@@ -48,3 +48,5 @@ def test_a_report_is_not_cleared_when_its_engine_has_not_run(app):
     assert {run["verdict"] for run in triage["runs"]} == {"missing"}
     app.fill("input", REPORT)
     expect(app["triage-install"]).to_contain_text("chunkscope engines install vllm@0.13.0")
+    assert "vLLM 0.13.0 needs a server" in app.text("triage-summary")
+    assert "not installed" not in app.text("triage")

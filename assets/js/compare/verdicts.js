@@ -9,7 +9,6 @@ import { causeLabel, toneOf } from "../stepper/lead.js";
 
 const TYPING_PAUSE_MS = 500;
 const MAX_OTHER_FINDINGS = 3;
-const NOT_RUN = { unsupported: "cannot run this", missing: "not installed" };
 
 export class Verdicts {
   #context;
@@ -100,8 +99,8 @@ export class Verdicts {
   }
 
   #cells({ engine, verdict, lead, findings }) {
-    const tone = verdict in NOT_RUN ? "marker" : toneOf({ verdict, findings });
-    const lacksServer = verdict === "missing" && this.#context.engines.needServer;
+    const notRun = this.#context.engines.whyNotRun(verdict);
+    const tone = notRun ? "marker" : toneOf({ verdict, findings });
     const opens = (step) => ({
       type: "button",
       onclick: () => this.#context.onOpen(withEngine(engine), step),
@@ -118,11 +117,7 @@ export class Verdicts {
     const shown = others.slice(0, MAX_OTHER_FINDINGS);
     const more = others.length - shown.length;
     return [
-      h(
-        "span.badge",
-        { "data-tone": tone },
-        lacksServer ? "needs a server" : NOT_RUN[verdict] ?? verdict,
-      ),
+      h("span.badge", { "data-tone": tone }, notRun ?? verdict),
       h(
         "div.finding-list",
         {},

@@ -122,6 +122,12 @@ export class Engines {
     return version ? `${this.title(key)} ${version}` : this.title(key);
   }
 
+  /** The words for a verdict that says an engine did not run, and `undefined` for any other. */
+  whyNotRun(verdict) {
+    if (verdict === "missing") return this.needServer ? "needs a server" : "not installed";
+    return verdict === "unsupported" ? "cannot run this" : undefined;
+  }
+
   /** A worker that hung or crashed is replaced, so the next run starts it again. */
   hasRun(key, trace) {
     if (!this.made(key, trace)) return;

@@ -6,9 +6,8 @@ import { redrawn } from "./redraw.js";
 import { canBeShown } from "./triage.js";
 
 const ROLES = { reported: "reporter's", newest: "newest" };
-const NOT_RUN = { unsupported: "cannot run this", missing: "not installed" };
 
-export function answerView(triage, onStep) {
+export function answerView(triage, engines, onStep) {
   const part = (element, pick, draw) =>
     redrawn(element, triage, ({ answer }) => answer && pick(answer), draw);
   const open = (run) => {
@@ -24,7 +23,7 @@ export function answerView(triage, onStep) {
     part(
       h("ul.triage-runs", { "data-testid": "triage-runs" }),
       ({ runs }) => runs.map((run) => ({ ...run, isShown: triage.isShown(run) })),
-      (runs) => runs.map((run) => runRow(run, open)),
+      (runs) => runs.map((run) => runRow(run, engines.whyNotRun(run.verdict), open)),
     ),
     part(
       h("p", { "data-testid": "triage-fix" }),
@@ -45,7 +44,7 @@ function sentence({ summary, cause }) {
   return h("p", { "data-tone": tone }, causeLabel(cause), summary);
 }
 
-function runRow(run, open) {
+function runRow(run, notRun, open) {
   const { roles, label, verdict, step, summary, isShown } = run;
   const words = step === null ? "Step through" : `Go to step ${step + 1}`;
   const attributes = {
@@ -54,7 +53,7 @@ function runRow(run, open) {
     "aria-label": `${words} in ${label}`,
     onclick: () => open(run),
   };
-  const tone = verdict in NOT_RUN ? "marker" : toneOf(run);
+  const tone = notRun ? "marker" : toneOf(run);
   return h(
     "li",
     { "data-roles": roles.join(" "), "data-verdict": verdict, "aria-current": isShown && "true" },
@@ -64,7 +63,7 @@ function runRow(run, open) {
       h("b", {}, label),
       h("span.muted", {}, ` ${roles.map((role) => ROLES[role] ?? role).join(", ")}`),
     ),
-    h("span.badge", { "data-tone": tone }, NOT_RUN[verdict] ?? verdict),
+    h("span.badge", { "data-tone": tone }, notRun ?? verdict),
     canBeShown(run) && h("button.action", attributes, words),
     !canBeShown(run) && verdict !== "missing" && h("p.muted", {}, summary),
   );

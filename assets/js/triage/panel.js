@@ -22,7 +22,7 @@ export function addTriage(triage, { root, column, messages, inputs, engines, vie
   const body = h(
     "div.triage-body",
     {},
-    answerView(triage, views.stepOn),
+    answerView(triage, engines, views.stepOn),
     progressView(triage, engines, messages.error),
     setupForm(triage, { inputs, engines, place, toolsArea: tools.querySelector("textarea") }),
     evidenceView(triage, { inputs, place, said: notes }),

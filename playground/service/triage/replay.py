@@ -10,6 +10,7 @@ from playground.analysis.bisection import WRONG
 from playground.engines import registry
 from playground.engines.host import threads
 from playground.engines.host.watch import current_watch
+from playground.model.browser import IN_BROWSER
 from playground.model.engine import Engine
 from playground.model.errors import EngineError, InputError, MissingParserError, UndrivableError
 from playground.model.trace import Trace
@@ -29,6 +30,7 @@ Result = TypeVar("Result")
 Work = Generator[None, None, Result]
 
 _HUNT_SECONDS = 5.0
+_IS_MISSING = "needs a server" if IN_BROWSER else "is not installed"
 
 
 class Replay:
@@ -87,7 +89,7 @@ class Replay:
 
     def _offered(self) -> Work[list[str]]:
         """Empty if the releases cannot be known."""
-        if self._caller is not Caller.PUBLIC:
+        if self._caller is not Caller.PUBLIC and not IN_BROWSER:
             try:
                 return (yield from self._doing("Listing the releases", self._engine.releases))
             except EngineError as error:
@@ -118,7 +120,7 @@ class Replay:
         if version not in self._installed:
             if not self._install:
                 self._need(release)
-                self._add_no_run(release, role, "missing", f"{release.label} is not installed.")
+                self._add_no_run(release, role, "missing", f"{release.label} {_IS_MISSING}.")
                 return
             try:
                 yield from self._doing(f"Installing {release.label}", lambda: self._fetch(release))
