@@ -83,7 +83,7 @@ export function huntDialog(inputs, { engines, maxSeconds, onOpen }) {
     fill(
       intro,
       "Cuts your text in many ways, large chunks first, until what ",
-      h("b", {}, engines.label(inputs.value.engine)),
+      h("b", {}, engines.title(inputs.value.engine)),
       " streams differs from its own non-streaming result. Then it looks for the fewest cuts.",
     );
     element.showModal();
