@@ -6,7 +6,7 @@ from threading import Event
 from playwright.sync_api import expect
 
 from tests.browser.driver import Playground
-from tests.browser.site import hosting
+from tests.browser.site import SUB_PATH, Files, hosting
 from tests.playground.templates.own_templates import CALL
 from tests.site.asking import await_python
 
@@ -71,6 +71,34 @@ def test_a_host_that_serves_something_else_for_a_large_file_is_named(new_visitor
         expect(new_visitor.get_by_test_id("python")).to_contain_text(
             "python/interpreter.bin came with 9 of its"
         )
+
+
+class Storage(Files):
+    def end_headers(self):
+        self.send_header("Access-Control-Allow-Origin", "*")
+        super().end_headers()
+
+
+class Redirecting(Files):
+    def send_head(self):
+        if not self.path.endswith(".bin") or self.server.refuses(self.path):
+            return super().send_head()
+        self.send_response(302)
+        self.send_header("Location", self.server.storage + self.path.removeprefix(SUB_PATH))
+        return self.end_headers()
+
+
+def test_large_files_that_a_host_keeps_elsewhere_load_and_are_kept(new_visitor, folder):
+    with hosting(folder, Storage) as storage, hosting(folder, Redirecting) as host:
+        host.storage = storage.url
+        app = Playground(new_visitor, host.url)
+        app.page.evaluate(KEPT)
+        assert {path.rpartition(".")[2] for path in storage.requests} == {"bin"}
+        host.refuses = storage.refuses = lambda path: True
+        app.page.context.new_cdp_session(app.page).send("Network.clearBrowserCache")
+        app.reload()
+        app.fill("input", CALL)
+        assert app.text("format-name") == "auto: hermes"
 
 
 def test_opened_as_a_file_it_says_how_to_serve_it(browser, folder):
