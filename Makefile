@@ -11,7 +11,7 @@ export DENO_NO_UPDATE_CHECK := 1
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run check test test-js test-firefox test-engines test-models test-space
-.PHONY: test-site test-site-quick
+.PHONY: test-site test-site-quick test-site-firefox firefox
 .PHONY: lint format bundle scoreboard pictures install browser engines releases
 .PHONY: plugin-matrix bench-plugins release-matrix test-setup
 .PHONY: bench bench-commands bench-ready bench-page bench-awkward bench-load bench-servers bench-proxy
@@ -30,8 +30,8 @@ test: lint test-js browser
 test-js: $(VENV)/.dev-ready
 	$(BIN)/deno test --allow-read=.
 
-test-firefox: $(VENV)/firefox/.ready
-	$(BIN)/python scripts/ensure_browser.py firefox
+test-site-firefox: export CHUNKSCOPE_TEST_BUILD := site
+test-firefox test-site-firefox: firefox
 	CHUNKSCOPE_TEST_BROWSER=firefox PYTHONPATH=$(abspath $(VENV)/firefox) \
 		$(BIN)/pytest @tests/browser/firefox.txt $(ARGS)
 
@@ -127,6 +127,9 @@ install: $(VENV)/.runtime-ready
 
 browser: $(VENV)/.dev-ready
 	$(BIN)/python scripts/ensure_browser.py chromium
+
+firefox: $(VENV)/firefox/.ready
+	$(BIN)/python scripts/ensure_browser.py firefox
 
 engines: $(addprefix engine-,vllm sglang ollama llama.cpp)
 

@@ -5,6 +5,7 @@
 
 import { maybeStoredBytecode, storeBytecode } from "./bytecode.js";
 import { download } from "./download.js";
+import { relay } from "./relay.js";
 
 /** Work that is no longer wanted has this long to reach a pause, since a new worker takes as long. */
 const GRACE_MS = 2000;
@@ -59,7 +60,8 @@ export class Python {
     if (!this.#requests.size) {
       this.#overrun = this.#overrun.filter(({ when }) => performance.now() - when < REMEMBERED_MS);
     }
-    this.#requests.set(id, { path, body, onLine, onEnd, since: performance.now() });
+    const fetches = new AbortController();
+    this.#requests.set(id, { path, body, onLine, onEnd, fetches, since: performance.now() });
     if (this.state.stage === "ready") this.#send(id);
     this.start();
     this.#announce();
@@ -99,6 +101,7 @@ export class Python {
     if (type === "running") this.#running = id;
     if (type === "alarm") this.#setAlarm(message);
     if (type === "bytecode") storeBytecode(this.#bytecode = message.bytecode);
+    if (type === "fetch" && request) relay(message, request.fetches.signal);
     if (type === "crash") this.#crashed(message.cause);
     if (type === "fault") this.#refuse(id, broke(message.cause));
     if (["line", "end", "fault"].includes(type)) this.#running = null;
@@ -107,9 +110,8 @@ export class Python {
       request.onLine(message.bytes);
     }
     if (type === "end" && request) {
-      this.#requests.delete(id);
+      this.#forget(id);
       request.onEnd();
-      this.#announce();
     }
   }
 
@@ -146,9 +148,15 @@ export class Python {
     this.#restart();
   }
 
-  #cancel(id) {
-    if (!this.#requests.delete(id)) return;
+  #forget(id) {
+    this.#requests.get(id).fetches.abort();
+    this.#requests.delete(id);
     this.#announce();
+  }
+
+  #cancel(id) {
+    if (!this.#requests.has(id)) return;
+    this.#forget(id);
     if (this.state.stage !== "ready") return;
     const worker = this.#worker;
     worker.postMessage({ type: "cancel", id });

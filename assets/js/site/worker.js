@@ -1,5 +1,6 @@
 /** The web worker. It takes each request one line further in turn, and hears the page between. */
 
+import { relayedFetch } from "./relay.js";
 import { startPython } from "./worker-start.js";
 
 /** A live stream has nothing new until the event loop has run for a while. */
@@ -10,7 +11,7 @@ const open = new Map(); // Each request, by its id.
 let python;
 let running; // The request that was last taken further.
 let idle = null;
-let live = new AbortController();
+let liveId; // The page has one live stream at a time.
 
 const handlers = { start, ask, cancel: ({ id }) => close(id) };
 self.onmessage = ({ data }) => guarded(() => handlers[data.type](data));
@@ -29,7 +30,7 @@ async function start({ files, bytecode }) {
   };
   service.connect_alarm(setAlarm, () => postMessage({ type: "alarm" }));
   python = { service, keepBytecode };
-  guardLiveRequests();
+  self.fetch = (url, options) => relayedFetch(liveId, url, options);
   postMessage({ type: "ready" });
   keepBytecode();
 }
@@ -39,7 +40,7 @@ async function ask({ id, path, body, overrun }) {
   open.set(id, request);
   const bytes = new Uint8Array(await body.arrayBuffer());
   if (!open.has(id)) return;
-  if (request.isLive) request.fetches = live = new AbortController();
+  if (request.isLive) liveId = id;
   request.lines = python.service.answer(path, bytes);
   while (open.has(id)) {
     advance(request);
@@ -65,22 +66,12 @@ function advance(request) {
 }
 
 function close(id) {
-  const { lines, fetches } = open.get(id) ?? {};
+  const { lines } = open.get(id) ?? {};
   open.delete(id);
   lines?.return();
   lines?.destroy();
-  fetches?.abort();
   clearTimeout(idle);
   idle = setTimeout(python.keepBytecode, IDLE_MS);
-}
-
-/** As from a server: a key follows no redirect, and a stream that is stopped stops its model. */
-function guardLiveRequests() {
-  const { fetch } = self;
-  self.fetch = (url, options) => {
-    const signal = AbortSignal.any([options.signal, live.signal]);
-    return fetch(url, { ...options, signal, redirect: "error", credentials: "omit" });
-  };
 }
 
 /** Python cannot go on after the browser's stack or memory has run out inside it. */
