@@ -5,13 +5,15 @@ BIN := $(VENV)/bin
 # `make test JOBS=0` runs the tests in one process, as a debugger needs.
 JOBS ?= auto
 PYTEST := $(BIN)/pytest --numprocesses=$(JOBS) --maxprocesses=8 --dist=worksteal
+IN_FIREFOX := CHUNKSCOPE_TEST_BROWSER=firefox PYTHONPATH=$(abspath $(VENV)/firefox)
+ON_SITE := CHUNKSCOPE_TEST_BUILD=site
 
 export DENO_NO_UPDATE_CHECK := 1
 # The tests start hundreds of processes, and each would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run check test test-js test-firefox test-engines test-models test-space
-.PHONY: test-site test-site-quick test-site-firefox firefox
+.PHONY: test-site test-site-quick firefox
 .PHONY: lint format bundle scoreboard pictures install browser engines releases
 .PHONY: plugin-matrix bench-plugins release-matrix test-setup
 .PHONY: bench bench-commands bench-ready bench-page bench-awkward bench-load bench-servers bench-proxy
@@ -30,19 +32,19 @@ test: lint test-js browser
 test-js: $(VENV)/.dev-ready
 	$(BIN)/deno test --allow-read=.
 
-test-site-firefox: export CHUNKSCOPE_TEST_BUILD := site
-test-firefox test-site-firefox: firefox
-	CHUNKSCOPE_TEST_BROWSER=firefox PYTHONPATH=$(abspath $(VENV)/firefox) \
-		$(BIN)/pytest @tests/browser/firefox.txt $(ARGS)
+test-firefox: firefox
+	$(IN_FIREFOX) $(BIN)/pytest @tests/browser/firefox.txt $(ARGS)
 
-test-site: browser
+test-site: browser firefox
 	$(BIN)/pytest tests/site $(ARGS)
-	CHUNKSCOPE_TEST_BUILD=site $(PYTEST) tests/browser $(ARGS)
+	$(ON_SITE) $(PYTEST) tests/browser $(ARGS)
+	$(ON_SITE) $(IN_FIREFOX) $(BIN)/pytest @tests/browser/firefox.txt $(ARGS)
 
 # In one process, since each would start a Python of its own in the browser.
-test-site-quick: browser
+test-site-quick: browser firefox
 	$(BIN)/pytest tests/site $(ARGS)
-	CHUNKSCOPE_TEST_BUILD=site $(BIN)/pytest @tests/browser/site.txt $(ARGS)
+	$(ON_SITE) $(BIN)/pytest @tests/browser/site.txt $(ARGS)
+	$(ON_SITE) $(IN_FIREFOX) $(BIN)/pytest tests/browser/test_live.py -k hangs_up $(ARGS)
 
 test-engines: engines releases $(VENV)/xgrammar/.ready
 	$(PYTEST) tests/engines $(ARGS)
