@@ -30,7 +30,6 @@ export class SearchBar {
   #status = h("span.found-count", { role: "status", "data-testid": "search-count" });
   #scopes = SCOPES.map((scope) => this.#scopeButton(scope));
   #goTo;
-  #isBehind = false; // Whether the run has changed while the bar was open.
 
   /** `onToggle` gets whether the bar is now shown. */
   constructor(cursor, onToggle) {
@@ -56,12 +55,9 @@ export class SearchBar {
       this.#goTo,
       iconButton("close", "Close the search", () => this.#close()),
     );
-    // If the bar has been opened since, a late frame would only wipe what it says.
-    const refreshSoon = oncePerFrame(() => this.#isBehind && this.#refresh());
-    cursor.watchRun(() => {
-      this.#isBehind = !this.element.hidden;
-      refreshSoon();
-    });
+    const refreshSoon = oncePerFrame(() => this.element.hidden || this.#refresh());
+    // A hidden bar asks for no frame, which could come once it is open and wipe what it says.
+    cursor.watchRun(() => this.element.hidden || refreshSoon());
   }
 
   open() {
@@ -89,7 +85,6 @@ export class SearchBar {
 
   #setShown(shown) {
     this.element.hidden = !shown;
-    this.#isBehind = false;
     this.#onToggle(shown);
   }
 
