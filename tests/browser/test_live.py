@@ -84,6 +84,8 @@ def test_stop_hangs_up_and_keeps_the_recording_but_not_the_key(app):
 def test_a_refusal_keeps_the_input_and_a_break_keeps_the_steps(app):
     app.paste("kept")
     shown = Event()  # A browser drops what it has not handed on when the connection breaks.
+    if not app.on_site:
+        shown.set()
     with scripted_server([401, "{}"], [200, *says("a", "b"), shown, BREAK]) as server:
         chat(app, server)
         expect(app["live-error"]).to_contain_text("401")

@@ -57,7 +57,8 @@ def test_a_public_server_has_no_routes_for_them(monkeypatch, space, is_listed):
         monkeypatch.setattr(server, name, MagicMock())
     monkeypatch.setenv("GRADIO_ANALYTICS_CACHE_FREQUENCY", "1")
     monkeypatch.setenv("SPACE_ID", space)
+    monkeypatch.delenv("CHUNKSCOPE_SITE", raising=False)
     server.serve("127.0.0.1", None, replies=ReplyList())
     routes = build.return_value.launch.call_args.kwargs["app_kwargs"]["routes"]
     assert any("replies" in route.path for route in routes) == is_listed
-    assert build.call_args.kwargs["has_proxy"] == is_listed
+    assert build.call_args.kwargs == {"has_proxy": is_listed, "site": None}
